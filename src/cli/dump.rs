@@ -1,0 +1,103 @@
+//! `symgate dump`
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::options::Reading;
+use super::output::{print, say, tell};
+use crate::error::{Error, Result};
+use crate::input::{Loader, files};
+use crate::model::Library;
+use crate::read::Detail;
+use crate::report::dump::{self, Format};
+use crate::timings;
+
+#[derive(Args)]
+pub struct Arguments {
+    /// A library, a listing, a baseline, a folder, a package, REV:path, or -
+    input: PathBuf,
+    /// The format to write
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    /// Write to this file
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// List the local symbols instead of the exports
+    #[arg(long)]
+    locals: bool,
+    /// Only this library of an input that has several
+    #[arg(long, value_name = "SONAME")]
+    library: Option<String>,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+pub fn run(arguments: &Arguments) -> Result<u8> {
+    let mut loader = Loader::new(&arguments.reading.settings())?;
+    if arguments.format == Format::List || arguments.locals {
+        loader.detail = Detail::Symbols;
+    }
+    let mut input = loader.open(&arguments.input)?;
+    arguments.library.iter().try_for_each(|name| input.select(name))?;
+    let unread = std::mem::take(&mut input.errors);
+    loader.read_all(&mut input)?;
+    let libraries: Vec<&Library> = input.libraries().collect();
+
+    let is_view = arguments.locals || matches!(arguments.format, Format::List | Format::Json);
+    for library in &libraries {
+        if !is_view {
+            refuse_incomplete(library).map_err(|error| error.in_file(&input.label))?;
+        } else if let Some(why) = &library.incomplete {
+            let shows =
+                if library.symbols.is_empty() { "shows no exports" } else { "is incomplete" };
+            tell("warning", &format!("{} {shows}: {why}", input.label));
+        }
+        library
+            .debug_faults
+            .iter()
+            .for_each(|fault| tell("warning", &format!("{}: {fault}", library.label())));
+        library.notes.iter().for_each(|note| tell("note", &format!("{}: {note}", input.label)));
+    }
+    if let ([library], Detail::Types) = (&libraries[..], loader.detail)
+        && let Some(why) = library
+            .untyped_because
+            .as_ref()
+            .filter(|_| !library.is_baseline && !library.has_types())
+    {
+        tell("note", &format!("no types: {} {why}", input.label));
+    }
+    let text = timings::time("write report", || match arguments.locals {
+        true => Ok(dump::locals(&libraries, arguments.format)),
+        false => {
+            dump::render(&libraries, arguments.format).map_err(|error| error.in_file(&input.label))
+        }
+    })?;
+    match &arguments.output {
+        Some(path) => files::write_output(path, text)?,
+        None => print(&text)?,
+    }
+    unread.iter().for_each(|(_, error)| say(&format!("error: {error}")));
+    let lacks_evidence =
+        |library: &&Library| !library.debug_faults.is_empty() || library.incomplete.is_some();
+    let status =
+        match (unread.is_empty(), libraries.iter().any(lacks_evidence) && !arguments.locals) {
+            (false, _) => 2,
+            (true, true) => 3,
+            (true, false) => 0,
+        };
+    std::mem::forget(input);
+    Ok(status)
+}
+
+/// A baseline that lacks symbols would let them be removed unnoticed.
+pub fn refuse_incomplete(library: &Library) -> Result<()> {
+    let Some(why) = &library.incomplete else { return Ok(()) };
+    let (state, view) = if library.symbols.is_empty() {
+        ("shows no exports", "--locals")
+    } else {
+        ("is incomplete", "--format list")
+    };
+    Err(Error::new(format!("no baseline can be made of a listing that {state}: {why}"))
+        .help(format!("give the whole listing or the library itself; `symgate dump {view}` shows what is there")))
+}

@@ -1,0 +1,69 @@
+//! `symgate generate`
+
+use std::path::PathBuf;
+
+use clap::{CommandFactory, Subcommand, ValueEnum};
+use schemars::generate::SchemaSettings;
+
+use super::output::print;
+use crate::error::{Error, Result};
+use crate::report::{explain, json};
+use crate::{baseline, policy};
+
+#[derive(Subcommand)]
+pub enum What {
+    /// Print completions for a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+    /// Write man pages into a folder
+    Man {
+        /// The folder
+        folder: PathBuf,
+    },
+    /// Print a JSON Schema
+    Schema {
+        /// The kind of file
+        of: Schema,
+    },
+    /// Print the rules as Markdown
+    Rules,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Schema {
+    Config,
+    Baseline,
+    Report,
+}
+
+pub fn run(what: &What) -> Result<()> {
+    let mut command = super::Arguments::command();
+    match what {
+        What::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(*shell, &mut command, "symgate", &mut script);
+            print(&String::from_utf8_lossy(&script))
+        }
+        What::Man { folder } => std::fs::create_dir_all(folder)
+            .and_then(|()| clap_mangen::generate_to(command, folder))
+            .map_err(|error| Error::io("write man pages there", folder, &error)),
+        What::Rules => print(&explain::manual()),
+        What::Schema { of } => {
+            let settings = SchemaSettings::draft2020_12();
+            print(&json::pretty(&match of {
+                Schema::Config => {
+                    settings.into_generator().into_root_schema_for::<policy::config::Config>()
+                }
+                Schema::Baseline => {
+                    settings.into_generator().into_root_schema_for::<baseline::Document>()
+                }
+                Schema::Report => settings
+                    .for_serialize()
+                    .into_generator()
+                    .into_root_schema_for::<json::Document>(),
+            }))
+        }
+    }
+}

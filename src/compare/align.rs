@@ -1,0 +1,232 @@
+//! Gives a listing's demangled or cut names, and its patterns, the other side's exact names, so
+//! that the rules see only exact ones.
+
+use std::borrow::Cow;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::patterns;
+use crate::model::demangle::{demangle, folded, skeleton};
+use crate::model::text::count;
+use crate::model::{Disposable, Library, Spelling, Symbol, Version, mangling};
+
+pub fn align(old: &mut Cow<Library>, new: &mut Cow<Library>, notes: &mut Vec<String>) {
+    let (old_patterns, new_patterns) = (old.patterns.clone(), new.patterns.clone());
+    if !old_patterns.is_empty() {
+        patterns::expand(old.to_mut(), new, &new_patterns);
+    }
+    if !new_patterns.is_empty() {
+        let presumed = patterns::expand(new.to_mut(), old, &old_patterns);
+        if presumed > 0 {
+            notes.push(format!(
+                "{} of OLD match a pattern in NEW, which does not prove that they exist",
+                count(presumed, "export")
+            ));
+        }
+    }
+    let is_inexact =
+        |library: &Library| library.symbols.iter().any(|s| s.spelling != Spelling::Exact);
+    let mut loose = 0;
+    if is_inexact(old) {
+        loose += respell(old.to_mut(), new);
+    }
+    if is_inexact(new) {
+        loose += respell(new.to_mut(), old);
+    }
+    if loose > 0 {
+        notes.push(format!(
+            "{} matched without their parameters, which demanglers spell differently",
+            count(loose, "name")
+        ));
+    }
+}
+
+/// An export of the other side that no row has claimed yet.
+struct Candidate<'a> {
+    symbol: &'a Symbol,
+    readable: Option<String>,
+    folded: Option<String>,
+    is_taken: bool,
+}
+
+/// A row whose name is not exact, and how many symbols it still stands for.
+struct Row {
+    symbol: Symbol,
+    wanted: u32,
+    /// It stood for several symbols, so what it says of kind and size belongs to just one.
+    is_shared: bool,
+}
+
+struct Aligner<'a> {
+    candidates: Vec<Candidate<'a>>,
+    rows: Vec<Row>,
+    resolved: Vec<Symbol>,
+}
+
+/// Returns how many names matched only loosely.
+fn respell(library: &mut Library, other: &Library) -> usize {
+    let is_unmatched = |symbol: &mut Symbol| {
+        symbol.spelling != Spelling::Exact
+            && other.versions_of(&symbol.name).iter().all(|s| s.spelling == Spelling::Exact)
+    };
+    let row = |symbol: Symbol| Row {
+        wanted: symbol.repeats.saturating_add(1),
+        is_shared: symbol.repeats > 0,
+        symbol,
+    };
+    let mut rows: Vec<Row> = library.symbols.extract_if(.., is_unmatched).map(row).collect();
+    // A longer prefix has fewer candidates, so it chooses first.
+    rows.sort_by_key(|row| std::cmp::Reverse(row.symbol.name.len()));
+    let is_claimed =
+        |symbol: &Symbol| library.versions_of(&symbol.name).iter().any(|own| agrees(own, symbol));
+    let candidate = |symbol| {
+        let readable = match symbol {
+            &Symbol { spelling: Spelling::Demangled, ref name, .. } => Some(name.clone()),
+            Symbol { name, .. } => demangle(name),
+        };
+        Candidate { symbol, folded: readable.as_deref().map(folded), readable, is_taken: false }
+    };
+    let candidates =
+        other.symbols.par_iter().filter(|symbol| !is_claimed(symbol)).map(candidate).collect();
+    let mut aligner = Aligner { candidates, rows, resolved: Vec::new() };
+
+    for same_node in [true, false] {
+        aligner.match_prefixes(same_node);
+        aligner.match_by(
+            same_node,
+            |c| c.folded.clone(),
+            |name| Some(folded(without_rust_hash(name))),
+        );
+        aligner.match_by(same_node, |c| Some(c.symbol.name.clone()), |name| Some(name.to_owned()));
+    }
+    let exact = aligner.resolved.len();
+    aligner.match_by(
+        true,
+        |c| c.readable.as_deref().filter(|_| is_hard(c.symbol)).map(skeleton),
+        |name| Some(skeleton(name)),
+    );
+    // What cannot be demangled here is unknown, never removed.
+    aligner.match_by(
+        true,
+        |c| (c.readable.is_none() && c.symbol.name.starts_with("_Z")).then(String::new),
+        |_| Some(String::new()),
+    );
+    let loose = aligner.resolved.len() - exact;
+
+    library.symbols.append(&mut aligner.resolved);
+    let left = aligner.rows.into_iter().filter(|row| row.wanted > 0);
+    library.symbols.extend(left.map(|row| Symbol { repeats: row.wanted - 1, ..row.symbol }));
+    library.normalise();
+    loose
+}
+
+/// Whether demanglers are known to differ on it: they do on the parameters of templates, and on
+/// local entities.
+fn is_hard(symbol: &Symbol) -> bool {
+    mangling::outline(&symbol.name)
+        .is_none_or(|outline| outline.is_template || outline.scope_is_template)
+}
+
+fn without_rust_hash(name: &str) -> &str {
+    let is_hash =
+        |tail: &str| tail.len() == 16 && tail.bytes().all(|byte| byte.is_ascii_hexdigit());
+    name.rsplit_once("::h").filter(|(_, tail)| is_hash(tail)).map_or(name, |(path, _)| path)
+}
+
+fn agrees(row: &Symbol, symbol: &Symbol) -> bool {
+    row.node() == symbol.node() || [row, symbol].iter().any(|s| s.version == Version::Unknown)
+}
+
+impl Aligner<'_> {
+    fn match_by(
+        &mut self,
+        same_node: bool,
+        candidate_key: impl Fn(&Candidate) -> Option<String>,
+        row_key: impl Fn(&str) -> Option<String>,
+    ) {
+        if self.rows.iter().all(|row| row.wanted == 0) {
+            return;
+        }
+        let mut by_key: FxHashMap<String, Vec<usize>> = FxHashMap::default();
+        for (index, candidate) in self.candidates.iter().enumerate().filter(|(_, c)| !c.is_taken) {
+            if let Some(key) = candidate_key(candidate) {
+                by_key.entry(key).or_default().push(index);
+            }
+        }
+        for row in 0..self.rows.len() {
+            let Row { symbol, wanted, .. } = &self.rows[row];
+            if *wanted > 0
+                && symbol.spelling == Spelling::Demangled
+                && let Some(indices) = row_key(&symbol.name).and_then(|key| by_key.get(&key))
+            {
+                self.claim(row, indices, same_node);
+            }
+        }
+    }
+
+    fn match_prefixes(&mut self, same_node: bool) {
+        if !self.rows.iter().any(|row| row.wanted > 0 && row.symbol.spelling == Spelling::Prefix) {
+            return;
+        }
+        let spellings = |(index, c): (usize, &Candidate)| {
+            [Some(c.symbol.name.clone()), c.readable.clone()]
+                .into_iter()
+                .flatten()
+                .map(move |name| (name, index))
+        };
+        let mut names: Vec<(String, usize)> =
+            self.candidates.iter().enumerate().flat_map(spellings).collect();
+        names.sort_unstable();
+        for row in 0..self.rows.len() {
+            let Row { symbol, wanted, .. } = &self.rows[row];
+            if *wanted > 0 && symbol.spelling == Spelling::Prefix {
+                let prefix = symbol.name.trim_end_matches("[...]");
+                let rest = &names[names.partition_point(|(name, _)| name.as_str() < prefix)..];
+                let fitting = rest.iter().take_while(|(name, _)| name.starts_with(prefix));
+                let indices: Vec<usize> = fitting.map(|(_, index)| *index).collect();
+                self.claim(row, &indices, same_node);
+            }
+        }
+    }
+
+    /// Lets a row take as many of the candidates as it stands for.
+    fn claim(&mut self, row: usize, indices: &[usize], same_node: bool) {
+        let row = &mut self.rows[row];
+        let is_open = |index: &usize| {
+            let candidate = &self.candidates[*index];
+            !candidate.is_taken && (!same_node || agrees(&row.symbol, candidate.symbol))
+        };
+        let mut open: Vec<usize> = indices.iter().copied().filter(is_open).collect();
+        open.dedup();
+        // If one is left over, let it be one that matters.
+        open.sort_by_key(|&index| {
+            self.candidates[index].symbol.disposable != Some(Disposable::Noise)
+        });
+        let is_ambiguous = row.is_shared || open.len() > 1;
+        // A pattern, or a row without a version, stands for all that fit.
+        let takes_all =
+            row.symbol.version == Version::Unknown && row.symbol.spelling == Spelling::Demangled;
+        for index in open.into_iter().take(if takes_all { usize::MAX } else { row.wanted as usize })
+        {
+            let candidate = &mut self.candidates[index];
+            candidate.is_taken = true;
+            row.wanted = row.wanted.saturating_sub(candidate.symbol.repeats.saturating_add(1));
+            let Symbol { name, spelling, repeats, .. } = candidate.symbol;
+            let mut symbol = Symbol {
+                name: name.clone(),
+                spelling: *spelling,
+                repeats: *repeats,
+                ..row.symbol.clone()
+            };
+            if is_ambiguous {
+                (symbol.kind, symbol.size, symbol.binding, symbol.visibility) =
+                    (None, None, None, None);
+                if let Version::Node { default, .. } = &mut symbol.version {
+                    *default = None;
+                }
+            }
+            self.resolved.push(symbol);
+        }
+    }
+}

@@ -1,0 +1,217 @@
+//! The types behind the exports that both sides have. Pairs of named types are compared once
+//! each, from a queue, and only their own differences are recorded; the symbols that reach a
+//! change are found afterwards. Types pair by where they are reached, never by name.
+
+mod enumeration;
+mod passing;
+mod reach;
+mod record;
+mod report;
+mod signature;
+mod value;
+mod vtable;
+
+use rustc_hash::FxHashMap;
+
+use super::matching::Matching;
+use super::{Finding, Shape, Sides};
+use crate::model::layout::Layout;
+use crate::model::{Body, Library, Symbol, Type, TypeId};
+use value::Place;
+
+/// How much a difference matters, from the least to the most.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Harm {
+    Respelled,
+    Extended,
+    Source,
+    Unverified,
+    Padding,
+    /// Harmless if only the library allocates the type.
+    Growth,
+    Break,
+}
+
+#[derive(Debug, Clone)]
+struct Change {
+    harm: Harm,
+    text: String,
+}
+
+/// What is being compared: an export, by its index among the roots, or a pair of named types.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Source {
+    Root(usize),
+    Pair(usize),
+}
+
+struct Pair<'a> {
+    old: TypeId,
+    new: TypeId,
+    /// Where it was first reached from, and through which member or parameter.
+    parent: (Source, &'a str),
+    /// The root at the start of that way.
+    start: (Source, &'a str),
+    /// Programs hold it by value somewhere.
+    is_held: bool,
+    is_argument: bool,
+    is_returned: bool,
+    changes: Vec<Change>,
+    vtable_changes: Vec<Change>,
+    shapes: Option<Box<[Shape; 2]>>,
+}
+
+struct Comparer<'a> {
+    old: Layout<'a>,
+    new: Layout<'a>,
+    /// A calling convention that only one side states may be unchanged.
+    hides_conventions: (bool, bool),
+    pairs: Vec<Pair<'a>>,
+    known: FxHashMap<(TypeId, TypeId), usize>,
+    /// From a pair to something that mentions it.
+    edges: Vec<(usize, Source)>,
+    current: (Source, &'a str),
+}
+
+type Root<'a> = (&'a Symbol, &'a Symbol);
+
+pub fn compare(sides: &Sides, matching: &Matching, findings: &mut Vec<Finding>) {
+    compare_roots(sides, sides.new, matching.counterparts().collect(), findings);
+    let mut moved: Vec<_> = matching.moved.iter().collect();
+    moved.sort_by_key(|moved| moved.provider.label());
+    for group in moved.chunk_by(|a, b| std::ptr::eq(a.provider, b.provider)) {
+        let roots = group.iter().map(|moved| (moved.old, moved.new)).collect();
+        compare_roots(sides, group[0].provider, roots, findings);
+    }
+}
+
+fn compare_roots<'a>(
+    sides: &Sides<'a>,
+    new: &'a Library,
+    mut roots: Vec<Root<'a>>,
+    findings: &mut Vec<Finding>,
+) {
+    // A change of kind is the symbol table's finding.
+    roots.retain(|(old, new)| {
+        old.ty.is_some() && new.ty.is_some() && is_function(old) == is_function(new)
+    });
+    let mut comparer = Comparer {
+        old: Layout::new(&sides.old.types, sides.old.target.as_ref()),
+        new: Layout::new(&new.types, new.target.as_ref()),
+        hides_conventions: (sides.old.hides_conventions, new.hides_conventions),
+        pairs: Vec::new(),
+        known: FxHashMap::default(),
+        edges: Vec::new(),
+        current: (Source::Root(0), ""),
+    };
+    let of_roots: Vec<Vec<Change>> =
+        roots.iter().enumerate().map(|(at, root)| comparer.root(at, *root)).collect();
+    // First in, first out: the way by which a pair was first reached is a shortest one.
+    let mut next = 0;
+    while next < comparer.pairs.len() {
+        comparer.pair(next);
+        next += 1;
+    }
+    report::findings(sides, comparer, &roots, of_roots, findings);
+}
+
+fn is_function(symbol: &Symbol) -> bool {
+    matches!(symbol.ty, Some(Type::Function(_)))
+}
+
+impl Change {
+    fn new(harm: Harm, text: impl Into<String>) -> Self {
+        Self { harm, text: text.into() }
+    }
+}
+
+fn worst(changes: &[Change]) -> Option<Harm> {
+    changes.iter().map(|change| change.harm).max()
+}
+
+impl<'a> Comparer<'a> {
+    fn root(&mut self, index: usize, (old, new): Root<'a>) -> Vec<Change> {
+        self.current = (Source::Root(index), "");
+        match (&old.ty, &new.ty) {
+            (Some(Type::Function(old)), Some(Type::Function(new))) => {
+                self.signature(old, new, signature::Caller::Program)
+            }
+            // The symbol's size says how long an array is.
+            (Some(Type::Array(old)), Some(Type::Array(new))) if old.length != new.length => self
+                .describe("element type", &old.element, &new.element, Place::Memory)
+                .into_iter()
+                .collect(),
+            (Some(old), Some(new)) => {
+                self.describe("type", old, new, Place::Memory).into_iter().collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn enqueue(&mut self, old: TypeId, new: TypeId, place: Place) {
+        let index = *self.known.entry((old, new)).or_insert_with(|| {
+            let start = match self.current.0 {
+                Source::Pair(parent) => self.pairs[parent].start,
+                Source::Root(_) => self.current,
+            };
+            self.pairs.push(Pair {
+                old,
+                new,
+                parent: self.current,
+                start,
+                is_held: false,
+                is_argument: false,
+                is_returned: false,
+                changes: Vec::new(),
+                vtable_changes: Vec::new(),
+                shapes: None,
+            });
+            self.pairs.len() - 1
+        });
+        let pair = &mut self.pairs[index];
+        pair.is_held |= place != Place::Pointee;
+        pair.is_argument |= matches!(place, Place::Argument(_));
+        pair.is_returned |= place == Place::Returned;
+        self.edges.push((index, self.current.0));
+    }
+
+    fn pair(&mut self, index: usize) {
+        self.current = (Source::Pair(index), "");
+        let (old, new) =
+            (&self.old.types[self.pairs[index].old], &self.new.types[self.pairs[index].new]);
+        let (mut changes, shapes) = match (&old.body, &new.body) {
+            (Body::Record(was), Body::Record(is)) => {
+                self.pairs[index].vtable_changes = self.vtable(was, is);
+                self.record(self.pairs[index].old, self.pairs[index].new, was, is)
+            }
+            (Body::Enum(was), Body::Enum(is)) => enumeration::compare(was, is),
+            (Body::Opaque { holds: was }, Body::Opaque { holds: is }) => {
+                self.held_types(was, is);
+                (Vec::new(), None)
+            }
+            (_, Body::Opaque { .. }) if old.is_standard() => (Vec::new(), None),
+            (_, Body::Opaque { .. }) => {
+                (vec![Change::new(Harm::Unverified, "NEW has no definition of it")], None)
+            }
+            _ => (Vec::new(), None),
+        };
+        if new.private && !matches!(old.body, Body::Opaque { .. }) {
+            changes.push(Change::new(Harm::Source, "its definition is no longer public"));
+        }
+        if old.name != new.name && !matches!(old.body, Body::Opaque { .. }) {
+            changes.insert(0, Change::new(Harm::Respelled, format!("is now {}", new.name)));
+        }
+        (self.pairs[index].changes, self.pairs[index].shapes) = (changes, shapes);
+    }
+
+    fn held_types(&mut self, old: &[TypeId], new: &[TypeId]) {
+        for (position, &was) in old.iter().enumerate() {
+            let same_name =
+                new.iter().find(|&&is| self.new.types[is].name == self.old.types[was].name);
+            if let Some(&is) = same_name.or(new.get(position).filter(|_| old.len() == new.len())) {
+                self.current.1 = "element";
+                self.enqueue(was, is, Place::Pointee);
+            }
+        }
+    }
+}

@@ -1,0 +1,205 @@
+//! Turns recorded differences into findings: one for each changed export or type.
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::reach::Reach;
+use super::{Change, Comparer, Harm, Pair, Root, Source, is_function, passing, worst};
+use crate::compare::{Excuse, Finding, Rule, Sides};
+use crate::model::demangle::demangle;
+use crate::model::{Body, Type};
+
+/// A longer path is shown by its two ends.
+const PATH_STEPS: usize = 8;
+
+pub fn findings(
+    sides: &Sides,
+    mut comparer: Comparer,
+    roots: &[Root],
+    of_roots: Vec<Vec<Change>>,
+    findings: &mut Vec<Finding>,
+) {
+    let first = findings.len();
+    for (&(old, new), changes) in roots.iter().zip(of_roots) {
+        let broken =
+            if is_function(old) { Rule::SignatureChanged } else { Rule::VariableTypeChanged };
+        if let Some(finding) = finding(broken, &old.spelled(), changes) {
+            let finding = Finding {
+                node: Finding::about(broken, old, "").node,
+                location: new.location.clone(),
+                ..finding
+            };
+            findings.push(finding.excused(sides.excuse(old)));
+        }
+    }
+
+    let mut reach = Reach::new(comparer.pairs.len(), std::mem::take(&mut comparer.edges));
+    let mut spelled: Vec<Option<Arc<str>>> = vec![None; roots.len()];
+    let mut by_list: FxHashMap<*const [usize], (Arc<[Arc<str>]>, Option<Excuse>)> =
+        FxHashMap::default();
+    let mut absorbed = FxHashSet::default();
+    let mut reported: FxHashMap<(String, String), usize> = FxHashMap::default();
+    for (index, pair) in comparer.pairs.iter().enumerate() {
+        for mut finding in of_pair(sides, &comparer, pair) {
+            let reaching = reach.roots(index);
+            let (symbols, excuse) =
+                by_list.entry(std::rc::Rc::as_ptr(&reaching)).or_insert_with(|| {
+                    let name = |&root: &usize| {
+                        spelled[root].get_or_insert_with(|| roots[root].0.spelled().into()).clone()
+                    };
+                    (
+                        reaching.iter().map(name).collect(),
+                        sides.excuse_all(reaching.iter().map(|&root| roots[root].0)),
+                    )
+                });
+            finding.symbols = symbols.clone();
+            finding.path = path(&comparer, roots, index);
+            finding.excuse(excuse.clone());
+            if finding.rule == Rule::TypeLayoutChanged && finding.level.fails() {
+                let holds_it = |root: &&Root| root.0.ty == Some(Type::Named(pair.old));
+                let holders = reaching.iter().map(|&root| &roots[root]).filter(holds_it);
+                absorbed.extend(holders.map(|(old, _)| old.spelled()));
+            }
+            // Namesakes from several units may have changed in the same way.
+            match reported.get(&(finding.subject.clone(), finding.change())) {
+                Some(&twin) if findings[twin].level == finding.level => {
+                    let mut all: Vec<_> =
+                        findings[twin].symbols.iter().chain(&*finding.symbols).cloned().collect();
+                    all.sort();
+                    all.dedup();
+                    findings[twin].symbols = all.into();
+                }
+                _ => {
+                    reported.insert((finding.subject.clone(), finding.change()), findings.len());
+                    findings.push(finding);
+                }
+            }
+        }
+    }
+    absorb_size_changes(findings, first, absorbed);
+}
+
+/// An object that changed size because its type or its class's vtable did is not a second cause.
+fn absorb_size_changes(findings: &mut Vec<Finding>, first: usize, mut absorbed: FxHashSet<String>) {
+    let mut vtables = FxHashSet::default();
+    for finding in findings[first..].iter().filter(|finding| finding.level.fails()) {
+        match finding.rule {
+            Rule::VariableTypeChanged => {
+                absorbed.insert(finding.subject.clone());
+            }
+            Rule::VtableChanged => {
+                vtables.insert(finding.subject.replacen("struct", "vtable for", 1));
+            }
+            _ => {}
+        }
+    }
+    findings.retain(|finding| {
+        let name = finding.subject.split('@').next().unwrap_or_default();
+        finding.rule != Rule::ObjectSizeChanged
+            || !(absorbed.contains(&finding.subject)
+                || demangle(name).is_some_and(|name| vtables.contains(&name)))
+    });
+}
+
+fn finding(broken: Rule, subject: &str, changes: Vec<Change>) -> Option<Finding> {
+    let (rule, message) = match (worst(&changes)?, broken) {
+        (Harm::Respelled, _) => (Rule::TypeRespelled, "is spelled differently"),
+        (Harm::Extended, _) => (Rule::TypeExtended, "was extended"),
+        (Harm::Source, _) => (Rule::SourceChanged, "changed for source code only"),
+        (Harm::Unverified, _) => (Rule::TypeNotCompared, "could not be compared in full"),
+        (Harm::Padding, _) => (Rule::PaddingUsed, "uses its padding"),
+        (_, Rule::SignatureChanged) => (broken, "changed signature"),
+        (_, Rule::VariableTypeChanged) => (broken, "changed type"),
+        (_, Rule::VtableChanged) => (broken, "changed its virtual functions"),
+        (_, Rule::PassingChanged) => (broken, "is passed differently"),
+        (_, Rule::EnumChanged) => (broken, "changed"),
+        _ => (broken, "changed layout"),
+    };
+    let details = changes.into_iter().map(|change| change.text).collect();
+    Some(Finding { details, ..Finding::new(rule, subject, message) })
+}
+
+fn of_pair(sides: &Sides, comparer: &Comparer, pair: &Pair) -> Vec<Finding> {
+    let (old, new) = (&comparer.old.types[pair.old], &comparer.new.types[pair.new]);
+    let (mut changes, mut of_vtable) = (pair.changes.clone(), pair.vtable_changes.clone());
+    let mut passing = changed_passing(comparer, pair);
+    if changes.is_empty() && of_vtable.is_empty() && passing.is_none() {
+        return Vec::new();
+    }
+    let may_grow = !pair.is_held && sides.options.library_allocated.contains_type(&old.name);
+    for change in changes.iter_mut().chain(&mut of_vtable) {
+        if may_grow && matches!(change.harm, Harm::Growth | Harm::Padding) {
+            change.harm = Harm::Extended;
+        }
+    }
+    let is_broken = |changes: &[Change]| worst(changes) >= Some(Harm::Growth);
+    // Each kind of break has its own rule, and lesser changes are listed with a break.
+    let mut groups = Vec::new();
+    let layout_rule =
+        if matches!(old.body, Body::Enum(_)) { Rule::EnumChanged } else { Rule::TypeLayoutChanged };
+    let rule =
+        if passing.is_some() && !is_broken(&changes) { Rule::PassingChanged } else { layout_rule };
+    changes.extend(passing.take());
+    match (is_broken(&changes), is_broken(&of_vtable)) {
+        (true, true) => groups.extend([(rule, changes), (Rule::VtableChanged, of_vtable)]),
+        (false, true) => groups.push((Rule::VtableChanged, [of_vtable, changes].concat())),
+        (_, false) => groups.push((rule, [changes, of_vtable].concat())),
+    }
+
+    let describe = |(rule, changes): (Rule, Vec<Change>)| {
+        let only_grew = worst(&changes) == Some(Harm::Growth);
+        let mut finding = finding(rule, &old.name, changes)?;
+        finding.location = new.location.clone().or_else(|| old.location.clone());
+        finding.shapes = pair.shapes.clone().filter(|_| rule != Rule::VtableChanged);
+        if finding.level.fails() && !pair.is_held && !matches!(old.body, Body::Enum(_)) {
+            let name = crate::yaml::scalar(old.bare_name());
+            let mut repair = format!(
+                "{}\nIf programs never look inside it, pass your public headers with --headers DIR, or put `opaque: [{name}]` in symgate.yaml.",
+                rule.describe().repair
+            );
+            if only_grew {
+                repair += &format!(
+                    "\nIf only the library allocates it, put `library-allocated: [{name}]` there."
+                );
+            }
+            finding.repair = Some(repair.into());
+        }
+        Some(finding)
+    };
+    groups.into_iter().filter_map(describe).collect()
+}
+
+fn changed_passing(comparer: &Comparer, pair: &Pair) -> Option<Change> {
+    let ways = [(pair.is_argument, false, "passed"), (pair.is_returned, true, "returned")];
+    ways.into_iter().filter(|(is_used, ..)| *is_used).find_map(|(_, is_returned, verb)| {
+        let was = passing::of(&comparer.old, &Type::Named(pair.old), is_returned)?;
+        let is = passing::of(&comparer.new, &Type::Named(pair.new), is_returned)?;
+        (was != is).then(|| Change::new(Harm::Break, format!("{verb} {was}, now {is}")))
+    })
+}
+
+fn path(comparer: &Comparer, roots: &[Root], pair: usize) -> Vec<String> {
+    let mut steps = vec![comparer.old.types[comparer.pairs[pair].old].name.clone()];
+    let (mut source, mut through) = comparer.pairs[pair].parent;
+    let labelled = |name: &str, through: &str| {
+        if through.is_empty() { name.to_owned() } else { format!("{name} ({through})") }
+    };
+    loop {
+        match source {
+            Source::Root(root) => {
+                steps.push(labelled(&roots[root].0.readable_name(), through));
+                steps.reverse();
+                return steps;
+            }
+            Source::Pair(parent) if steps.len() == PATH_STEPS => {
+                steps.push("…".to_owned());
+                (source, through) = comparer.pairs[parent].start;
+            }
+            Source::Pair(parent) => {
+                steps.push(labelled(&comparer.old.types[comparer.pairs[parent].old].name, through));
+                (source, through) = comparer.pairs[parent].parent;
+            }
+        }
+    }
+}

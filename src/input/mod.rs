@@ -1,0 +1,403 @@
+//! The input loader: from what the user named to libraries. With `cli`, it is the only part that
+//! touches files, git or cargo.
+
+pub mod cargo;
+mod dependencies;
+pub mod files;
+pub mod git;
+pub mod glob;
+mod place;
+pub mod process;
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use walkdir::WalkDir;
+
+use crate::compare::set::Identity;
+use crate::error::{Error, Result};
+use crate::model::text::{file_name, library_stem, some_of};
+use crate::model::{Library, NameSet};
+use crate::policy::Settings;
+use crate::read::listing::{self, Format};
+use crate::read::{self, Blob, Context, Detail, Headers, Role, package, paste};
+use crate::{baseline, timings};
+use place::{Neighbourhood, Place};
+
+/// How inputs on one side are read.
+pub struct Loader {
+    pub detail: Detail,
+    pub format: Option<Format>,
+    arch: Option<String>,
+    debug_roots: Vec<Place>,
+    headers: Option<Headers>,
+    lib_dirs: Vec<PathBuf>,
+    public_types: NameSet,
+    opaque_types: NameSet,
+}
+
+/// What the user named: one library or several.
+#[derive(Default)]
+pub struct Input {
+    pub label: String,
+    pub members: Vec<Member>,
+    /// A folder or a package, which stands for all libraries in it.
+    pub is_collection: bool,
+    /// Files in a collection that could not be read. The others can still be compared.
+    pub errors: Vec<(String, Error)>,
+}
+
+pub struct Member {
+    pub identity: Identity,
+    pub label: String,
+    place: Option<Place>,
+    /// `None` until it is needed, for a library in a collection.
+    library: Option<Library>,
+}
+
+impl Loader {
+    pub fn new(settings: &Settings) -> Result<Self> {
+        let wants_types = !settings.symbols_only;
+        if let Some(missing) = settings.lib_dir.iter().find(|folder| !folder.is_dir()) {
+            return Err(
+                Error::new("there is no such folder of libraries").in_file(missing.display())
+            );
+        }
+        let debug_roots =
+            settings.debug.par_iter().filter(|_| wants_types).map(|path| debug_root(path));
+        Ok(Self {
+            detail: if wants_types { Detail::Types } else { Detail::Symbols },
+            format: settings.input_format,
+            arch: settings.arch.clone(),
+            debug_roots: debug_roots.collect::<Result<_>>()?,
+            headers: (!settings.headers.is_empty())
+                .then(|| read_headers(&settings.headers))
+                .transpose()?,
+            lib_dirs: settings.lib_dir.clone(),
+            public_types: NameSet(settings.public.clone()),
+            opaque_types: NameSet(settings.opaque.clone()),
+        })
+    }
+
+    /// Opens a file, a folder, a package, `-`, or `REV:path`.
+    pub fn open(&self, path: &Path) -> Result<Input> {
+        let label = path.display().to_string();
+        if path.is_dir() {
+            return self.collection(label, files_in(path)?);
+        }
+        match label.split_once(':') {
+            Some((revision, inner))
+                if !revision.is_empty()
+                    && path.symlink_metadata().is_err()
+                    && !Path::new(revision).is_absolute() =>
+            {
+                let bytes = git::Revision::find(Path::new("."), revision)
+                    .and_then(|found| found.show(inner));
+                self.open_bytes(
+                    label.clone(),
+                    &bytes.map_err(|error| error.in_file(&label))?.into(),
+                    None,
+                )
+            }
+            _ if label == "-" => {
+                self.open_bytes("(standard input)".to_owned(), &files::read(path)?, None)
+            }
+            _ => self.open_bytes(label, &files::read(path)?, Some(Place::on_disk(path))),
+        }
+    }
+
+    pub fn open_text(&self, label: String, text: &str) -> Result<Input> {
+        self.open_bytes(label, &text.as_bytes().to_vec().into(), None)
+    }
+
+    fn open_bytes(&self, label: String, bytes: &Blob, place: Option<Place>) -> Result<Input> {
+        if package::is_package(bytes) {
+            let unpacked = timings::time("unpack", || package::unpack(bytes))
+                .map_err(|e| e.in_file(&label))?;
+            let unpacked = Arc::new(unpacked);
+            let place =
+                |path: &PathBuf| Place { package: Some(unpacked.clone()), path: path.clone() };
+            return self.collection(label, unpacked.files.keys().map(place).collect());
+        }
+        let libraries =
+            self.read(bytes, &label, place.as_ref(), self.detail).map_err(|e| e.in_file(&label))?;
+        let member = |library| Member::of(library, label.clone(), place.clone());
+        Ok(Input {
+            members: libraries.into_iter().map(member).collect(),
+            label,
+            ..Input::default()
+        })
+    }
+
+    fn read(
+        &self,
+        bytes: &[u8],
+        label: &str,
+        place: Option<&Place>,
+        detail: Detail,
+    ) -> Result<Vec<Library>> {
+        let neighbourhood =
+            place.map(|input| Neighbourhood { input, debug_roots: &self.debug_roots });
+        let mut context = Context {
+            headers: self.headers.as_ref(),
+            public_types: &self.public_types,
+            arch: self.arch.as_deref(),
+            ..Context::bare(file_name(label), detail)
+        };
+        if let Some(neighbourhood) = &neighbourhood {
+            context.surroundings = neighbourhood;
+        }
+        let mut libraries = read_any(bytes, self.format, &context)?;
+        for library in libraries.iter_mut().filter(|_| !self.opaque_types.0.is_empty()) {
+            for id in library.types.ids() {
+                library.types[id].private |=
+                    self.opaque_types.contains_type(&library.types[id].name);
+            }
+            library.settle_privacy();
+        }
+        Ok(libraries)
+    }
+
+    fn collection(&self, label: String, places: Vec<Place>) -> Result<Input> {
+        let members_at = |place: &Place| -> Result<Vec<Member>> {
+            let own_label = match place.package {
+                Some(_) => format!("{label}:{}", place.path.display()),
+                None => place.path.display().to_string(),
+            };
+            self.members_at(place, &label, &own_label).map_err(|error| error.in_file(&own_label))
+        };
+        let found: Vec<_> = places.par_iter().map(members_at).collect();
+        let mut input = Input { label, is_collection: true, ..Input::default() };
+        for (place, members) in places.iter().zip(found) {
+            match members {
+                Ok(members) => input.members.extend(members),
+                Err(error) => input.errors.push((place.file_name(), error)),
+            }
+        }
+        if input.members.is_empty() {
+            let error = Error::new("it holds no shared library").in_file(&input.label);
+            return Err(input.errors.pop().map_or(error, |(_, error)| error));
+        }
+        Ok(input)
+    }
+
+    fn members_at(&self, place: &Place, root: &str, label: &str) -> Result<Vec<Member>> {
+        let name = place.file_name();
+        let is_named_as_library = name
+            .rsplit_once(".so.")
+            .is_some_and(|(_, v)| v.split('.').all(|n| n.parse::<u32>().is_ok()));
+        let bytes = match place.read() {
+            Some(bytes) => bytes,
+            None if is_named_as_library || name.ends_with(".so") => files::read(&place.path)?,
+            None => return Ok(Vec::new()),
+        };
+        let folder = folder_within(&place.path, root);
+        let read_now = || -> Result<Vec<Member>> {
+            let member = |library| {
+                let mut member = Member::of(library, label.to_owned(), Some(place.clone()));
+                member.identity.folder = folder.clone();
+                member
+            };
+            Ok(self
+                .read(&bytes, label, Some(place), self.detail)?
+                .into_iter()
+                .map(member)
+                .collect())
+        };
+        match read::role(&bytes)? {
+            Role::Library(soname, target @ Some(_)) => {
+                let identity = Identity { name: soname.or(Some(name)), target, folder };
+                Ok(vec![Member {
+                    identity,
+                    label: label.to_owned(),
+                    place: Some(place.clone()),
+                    library: None,
+                }])
+            }
+            Role::Library(..) => read_now(),
+            Role::Other if name.ends_with(".yaml") && bytes.starts_with(b"# symgate") => read_now(),
+            Role::Other
+                if is_named_as_library && !read::is_binary(&bytes) && !is_linker_script(&bytes) =>
+            {
+                Err(Error::new("it is named like a library, but is not one"))
+            }
+            _ => Ok(Vec::new()),
+        }
+    }
+
+    pub fn library<'a>(&self, member: &'a Member) -> Result<Cow<'a, Library>> {
+        match &member.library {
+            Some(library) => Ok(Cow::Borrowed(library)),
+            None => self.read_member(member, self.detail).map(Cow::Owned),
+        }
+    }
+
+    /// Reads a binary again, for another level of detail.
+    pub fn read_member(&self, member: &Member, detail: Detail) -> Result<Library> {
+        let unreadable = || Error::new("cannot read it").in_file(&member.label);
+        let place = member.place.as_ref().ok_or_else(unreadable)?;
+        let libraries =
+            self.read(&place.read().ok_or_else(unreadable)?, &member.label, Some(place), detail);
+        libraries.map_err(|error| error.in_file(&member.label))?.pop().ok_or_else(unreadable)
+    }
+
+    /// Reads every library of an input, so that `Input::libraries` has them all.
+    pub fn read_all(&self, input: &mut Input) -> Result<()> {
+        if let Some((_, error)) = input.errors.first() {
+            return Err(error.clone());
+        }
+        input.members.par_iter_mut().filter(|member| member.library.is_none()).try_for_each(
+            |member| {
+                member.library = Some(self.read_member(member, self.detail)?);
+                Ok(())
+            },
+        )
+    }
+
+    /// The programs and libraries at a path, with what they import.
+    pub fn programs(&self, path: &Path) -> Result<Vec<Library>> {
+        let read = |place: &Place| {
+            let bytes = place.read().filter(|bytes| {
+                matches!(read::role(bytes), Ok(Role::Program | Role::Library(_, Some(_))) | Err(_))
+            })?;
+            let label = place.path.display().to_string();
+            let program = self
+                .read(&bytes, &label, None, Detail::Imports)
+                .map_err(|error| error.in_file(&label));
+            Some(
+                program
+                    .map(|mut all| Library { name: Some(label), ..all.pop().unwrap_or_default() }),
+            )
+        };
+        let places = if path.is_dir() { files_in(path)? } else { vec![Place::on_disk(path)] };
+        let programs: Vec<Library> = places.par_iter().filter_map(read).collect::<Result<_>>()?;
+        if programs.is_empty() {
+            return Err(Error::new("there is no dynamically linked ELF program here")
+                .in_file(path.display()));
+        }
+        Ok(programs)
+    }
+}
+
+/// Reads bytes of any format but a package's.
+pub fn read_any(bytes: &[u8], format: Option<Format>, context: &Context) -> Result<Vec<Library>> {
+    if read::is_binary(bytes) {
+        return read::binary(bytes, context);
+    }
+    let text = paste::decode(bytes)?;
+    if format.map_or_else(|| baseline::is_baseline(&text), |format| format == Format::Baseline) {
+        return timings::time("read baseline", || baseline::read(&text));
+    }
+    crate::yaml::check_merged(&text)?;
+    if text.starts_with("version https://git-lfs") || is_linker_script(bytes) {
+        return Err(Error::new("this is a Git LFS pointer or a linker script, not the library")
+            .help("give the file that it stands for"));
+    }
+    timings::time("read listing", || listing::read(&text, format, context))
+}
+
+fn is_linker_script(bytes: &[u8]) -> bool {
+    let is_command = |line: &[u8]| {
+        [&b"GROUP"[..], b"INPUT"].iter().any(|c| line.starts_with(c)) && line.contains(&b'(')
+    };
+    bytes.len() < 4096 && bytes.split(|&byte| byte == b'\n').any(is_command)
+}
+
+fn folder_within(path: &Path, root: &str) -> String {
+    path.strip_prefix(root).unwrap_or(path).parent().unwrap_or(Path::new("")).display().to_string()
+}
+
+/// The files below a folder. A link counts only if it leads to a file outside it.
+fn files_in(folder: &Path) -> Result<Vec<Place>> {
+    let root = folder.canonicalize().map_err(|error| Error::io("read it", folder, &error))?;
+    let mut outside = std::collections::BTreeSet::new();
+    let mut places = Vec::new();
+    for entry in WalkDir::new(folder).sort_by_file_name() {
+        let entry = entry.map_err(|error| {
+            Error::new(format!("cannot read it: {error}")).in_file(folder.display())
+        })?;
+        let mut leads_outside = || {
+            let target =
+                entry.path().canonicalize().ok().filter(|t| t.is_file() && !t.starts_with(&root));
+            target.is_some_and(|target| outside.insert(target))
+        };
+        if entry.file_type().is_file() || (entry.path_is_symlink() && leads_outside()) {
+            places.push(Place::on_disk(entry.into_path()));
+        }
+    }
+    Ok(places)
+}
+
+fn debug_root(path: &Path) -> Result<Place> {
+    if path.is_dir() {
+        return Ok(Place::on_disk(path));
+    }
+    let bytes = files::read(path)?;
+    if !package::is_package(&bytes) {
+        return Ok(Place::on_disk(path));
+    }
+    let unpacked = timings::time("unpack", || package::unpack(&bytes))
+        .map_err(|e| e.in_file(path.display()))?;
+    Ok(Place { package: Some(Arc::new(unpacked)), path: PathBuf::new() })
+}
+
+fn read_headers(paths: &[PathBuf]) -> Result<Headers> {
+    let mut headers = Headers::default();
+    for path in paths {
+        let places = if path.is_file() { vec![Place::on_disk(path)] } else { files_in(path)? };
+        for place in places {
+            let text = place.read().filter(|bytes| !bytes.iter().take(1024).any(|&byte| byte == 0));
+            text.inspect(|text| headers.add(&place.file_name(), &String::from_utf8_lossy(text)));
+        }
+        if headers.is_empty() {
+            return Err(Error::new("it holds no headers").in_file(path.display()));
+        }
+    }
+    Ok(headers)
+}
+
+impl Member {
+    fn of(library: Library, label: String, place: Option<Place>) -> Self {
+        Self { identity: Identity::of(&library), label, place, library: Some(library) }
+    }
+
+    /// Its file, unless it came from a package, a pipe or git.
+    pub fn path(&self) -> Option<&Path> {
+        self.place.as_ref().filter(|place| place.package.is_none()).map(|place| &*place.path)
+    }
+
+    pub fn name(&self) -> &str {
+        self.identity.name.as_deref().unwrap_or(file_name(&self.label))
+    }
+}
+
+impl Input {
+    /// The libraries that have been read.
+    pub fn libraries(&self) -> impl Iterator<Item = &Library> {
+        self.members.iter().filter_map(|member| member.library.as_ref())
+    }
+
+    pub fn libraries_mut(&mut self) -> impl Iterator<Item = &mut Library> {
+        self.members.iter_mut().filter_map(|member| member.library.as_mut())
+    }
+
+    /// Keeps the libraries of one soname, or else of that name without its version.
+    pub fn select(&mut self, name: &str) -> Result<()> {
+        let has_exact = self.members.iter().any(|member| member.name() == name);
+        let is_wanted = |member: &Member| {
+            member.name() == name
+                || (!has_exact && library_stem(member.name()) == library_stem(name))
+        };
+        if !self.members.iter().any(is_wanted) {
+            let names: Vec<&str> = self.members.iter().map(Member::name).collect();
+            return Err(Error::new(format!("it has no library {name}"))
+                .in_file(&self.label)
+                .help(format!("it has {}; name one with --library", some_of(&names, 8))));
+        }
+        self.members.retain(is_wanted);
+        self.errors.retain(|(file, _)| library_stem(file) == library_stem(name));
+        Ok(())
+    }
+}

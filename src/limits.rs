@@ -1,0 +1,52 @@
+//! Bounds on untrusted input, all far above real use. `docs/limits.md` lists them.
+
+use crate::error::Error;
+
+const MIB: u64 = 1 << 20;
+const GIB: u64 = 1 << 30;
+
+/// A listing, profile, baseline or config.
+pub const TEXT_BYTES: u64 = 512 * MIB;
+/// What is read from a pipe, which cannot be mapped.
+pub const PIPE_BYTES: u64 = 2 * GIB;
+/// Everything that one package unpacks to.
+pub const UNPACKED_BYTES: u64 = 8 * GIB;
+/// One decompressed debug section.
+pub const SECTION_BYTES: u64 = 16 * GIB;
+/// How many times larger than its packed form data may get, once past `RATIO_FLOOR_BYTES`.
+const COMPRESSION_RATIO: u64 = 200;
+const RATIO_FLOOR_BYTES: u64 = 64 * MIB;
+
+pub const YAML_DEPTH: usize = 32;
+pub const INCLUDE_DEPTH: usize = 16;
+pub const INCLUDED_FILES: usize = 1_000;
+/// Pointers, arrays, typedefs, scopes and by-value members inside one another.
+pub const TYPE_DEPTH: usize = 128;
+/// The parts of one type as it is spelled out, such as a signature with its callbacks.
+pub const TYPE_PARTS: usize = 10_000;
+/// Members of anonymous structs and unions, over all types of a library.
+pub const FLATTENED_MEMBERS: usize = 2_000_000;
+/// Wildcards and regular expressions in one listing, each of which is tried on every name.
+pub const PATTERNS: usize = 10_000;
+pub const REGEX_BYTES: usize = 4 << 20;
+pub const MANGLED_BYTES: usize = 16 << 10;
+pub const DEMANGLED_BYTES: usize = 64 << 10;
+
+/// The most that `packed` bytes may unpack to, given an absolute ceiling.
+pub fn unpacked_allowance(packed: u64, ceiling: u64) -> u64 {
+    packed.saturating_mul(COMPRESSION_RATIO).max(RATIO_FLOOR_BYTES).min(ceiling)
+}
+
+/// The names in one binary may overlap in its string table, but not without bound.
+pub fn name_allowance(file_bytes: usize) -> usize {
+    file_bytes.saturating_mul(8).saturating_add(1 << 20)
+}
+
+pub fn exceeded(what: &str, limit: impl std::fmt::Display) -> Error {
+    Error::new(format!("{what} is over the limit of {limit}"))
+        .help("real inputs stay far below it; docs/limits.md lists the limits")
+}
+
+pub fn exceeded_bytes(what: &str, limit: u64) -> Error {
+    exceeded(what, format!("{} MiB", limit / MIB))
+}

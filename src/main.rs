@@ -1,0 +1,5 @@
+//! The `symgate` command.
+
+fn main() -> std::process::ExitCode {
+    symgate::main()
+}

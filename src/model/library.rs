@@ -1,0 +1,262 @@
+//! One library: its identity, version nodes, symbols and types.
+
+use std::sync::Arc;
+
+use rayon::slice::ParallelSliceMut;
+use rustc_hash::{FxHashMap, FxHashSet};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::text::version_order;
+use super::{Kind, Pattern, Symbol, Target, Types, Version};
+
+#[derive(Debug, Clone, Default)]
+pub struct Library {
+    pub name: Option<String>,
+    pub naming: Naming,
+    pub target: Option<Target>,
+    /// A dylib's compatibility version.
+    pub compatibility: Option<String>,
+    /// Needed libraries, in the loader's order.
+    pub requires: Option<Vec<Requirement>>,
+    /// Dylibs whose exports count as this one's own.
+    pub reexports: Vec<String>,
+    /// Sorted by version.
+    pub nodes: Vec<Node>,
+    /// Sorted by `Symbol::key`.
+    pub symbols: Vec<Symbol>,
+    /// Rules that stand for symbols which the source does not name.
+    pub patterns: Vec<Pattern>,
+    pub types: Types,
+    /// What the source's format leaves out.
+    pub omits: Vec<Omission>,
+    /// Why symbols may be missing here although the library has them.
+    pub incomplete: Option<String>,
+
+    /// The last version that was recorded as shipped.
+    pub release: Option<String>,
+    pub accepted: Vec<Accepted>,
+
+    // The rest is evidence about one input, and stays out of baselines.
+    pub is_listing: bool,
+    pub is_baseline: bool,
+    /// Why there are no types, as the end of a sentence about the input.
+    pub untyped_because: Option<String>,
+    /// Debug info that should be there and could not be used, each with its cure.
+    pub debug_faults: Vec<String>,
+    /// The compiler does not record calling conventions.
+    pub hides_conventions: bool,
+    pub notes: Vec<String>,
+    pub locals: Vec<Local>,
+    pub imports: Vec<Import>,
+    pub runpath: Vec<String>,
+    /// The old kind of search path, which also serves the dependencies' dependencies.
+    pub rpath: Vec<String>,
+    /// Whether it has a table of symbol versions, without which the loader cannot check any.
+    pub has_version_table: bool,
+    /// It was linked by one of the linkers that declare no node with a symbol of its name.
+    pub lacks_markers: bool,
+}
+
+/// What `Library::name` is.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Naming {
+    /// The soname, install name or DLL name.
+    Soname,
+    /// The name of a file that has no soname.
+    FileName,
+    /// A hint at most: the source does not give the soname.
+    #[default]
+    Unknown,
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Node {
+    pub name: Arc<str>,
+    pub parents: Option<Vec<Arc<str>>>,
+    /// Defined first, which makes it the one that unversioned references bind to.
+    pub first: bool,
+    pub unreleased: bool,
+    pub since: Option<Arc<str>>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Requirement {
+    pub library: String,
+    pub versions: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Omission {
+    /// The format has no versions at all.
+    Nodes,
+    EmptyNodes,
+    PrivateNodes,
+    /// Thread-local variables may be missing.
+    Tls,
+    /// Versions that only `.symver` gives may be missing.
+    CompatVersions,
+    /// Kinds are known only as code or data.
+    ExactKinds,
+}
+
+/// A change that `accept` took into the baseline, other than a plain addition.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Accepted {
+    /// The rule that reported it.
+    pub rule: String,
+    /// The symbol, node, type or library that changed.
+    pub subject: String,
+    /// What changed.
+    pub change: String,
+    /// Why a failing change was let through; absent for a compatible one.
+    #[serde(default)]
+    pub reason: Option<String>,
+    /// The release that shipped it; absent until there is one.
+    #[serde(default)]
+    pub release: Option<String>,
+}
+
+/// A symbol that is defined but not exported.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Local {
+    pub name: String,
+    pub kind: &'static str,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Import {
+    pub name: String,
+    /// The version, and the library that must define it.
+    pub version: Option<(Arc<str>, Arc<str>)>,
+    pub weak: bool,
+    pub kind: Kind,
+    /// The size of the program's own copy, if the import is a variable that it copies.
+    pub copied: Option<u64>,
+}
+
+impl Library {
+    pub fn label(&self) -> &str {
+        self.name.as_deref().unwrap_or("(unnamed library)")
+    }
+
+    pub fn soname(&self) -> Option<&str> {
+        self.name.as_deref().filter(|_| self.naming == Naming::Soname)
+    }
+
+    pub fn node(&self, name: &str) -> Option<&Node> {
+        let index = self.nodes.binary_search_by(|node| version_order(&node.name, name)).ok()?;
+        Some(&self.nodes[index])
+    }
+
+    /// Every version of a name.
+    pub fn versions_of(&self, name: &str) -> &[Symbol] {
+        let rest = &self.symbols[self.symbols.partition_point(|s| s.name.as_str() < name)..];
+        &rest[..rest.iter().take_while(|symbol| symbol.name == name).count()]
+    }
+
+    pub fn symbol(&self, (name, node): (&str, Option<&str>)) -> Option<&Symbol> {
+        self.versions_of(name).iter().find(|symbol| symbol.node() == node)
+    }
+
+    /// The symbols that programs can depend on.
+    pub fn interface(&self) -> impl Iterator<Item = &Symbol> {
+        self.symbols.iter().filter(|symbol| !symbol.is_noise())
+    }
+
+    pub fn has_types(&self) -> bool {
+        self.interface().any(|symbol| symbol.ty.is_some())
+    }
+
+    pub fn needed(&self) -> impl Iterator<Item = &str> {
+        self.requires.iter().flatten().map(|requirement| requirement.library.as_str())
+    }
+
+    /// Among the versions of one name, the one that glibc's loader binds a reference to.
+    pub fn bind<'a>(&self, versions: &'a [Symbol], wanted: Option<&str>) -> Option<&'a Symbol> {
+        let find = |test: &dyn Fn(&Symbol) -> bool| versions.iter().find(|symbol| test(symbol));
+        let nodeless = || find(&|symbol| symbol.node().is_none());
+        if wanted.is_some() {
+            return find(&|symbol| symbol.node() == wanted).or_else(nodeless);
+        }
+        let in_first_node =
+            |symbol: &Symbol| symbol.node().and_then(|n| self.node(n)).is_some_and(|n| n.first);
+        nodeless()
+            .or_else(|| find(&in_first_node))
+            .or_else(|| find(&|symbol| symbol.default_mark() != Some(false)))
+    }
+
+    /// Restores the order of nodes and symbols, declares the nodes that only symbols name, and
+    /// folds equal rows into one.
+    pub fn normalise(&mut self) {
+        if !self.symbols.is_sorted_by(|a, b| a.key() < b.key()) {
+            self.sort_symbols();
+        }
+        self.symbols.dedup_by(|later, kept| {
+            let same = later.key() == kept.key();
+            if same {
+                kept.repeats = kept.repeats.saturating_add(later.repeats).saturating_add(1);
+            }
+            same
+        });
+
+        let mut declared = FxHashSet::default();
+        self.nodes.retain(|node| declared.insert(node.name.clone()));
+        let of_symbols = self.symbols.iter().filter_map(|symbol| match &symbol.version {
+            Version::Node { name, .. } => Some(name),
+            _ => None,
+        });
+        for name in of_symbols.chain(self.patterns.iter().filter_map(|p| p.node.as_ref())) {
+            if !declared.contains(name) {
+                declared.insert(name.clone());
+                self.nodes.push(Node { name: name.clone(), ..Node::default() });
+            }
+        }
+        self.nodes.sort_by(|a, b| version_order(&a.name, &b.name));
+    }
+
+    /// Symbols are large, so their keys are sorted and each symbol moves once.
+    fn sort_symbols(&mut self) {
+        let mut order: Vec<_> =
+            self.symbols.iter().enumerate().map(|(i, s)| (&*s.name, i)).collect();
+        order.par_sort_unstable_by(|a, b| {
+            let rest = |i: usize| (self.symbols[i].node(), self.symbols[i].default_mark(), i);
+            a.0.cmp(b.0).then_with(|| rest(a.1).cmp(&rest(b.1)))
+        });
+        let mut sources: Vec<usize> = order.into_iter().map(|(_, index)| index).collect();
+        for start in 0..sources.len() {
+            let mut at = start;
+            while sources[at] != start {
+                let source = std::mem::replace(&mut sources[at], at);
+                self.symbols.swap(at, source);
+                at = source;
+            }
+            sources[at] = at;
+        }
+    }
+
+    /// The interface grouped by node: symbols without one first, then nodes by version.
+    pub fn by_node(&self) -> Vec<(Option<&Node>, Vec<&Symbol>)> {
+        let mut members: FxHashMap<Option<&str>, Vec<&Symbol>> = FxHashMap::default();
+        for symbol in self.interface() {
+            members.entry(symbol.node()).or_default().push(symbol);
+        }
+        let nodes = std::iter::once(None).chain(self.nodes.iter().map(Some));
+        nodes.map(|n| (n, members.remove(&n.map(|n| &*n.name)).unwrap_or_default())).collect()
+    }
+
+    /// Marks as public each private type that the interface holds by value.
+    pub fn settle_privacy(&mut self) {
+        let roots = self.symbols.iter().filter(|s| !s.is_noise()).filter_map(|s| s.ty.as_ref());
+        self.types.expose(roots);
+    }
+}
+
+impl Node {
+    pub fn new(name: impl Into<Arc<str>>) -> Self {
+        Self { name: name.into(), ..Self::default() }
+    }
+}

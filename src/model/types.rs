@@ -1,0 +1,372 @@
+//! The types behind symbols. Typedefs are resolved, and every cycle passes through a named type.
+
+use std::ops::{Index, IndexMut};
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Location;
+use crate::limits;
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Type {
+    Void,
+    /// The debug info describes it in a way that symgate cannot follow.
+    Unknown,
+    Scalar(&'static Scalar),
+    Named(TypeId),
+    Pointer(Arc<Pointer>),
+    Array(Arc<Array>),
+    Function(Arc<Signature>),
+    /// A C++ pointer to member: the class, then the member's type.
+    MemberPointer(Arc<(Type, Type)>),
+}
+
+/// A built-in type whose size follows from its name and the target.
+#[derive(Debug, PartialEq)]
+pub struct Scalar {
+    pub name: &'static str,
+    pub class: Class,
+    /// `None` is the size of a pointer.
+    pub size: Option<u64>,
+}
+
+/// How the bits of a scalar are read.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Class {
+    Signed,
+    Unsigned,
+    Char,
+    Bool,
+    Float,
+    /// `long double`, which may share its size with a float of another format.
+    Extended,
+    Complex,
+    Decimal,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Pointer {
+    pub kind: PointerKind,
+    pub to_const: bool,
+    pub to: Type,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum PointerKind {
+    Pointer,
+    Reference,
+    RvalueReference,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Array {
+    pub element: Type,
+    /// `None` for a flexible array.
+    pub length: Option<u64>,
+    /// A SIMD type, which is passed in a vector register.
+    pub vector: bool,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Signature {
+    pub parameters: Vec<Parameter>,
+    pub variadic: bool,
+    /// C's `f()`, which says nothing about the parameters.
+    pub unprototyped: bool,
+    pub returns: Type,
+    /// A calling convention other than the target's own.
+    pub convention: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Parameter {
+    pub name: Option<Box<str>>,
+    pub ty: Type,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct TypeId(u32);
+
+/// The named types of one library.
+#[derive(Debug, Clone, Default)]
+pub struct Types(Vec<Definition>);
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Definition {
+    /// With its keyword, as in `struct tide`. No two public definitions share a name.
+    pub name: String,
+    pub body: Body,
+    /// Programs cannot see inside. The body is kept to check a type that used to be public.
+    pub private: bool,
+    pub location: Option<Location>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Body {
+    /// No layout is known. A standard-library container still `holds` the library's own types.
+    Opaque {
+        holds: Vec<TypeId>,
+    },
+    Scalar {
+        class: Class,
+        size: u64,
+    },
+    Record(Record),
+    Enum(Enum),
+}
+
+/// A struct, class or union.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Record {
+    pub size: u64,
+    /// An alignment above that of its members.
+    pub align: Option<u64>,
+    /// Not trivial for calls, so it is passed by address.
+    pub by_reference: bool,
+    /// Derived classes may put their members in its tail padding.
+    pub tail_reused: bool,
+    pub bases: Vec<Base>,
+    /// Members of anonymous structs and unions stand here too, with their whole offset.
+    pub members: Vec<Member>,
+    pub virtuals: Vec<Virtual>,
+    /// The discriminants of a Rust enum with fields.
+    pub variants: Vec<Enumerator>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Base {
+    pub ty: Type,
+    /// In bytes; `None` for a virtual base.
+    pub offset: Option<u64>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Member {
+    pub name: String,
+    pub bit_offset: u64,
+    /// The bits of a bit-field.
+    pub width: Option<u64>,
+    pub ty: Type,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Virtual {
+    pub name: String,
+    /// `None` for a destructor, whose two slots compilers do not record.
+    pub slot: Option<u64>,
+    pub ty: Option<Type>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Enum {
+    pub size: u64,
+    pub enumerators: Vec<Enumerator>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Enumerator {
+    pub name: String,
+    pub value: i128,
+}
+
+macro_rules! scalars {
+    ($($class:ident $size:expr => $($name:literal),+;)+) => {
+        &[$($(Scalar { name: $name, class: Class::$class, size: $size },)+)+]
+    };
+}
+
+static SCALARS: &[Scalar] = scalars! {
+    Signed Some(4) => "int", "i32";
+    Char Some(1) => "char", "char8_t";
+    Unsigned Some(4) => "unsigned int", "u32";
+    Signed None => "long", "isize";
+    Unsigned None => "unsigned long", "usize";
+    Bool Some(1) => "bool";
+    Float Some(8) => "double", "f64";
+    Float Some(4) => "float", "f32";
+    Signed Some(1) => "signed char", "i8";
+    Unsigned Some(1) => "unsigned char", "u8";
+    Signed Some(2) => "short", "i16";
+    Unsigned Some(2) => "unsigned short", "u16";
+    Signed Some(8) => "long long", "i64";
+    Unsigned Some(8) => "unsigned long long", "u64";
+    Signed Some(16) => "__int128", "i128";
+    Unsigned Some(16) => "unsigned __int128", "u128";
+    Char Some(2) => "char16_t";
+    Char Some(4) => "wchar_t", "char32_t";
+};
+
+impl Scalar {
+    pub fn named(name: &str) -> Option<&'static Self> {
+        SCALARS.iter().find(|scalar| scalar.name == name)
+    }
+}
+
+impl Class {
+    pub fn is_integer(self) -> bool {
+        matches!(self, Self::Signed | Self::Unsigned | Self::Char | Self::Bool)
+    }
+}
+
+impl Type {
+    pub fn pointer_to(to: Self) -> Self {
+        Self::Pointer(Arc::new(Pointer { kind: PointerKind::Pointer, to_const: false, to }))
+    }
+
+    /// Whether it is small and shallow enough to spell out. Shared parts can make a type that
+    /// takes a few bytes of debug info exponentially large.
+    pub fn is_within_limits(&self) -> bool {
+        let mut pending = vec![(self, 0)];
+        for _ in 0..limits::TYPE_PARTS {
+            let Some((ty, depth)) = pending.pop() else { return true };
+            match ty {
+                _ if depth > limits::TYPE_DEPTH => return false,
+                Self::Pointer(pointer) => pending.push((&pointer.to, depth + 1)),
+                Self::Array(array) => pending.push((&array.element, depth + 1)),
+                Self::MemberPointer(parts) => {
+                    pending.extend([(&parts.0, depth + 1), (&parts.1, depth + 1)]);
+                }
+                Self::Function(signature) => {
+                    pending.push((&signature.returns, depth + 1));
+                    pending.extend(signature.parameters.iter().map(|p| (&p.ty, depth + 1)));
+                }
+                _ => {}
+            }
+        }
+        false
+    }
+
+    /// Calls `visit` with each named type that this one mentions, and whether it is by value.
+    pub fn for_each_named(&self, by_value: bool, visit: &mut impl FnMut(TypeId, bool)) {
+        match self {
+            Self::Void | Self::Unknown | Self::Scalar(_) => {}
+            Self::Named(id) => visit(*id, by_value),
+            Self::Pointer(pointer) => pointer.to.for_each_named(false, visit),
+            Self::Array(array) => array.element.for_each_named(by_value, visit),
+            Self::Function(signature) => {
+                signature.returns.for_each_named(true, visit);
+                for parameter in &signature.parameters {
+                    parameter.ty.for_each_named(true, visit);
+                }
+            }
+            Self::MemberPointer(parts) => {
+                parts.0.for_each_named(false, visit);
+                parts.1.for_each_named(false, visit);
+            }
+        }
+    }
+}
+
+impl Body {
+    pub const OPAQUE: Self = Self::Opaque { holds: Vec::new() };
+
+    pub fn for_each_named(&self, visit: &mut impl FnMut(TypeId, bool)) {
+        match self {
+            Self::Opaque { holds } => holds.iter().for_each(|&id| visit(id, false)),
+            Self::Scalar { .. } | Self::Enum(_) => {}
+            Self::Record(record) => {
+                let bases = record.bases.iter().map(|base| &base.ty);
+                let members = record.members.iter().map(|member| &member.ty);
+                let virtuals = record.virtuals.iter().filter_map(|method| method.ty.as_ref());
+                bases.chain(members).chain(virtuals).for_each(|ty| ty.for_each_named(true, visit));
+            }
+        }
+    }
+}
+
+impl Definition {
+    pub fn opaque(name: String) -> Self {
+        Self { name, body: Body::OPAQUE, private: false, location: None }
+    }
+
+    /// The name without its keyword.
+    pub fn bare_name(&self) -> &str {
+        let keywords = ["struct ", "union ", "enum "];
+        keywords.iter().find_map(|keyword| self.name.strip_prefix(keyword)).unwrap_or(&self.name)
+    }
+
+    /// Whether it belongs to the C++ standard library.
+    pub fn is_standard(&self) -> bool {
+        ["std::", "__gnu_cxx::"].iter().any(|namespace| self.bare_name().starts_with(namespace))
+    }
+
+    /// What programs can know of it.
+    pub fn public_body(&self) -> &Body {
+        static OPAQUE: Body = Body::OPAQUE;
+        if self.private { &OPAQUE } else { &self.body }
+    }
+}
+
+impl Types {
+    pub fn push(&mut self, definition: Definition) -> TypeId {
+        self.0.push(definition);
+        TypeId(self.0.len() as u32 - 1)
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = TypeId> + use<> {
+        (0..self.0.len() as u32).map(TypeId)
+    }
+
+    pub fn record(&self, ty: &Type) -> Option<&Record> {
+        match ty {
+            Type::Named(id) => match &self[*id].body {
+                Body::Record(record) => Some(record),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    /// The types that `roots` lead to without looking inside a private one.
+    pub fn reachable<'a>(&self, roots: impl Iterator<Item = &'a Type>) -> Vec<TypeId> {
+        let mut pending = Vec::new();
+        roots.for_each(|root| root.for_each_named(true, &mut |id, _| pending.push(id)));
+        let mut seen = vec![false; self.len()];
+        while let Some(id) = pending.pop() {
+            if !std::mem::replace(&mut seen[id.index()], true) {
+                self[id].public_body().for_each_named(&mut |id, _| pending.push(id));
+            }
+        }
+        self.ids().filter(|id| seen[id.index()]).collect()
+    }
+
+    /// Makes public whatever `roots`, or the public types they lead to, hold by value.
+    pub fn expose<'a>(&mut self, roots: impl Iterator<Item = &'a Type>) {
+        let mut pending = Vec::new();
+        roots.for_each(|root| root.for_each_named(true, &mut |id, held| pending.push((id, held))));
+        let mut seen = vec![false; self.len()];
+        while let Some((id, held)) = pending.pop() {
+            self[id].private &= !held;
+            if !self[id].private && !std::mem::replace(&mut seen[id.index()], true) {
+                self[id].body.for_each_named(&mut |id, held| pending.push((id, held)));
+            }
+        }
+    }
+}
+
+impl TypeId {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+impl Index<TypeId> for Types {
+    type Output = Definition;
+
+    fn index(&self, id: TypeId) -> &Definition {
+        &self.0[id.index()]
+    }
+}
+
+impl IndexMut<TypeId> for Types {
+    fn index_mut(&mut self, id: TypeId) -> &mut Definition {
+        &mut self.0[id.index()]
+    }
+}

@@ -1,0 +1,164 @@
+//! Waivers: single findings that the config lets pass, each for a reason.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use jiff::civil::Date;
+use schemars::JsonSchema;
+use semver::Version;
+use serde::Deserialize;
+
+use super::advice::parse_version;
+use crate::compare::{Excuse, Finding, Level, Rule};
+use crate::error::{Error, Result};
+use crate::model::demangle::readable;
+use crate::model::{NameSet, glob_matches};
+use crate::yaml::scalar;
+
+#[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Waiver {
+    pub rule: Rule,
+    /// The finding's subject. A symbol may be given without its version or demangled, a type
+    /// without its keyword, and wildcards are allowed.
+    pub subject: String,
+    pub reason: String,
+    /// The exact change as the report gives it, or `any`. A finding that lists details needs it.
+    #[serde(default)]
+    pub change: Option<String>,
+    /// The release, or the day as YYYY-MM-DD, from which it no longer applies.
+    #[serde(default)]
+    pub expires: Option<String>,
+}
+
+enum Expiry {
+    Day(Date),
+    Release(Version),
+}
+
+impl Waiver {
+    pub fn validate(&self) -> Result<()> {
+        if self.reason.trim().is_empty() {
+            return Err(Error::new(format!("the waiver for {} has an empty reason", self.subject))
+                .help("say why the change is harmless"));
+        }
+        self.expiry().map(drop)
+    }
+
+    fn expiry(&self) -> Result<Option<Expiry>> {
+        let parse = |text: &String| {
+            let is_day_shaped = text.split('-').count() == 3 && !text.contains('.');
+            let parsed = if is_day_shaped {
+                text.parse().ok().map(Expiry::Day)
+            } else {
+                parse_version(text).ok().map(Expiry::Release)
+            };
+            parsed.ok_or_else(|| {
+                Error::new(format!("`expires: {text}` is neither a version nor a date"))
+                    .help("write it as 2.0.0 or 2030-12-31")
+            })
+        };
+        self.expires.as_ref().map(parse).transpose()
+    }
+
+    fn has_expired(&self, release: Option<&Version>, today: Date) -> bool {
+        match self.expiry() {
+            Ok(Some(Expiry::Day(day))) => today >= day,
+            Ok(Some(Expiry::Release(version))) => {
+                release.is_some_and(|release| *release >= version)
+            }
+            _ => false,
+        }
+    }
+
+    fn names(&self, finding: &Finding) -> bool {
+        let fits = |spelled: &str| {
+            let bare =
+                spelled.rsplit_once('@').map_or(spelled, |(name, _)| name.trim_end_matches('@'));
+            glob_matches(&self.subject.replace("@@", "@"), &spelled.replace("@@", "@"))
+                || NameSet(vec![self.subject.clone()]).contains_type(bare)
+        };
+        self.rule == finding.rule && (fits(&finding.subject) || fits(&readable(&finding.subject)))
+    }
+
+    fn covers(&self, finding: &Finding) -> bool {
+        self.change.as_ref().map_or(finding.details.is_empty(), |change| {
+            change == "any" || *change == finding.change()
+        })
+    }
+
+    /// A waiver for exactly this finding, as a line of the config.
+    pub fn text_for(finding: &Finding) -> String {
+        let change = if finding.details.is_empty() {
+            String::new()
+        } else {
+            format!(", change: {}", scalar(&finding.change()))
+        };
+        format!(
+            "{{rule: {}, subject: {}{change}, reason: \"…\"}}",
+            finding.rule.name(),
+            scalar(&finding.subject)
+        )
+    }
+}
+
+/// The waivers of one run, with what became of each.
+pub struct Waivers {
+    all: Vec<(Waiver, AtomicBool, AtomicBool)>,
+    today: Date,
+}
+
+impl Waivers {
+    pub fn new(waivers: &[Waiver], today: Date) -> Self {
+        Self {
+            all: waivers
+                .iter()
+                .map(|waiver| (waiver.clone(), false.into(), false.into()))
+                .collect(),
+            today,
+        }
+    }
+
+    /// `release` is the last one, or the one being made.
+    pub fn apply(&self, findings: &mut [Finding], release: Option<&Version>) {
+        for (waiver, was_used, has_expired) in &self.all {
+            if waiver.has_expired(release, self.today) {
+                has_expired.store(true, Ordering::Relaxed);
+                continue;
+            }
+            for finding in
+                findings.iter_mut().filter(|f| f.level > Level::Compatible && waiver.names(f))
+            {
+                was_used.store(true, Ordering::Relaxed);
+                if waiver.covers(finding) {
+                    finding.excuse(Some(Excuse::Waived(waiver.reason.clone())));
+                } else {
+                    let change = finding.change();
+                    finding.notes.push(format!(
+                        "its waiver does not cover this change; for that it needs `change: {}`",
+                        scalar(&change)
+                    ));
+                }
+            }
+        }
+    }
+
+    /// The waivers that expired, and those that covered nothing.
+    pub fn idle(&self) -> impl Iterator<Item = (&Waiver, Finding)> {
+        self.all.iter().filter(|(_, was_used, _)| !was_used.load(Ordering::Relaxed)).map(
+            |(waiver, _, has_expired)| {
+                let (rule, fate) = match (has_expired.load(Ordering::Relaxed), &waiver.expires) {
+                    (true, Some(end)) => (Rule::WaiverExpired, format!("expired at {end}")),
+                    _ => (Rule::WaiverUnused, "matches no finding".to_owned()),
+                };
+                (
+                    waiver,
+                    Finding::new(
+                        rule,
+                        &waiver.subject,
+                        format!("has a waiver for {} that {fate}", waiver.rule.name()),
+                    ),
+                )
+            },
+        )
+    }
+}

@@ -1,0 +1,131 @@
+//! Mach-O dylibs, at the level of symbols.
+
+use object::read::macho::{FatArch, LoadCommandVariant, MachHeader, MachOFatFile, MachOFile};
+use object::{Architecture, Endianness, ExportTarget, FileKind, NameOrOrdinal, Object};
+use object::{ObjectSection, SectionKind, macho};
+
+use super::{Context, noise};
+use crate::error::Result;
+use crate::model::text::name_from_bytes;
+use crate::model::{Binding, Disposable, Kind, Library, Naming, Requirement, Symbol};
+use crate::model::{Target, Version};
+
+pub fn is_library(bytes: &[u8]) -> bool {
+    let first_slice = slices(bytes).ok().and_then(|slices| slices.first().copied());
+    first_slice.is_some_and(|slice| match object::File::parse(slice) {
+        Ok(file) => file.format() == object::BinaryFormat::MachO && is_dylib(&file),
+        Err(_) => false,
+    })
+}
+
+fn is_dylib(file: &object::File) -> bool {
+    file.kind() == object::ObjectKind::Dynamic
+}
+
+/// One library for each architecture in the file.
+pub fn read(bytes: &[u8], context: &Context) -> Result<Vec<Library>> {
+    let read_slice = |slice| match FileKind::parse(slice)? {
+        FileKind::MachO32 => read_as::<macho::MachHeader32<Endianness>>(slice, context),
+        _ => read_as::<macho::MachHeader64<Endianness>>(slice, context),
+    };
+    slices(bytes)?.into_iter().map(read_slice).collect()
+}
+
+fn slices(bytes: &[u8]) -> Result<Vec<&[u8]>> {
+    fn of_universal<Fat: FatArch>(bytes: &[u8]) -> Result<Vec<&[u8]>> {
+        let file = MachOFatFile::<Fat>::parse(bytes)?;
+        file.arches().iter().map(|arch| Ok(arch.data(bytes)?)).collect()
+    }
+    match FileKind::parse(bytes)? {
+        FileKind::MachOFat32 => of_universal::<macho::FatArch32>(bytes),
+        FileKind::MachOFat64 => of_universal::<macho::FatArch64>(bytes),
+        FileKind::MachO32 | FileKind::MachO64 => Ok(vec![bytes]),
+        _ => Ok(Vec::new()),
+    }
+}
+
+fn read_as<Mach: MachHeader<Endian = Endianness>>(
+    bytes: &[u8],
+    context: &Context,
+) -> Result<Library> {
+    let file = MachOFile::<Mach>::parse(bytes)?;
+    let endian = file.endian();
+    let mut library = Library {
+        name: Some(context.file_name.to_owned()),
+        naming: Naming::FileName,
+        target: Some(target(&file, "apple")),
+        untyped_because: Some("is Mach-O, whose debug info symgate does not read".to_owned()),
+        ..Library::default()
+    };
+    let mut requires = Vec::new();
+    for command in file.macho_load_commands()? {
+        let command = command?;
+        match command.variant()? {
+            LoadCommandVariant::IdDylib(id) => {
+                library.name = Some(name_from_bytes(command.string(endian, id.dylib.name)?));
+                library.naming = Naming::Soname;
+                let packed = id.dylib.compatibility_version.get(endian).0;
+                library.compatibility =
+                    Some(format!("{}.{}.{}", packed >> 16, (packed >> 8) & 0xff, packed & 0xff));
+            }
+            LoadCommandVariant::Dylib(load) => {
+                let name = name_from_bytes(command.string(endian, load.dylib.name)?);
+                if command.cmd() == macho::LC_REEXPORT_DYLIB {
+                    library.reexports.push(name.clone());
+                }
+                requires.push(Requirement { library: name, versions: Vec::new() });
+            }
+            _ => {}
+        }
+    }
+    library.requires = Some(requires);
+    for export in file.exports()? {
+        let export = export?;
+        let NameOrOrdinal::Name(name) = export.name() else { continue };
+        // The underscore before every C name is the platform's, not the source's.
+        let name = name.strip_prefix(b"_").unwrap_or(name);
+        let mut symbol = Symbol::new(name_from_bytes(name), Version::Unversioned);
+        symbol.binding = Some(if export.is_weak() { Binding::Weak } else { Binding::Global });
+        if export.is_weak() && name.starts_with(b"_Z") {
+            symbol.disposable = Some(Disposable::MaybeInline);
+        }
+        describe_target(&file, export.target(), &mut symbol);
+        library.symbols.push(symbol);
+    }
+    noise::mark_by_name(&mut library);
+    Ok(library)
+}
+
+/// Fills in what an export's target tells: its kind, or where it is forwarded to.
+pub fn describe_target<'a>(file: &impl Object<'a>, target: ExportTarget, symbol: &mut Symbol) {
+    symbol.kind = match target {
+        ExportTarget::Address { address } => {
+            let holds =
+                |start: u64, size: u64| address.checked_sub(start).is_some_and(|o| o < size);
+            let section = file.sections().find(|s| holds(s.address(), s.size()));
+            section
+                .map(|s| if s.kind() == SectionKind::Text { Kind::Function } else { Kind::Object })
+        }
+        ExportTarget::Tls { .. } | ExportTarget::TlvDescriptor { .. } => Some(Kind::Tls),
+        ExportTarget::Resolver { .. } => Some(Kind::Ifunc),
+        ExportTarget::Reexport { library, name } => {
+            let name = match name {
+                NameOrOrdinal::Name(name) => name_from_bytes(name),
+                NameOrOrdinal::Ordinal(ordinal) => format!("#{ordinal}"),
+            };
+            symbol.forward = Some(format!("{}.{name}", name_from_bytes(library)).into());
+            None
+        }
+        _ => None,
+    };
+}
+
+pub fn target<'a>(file: &impl Object<'a>, system: &str) -> Target {
+    let machine = match (file.architecture(), file.sub_architecture()) {
+        (Architecture::Aarch64, Some(variant)) => format!("{variant:?}"),
+        (Architecture::PowerPc, _) => "ppc".to_owned(),
+        (Architecture::PowerPc64, _) => "ppc64".to_owned(),
+        (other, _) => format!("{other:?}"),
+    };
+    Target(format!("{}-{system}", machine.to_lowercase()))
+}

@@ -1,0 +1,61 @@
+//! JUnit XML: a suite for each library, and a case for each finding above `compatible`.
+
+use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
+
+use super::{Report, Section, level_word, paragraph};
+use crate::compare::{Finding, Level};
+use crate::model::text::printable;
+use crate::policy::Verdict;
+
+pub fn render(report: &Report) -> String {
+    let mut junit = quick_junit::Report::new("symgate");
+    junit.add_test_suites(report.sections.iter().map(suite));
+    if !report.errors.is_empty() {
+        let mut inputs = TestSuite::new("inputs");
+        for (index, error) in report.errors.iter().enumerate() {
+            let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
+            status.set_message(error.to_string());
+            inputs.add_test_case(TestCase::new(format!("unreadable file {}", index + 1), status));
+        }
+        junit.add_test_suite(inputs);
+    }
+    junit.to_string().unwrap_or_default()
+}
+
+fn suite(section: &Section) -> TestSuite {
+    let library = printable(&section.comparison.library).into_owned();
+    let findings = &section.comparison.findings;
+    let mut suite = TestSuite::new(&*library);
+    let notable = findings
+        .iter()
+        .filter(|finding| finding.level > Level::Compatible || finding.excuse.is_some());
+    suite.add_test_cases(notable.map(|finding| case(finding, &library)));
+    let verdict = Verdict::of(findings);
+    if verdict <= Verdict::Compatible {
+        let mut passed = TestCase::new(verdict.name(), TestCaseStatus::success());
+        passed
+            .set_classname(&*library)
+            .set_system_out(printable(&section.coverage().unwrap_or_default()).into_owned());
+        suite.add_test_case(passed);
+    }
+    suite
+}
+
+fn case(finding: &Finding, library: &str) -> TestCase {
+    let lines = paragraph(finding);
+    let mut status = match Verdict::of_finding(finding) {
+        Verdict::Breaking | Verdict::Violation => {
+            TestCaseStatus::non_success(NonSuccessKind::Failure)
+        }
+        Verdict::Inconclusive => TestCaseStatus::non_success(NonSuccessKind::Error),
+        _ => TestCaseStatus::success(),
+    };
+    status.set_type(level_word(finding)).set_message(&*lines[0]).set_description(lines.join("\n"));
+    let mut case =
+        TestCase::new(format!("{}: {}", finding.rule.name(), printable(&finding.subject)), status);
+    case.set_classname(library);
+    if Verdict::of_finding(finding) == Verdict::Compatible {
+        case.set_system_out(lines.join("\n"));
+    }
+    case
+}

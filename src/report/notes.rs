@@ -1,0 +1,67 @@
+//! The ABI notes of a release, in Markdown.
+
+use std::fmt::Write;
+
+use super::markdown::escape;
+use crate::model::demangle::readable;
+use crate::model::{Accepted, Library};
+use crate::policy::advice::Bump;
+use crate::policy::ledger;
+
+/// `baseline` is as it was before the release was recorded.
+pub fn render(name: &str, version: &str, baseline: &Library) -> String {
+    let mut out = format!("## {} {version}\n\n", escape(baseline.soname().unwrap_or(name)));
+    let bump = Bump::pending(baseline);
+    out += &match (&baseline.release, bump) {
+        (None, Bump::Patch | Bump::Minor) => {
+            format!("The first recorded release, with {} exports.\n", baseline.interface().count())
+        }
+        (last, Bump::Major) => {
+            let soname = if ledger::has_new_soname(baseline) {
+                "The soname is new, so both can be installed."
+            } else {
+                "**The soname is unchanged**, so they will load it and may fail."
+            };
+            format!(
+                "Programs built against {} must be rebuilt. {soname}\n",
+                escape(last.as_deref().unwrap_or("earlier versions"))
+            )
+        }
+        (Some(last), Bump::Minor) => {
+            format!("Programs built against {} keep working.\n", escape(last))
+        }
+        (Some(last), Bump::Patch) => format!(
+            "Programs built against {} keep working, and nothing was added.\n",
+            escape(last)
+        ),
+    };
+    let item = |entry: &Accepted| {
+        let reason = entry
+            .reason
+            .as_ref()
+            .map(|reason| format!(" Reason: {}", escape(reason)))
+            .unwrap_or_default();
+        format!("{}: {}.{reason}", escape(&readable(&entry.subject)), escape(&entry.change))
+    };
+    let (failing, passing): (Vec<&Accepted>, Vec<&Accepted>) =
+        ledger::pending(baseline).partition(|entry| entry.reason.is_some());
+    let nodes = baseline
+        .nodes
+        .iter()
+        .filter(|node| node.unreleased)
+        .map(|node| format!("the version node {}", escape(&node.name)));
+    let symbols = baseline
+        .interface()
+        .filter(|s| s.unreleased)
+        .map(|symbol| escape(&readable(&symbol.spelled())));
+    let lists: [(&str, Vec<String>); 3] = [
+        ("Accepted breaks", failing.into_iter().map(item).collect()),
+        ("Added", nodes.chain(symbols).collect()),
+        ("Changed", passing.into_iter().map(item).collect()),
+    ];
+    for (heading, items) in lists.iter().filter(|(_, items)| !items.is_empty()) {
+        let _ = write!(out, "\n### {heading}\n\n");
+        items.iter().for_each(|item| out.extend(["- ", item, "\n"]));
+    }
+    out
+}
