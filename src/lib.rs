@@ -18,10 +18,14 @@ mod baseline;
 mod cli;
 mod compare;
 mod error;
+#[cfg(fuzzing)]
+pub mod fuzz;
 mod input;
 mod limits;
 mod model;
 mod policy;
+#[cfg(test)]
+mod properties;
 mod read;
 mod report;
 mod timings;

@@ -101,8 +101,9 @@ fn library(document: Document) -> Result<Library, Fault> {
         let id = names[&name];
         library.types[id].body = body(entry, &names).map_err(|cause| (name, cause))?;
     }
+    let nodes = library.nodes.iter().map(|node| (&*node.name, &node.name)).collect();
     let read_symbol = |(key, entry): (String, _)| {
-        symbol(&key, entry, &library, &document.unknown, &names).map_err(|cause| (key, cause))
+        symbol(&key, entry, &nodes, &document.unknown, &names).map_err(|cause| (key, cause))
     };
     library.symbols = document.symbols.0.into_iter().map(read_symbol).collect::<Result<_, _>>()?;
 
@@ -156,7 +157,7 @@ fn pattern(entry: PatternEntry) -> Result<Pattern, Fault> {
 fn symbol(
     key: &str,
     entry: TextOr<SymbolEntry>,
-    library: &Library,
+    nodes: &FxHashMap<&str, &Arc<str>>,
     unknown: &[Fact],
     names: &Names,
 ) -> Result<Symbol, String> {
@@ -168,14 +169,14 @@ fn symbol(
     let knows = |fact| !unknown.contains(&fact) && !entry.unknown.contains(&fact);
     let nodeless = if knows(Fact::Version) { Version::Unversioned } else { Version::Unknown };
     let (name, version) =
-        match key.rsplit_once('@').map(|(name, node)| (name, node, library.node(node))) {
+        match key.rsplit_once('@').map(|(name, node)| (name, node, nodes.get(node))) {
             None => (key, nodeless),
             Some((name, NO_NODE, None)) => (name, nodeless),
             Some((_, node, None)) => return Err(format!("its node {node} is not under `nodes:`")),
             Some((name, _, Some(node))) => {
                 let default = name.strip_suffix('@');
                 let mark = knows(Fact::Default).then_some(default.is_some());
-                (default.unwrap_or(name), Version::node(node.name.clone(), mark))
+                (default.unwrap_or(name), Version::node(Arc::clone(node), mark))
             }
         };
     let kind = entry.kind.or(knows(Fact::Kind).then_some(Kind::Function));

@@ -1,9 +1,11 @@
 //! The commands, one to a file. Results go to standard output, and all else to standard error.
 
 pub mod accept;
+mod base;
 pub mod check;
 mod diff;
 mod dump;
+mod fix;
 mod generate;
 mod init;
 mod judge;

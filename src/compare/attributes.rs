@@ -91,11 +91,8 @@ fn writability(old: &Symbol, new: &Symbol) -> Change {
 }
 
 fn linkage(old: &Symbol, new: &Symbol) -> Change {
-    if new.is_noise()
-        && new.is_weak()
-        && old.binding == Some(Binding::Global)
-        && !old.name.starts_with("_ZT")
-    {
+    // Only what debug info showed to be more than a copy has a type.
+    if new.is_noise() && new.is_weak() && old.ty.is_some() && old.disposable.is_none() {
         return Some((Rule::SymbolBecameInline, "is now inline".to_owned(), None));
     }
     let message =

@@ -1,5 +1,7 @@
 //! Binds each export of OLD in NEW as the loader would, and collects what is left on both sides.
 
+use rustc_hash::FxHashSet;
+
 use super::Sides;
 use crate::model::{Kind, Library, Omission, Spelling, Symbol, Version};
 
@@ -38,23 +40,32 @@ pub struct Added<'a> {
 impl<'a> Matching<'a> {
     pub fn of(sides: &Sides<'a>) -> Self {
         let mut matching = Self::default();
+        let nodes = sides.old.nodes.iter().map(|node| &*node.name);
+        let gone: FxHashSet<&str> =
+            nodes.filter(|node| is_absent(sides.new, node, sides)).collect();
         let (mut old, mut new) = (&sides.old.symbols[..], &sides.new.symbols[..]);
         while let Some(name) = old.first().into_iter().chain(new.first()).map(|s| &s.name).min() {
             let split = |symbols: &'a [Symbol]| {
                 symbols.split_at(symbols.iter().take_while(|symbol| symbol.name == *name).count())
             };
             let ((old_versions, old_rest), (new_versions, new_rest)) = (split(old), split(new));
-            matching.match_name(sides, old_versions, new_versions);
+            matching.match_name(sides, &gone, old_versions, new_versions);
             (old, new) = (old_rest, new_rest);
         }
         matching
     }
 
-    fn match_name(&mut self, sides: &Sides<'a>, olds: &'a [Symbol], news: &'a [Symbol]) {
+    fn match_name(
+        &mut self,
+        sides: &Sides<'a>,
+        gone: &FxHashSet<&str>,
+        olds: &'a [Symbol],
+        news: &'a [Symbol],
+    ) {
         let is_fresh = |new: &&Symbol| olds.iter().all(|old| old.node() != new.node());
         let (bound_before, missing_before) = (self.bound.len(), self.missing.len());
         for old in olds.iter().filter(|old| !old.is_noise()) {
-            let node_is_gone = old.node().is_some_and(|node| is_absent(sides.new, node, sides));
+            let node_is_gone = old.node().is_some_and(|node| gone.contains(node));
             let definition = sides.new.bind(news, old.node()).filter(|_| !node_is_gone);
             match definition.or(news.first().filter(|_| old.version == Version::Unknown)) {
                 // One of several rows that read the same has gone.

@@ -146,11 +146,11 @@ impl Symbol {
         matches!(self.kind, Some(Kind::Object | Kind::Tls))
     }
 
-    /// The binding without what compilers disagree on: gcc makes vtables and their kin weak
-    /// where clang does not, and only gcc has unique symbols.
+    /// The binding without what toolchains disagree on: which C++ symbols are weak or unique
+    /// depends on the compiler, and on link-time optimisation.
     pub fn portable_binding(&self) -> Option<Binding> {
-        let generated = self.name.starts_with("_ZT") || self.name.starts_with("_ZG");
-        let weak = self.is_weak() && !generated;
+        let weak =
+            self.is_weak() && self.spelling == Spelling::Exact && !self.name.starts_with("_Z");
         self.binding.map(|_| if weak { Binding::Weak } else { Binding::Global })
     }
 

@@ -101,7 +101,10 @@ pub fn outputs(text: &str) -> Vec<Output<'_>> {
         if let Some(command) = command_after_prompt(line.text) {
             outputs.push(Output { command: Some(command), ..Output::default() });
         } else if let Some(output) = outputs.last_mut() {
-            if is_elision(line.text) {
+            // In YAML, three dots end the document.
+            let is_yaml =
+                || output.lines.iter().take(20).any(|line| line.text.starts_with("--- !"));
+            if is_elision(line.text) && !is_yaml() {
                 output.elision.get_or_insert(line.number);
             } else {
                 output.ends_mid_line = line.number == last_line && !text.ends_with('\n');
@@ -160,7 +163,7 @@ fn strip_gutter(lines: &mut [Line]) {
         [Some((a, _)), Some((b, rest))] => (a + 1..a + 4).contains(b) && !rest.is_empty(),
         _ => false,
     };
-    if sample.windows(2).filter(counts_up).count() * 2 >= sample.len().max(3) {
+    if sample.windows(2).filter(counts_up).count() * 2 >= sample.len().max(2) {
         for line in lines {
             line.text = split_gutter(line.text).map_or(line.text, |(_, rest)| rest);
         }

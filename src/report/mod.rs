@@ -2,6 +2,7 @@
 
 pub mod dump;
 pub mod explain;
+pub mod export;
 mod github;
 mod html;
 pub mod json;
@@ -329,6 +330,13 @@ fn repairs(group: &[Finding], shown: usize) -> Vec<&str> {
         first_seen.entry(finding.repair_text()).or_insert(position);
     }
     let mut repairs: Vec<&str> = first_seen.keys().copied().collect();
+    // They are sorted, so one that only adds to another comes right after it.
+    repairs.dedup_by(|longer, shorter| {
+        longer.starts_with(*shorter) && {
+            *shorter = *longer;
+            true
+        }
+    });
     repairs.sort_by_key(|repair| first_seen[repair]);
     repairs.truncate(shown);
     repairs

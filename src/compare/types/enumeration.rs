@@ -66,15 +66,15 @@ pub fn values(old: &[Enumerator], new: &[Enumerator]) -> Vec<Change> {
 /// An enumerator that counts or bounds the others rather than being a value: it is named so, and
 /// only its kin, or a value that forces the enum's size, come after it.
 fn is_end_marker(all: &[Enumerator], position: usize) -> bool {
-    const WORDS: [&str; 13] = [
+    const WORDS: [&str; 15] = [
         "max", "last", "count", "end", "num", "n", "nr", "nb", "sentinel", "total", "size",
-        "limit", "number",
+        "limit", "number", "highest", "hwm",
     ];
     let is_named_so = |enumerator: &Enumerator| {
         let words = super::record::words(&enumerator.name);
-        words.iter().any(|word| {
-            WORDS.contains(&word.as_str()) || word.ends_with("max") || word.starts_with("nlimits")
-        })
+        // A leading underscore tells programs to keep away from it.
+        enumerator.name.starts_with('_')
+            || words.iter().any(|word| WORDS.contains(&word.as_str()) || word.ends_with("max"))
     };
     let marker = &all[position];
     let is_padding = |other: &Enumerator| {

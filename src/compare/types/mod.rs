@@ -104,13 +104,18 @@ fn compare_roots<'a>(
         edges: Vec::new(),
         current: (Source::Root(0), ""),
     };
-    let of_roots: Vec<Vec<Change>> =
-        roots.iter().enumerate().map(|(at, root)| comparer.root(at, *root)).collect();
-    // First in, first out: the way by which a pair was first reached is a shortest one.
+    // First in, first out: the way by which a pair was first reached is a shortest one. Exports
+    // that count go first, so that the way starts at one of them if it can.
+    let mut of_roots = vec![Vec::new(); roots.len()];
+    let (counting, excused): (Vec<usize>, Vec<usize>) =
+        (0..roots.len()).partition(|&at| sides.excuse(roots[at].0).is_none());
     let mut next = 0;
-    while next < comparer.pairs.len() {
-        comparer.pair(next);
-        next += 1;
+    for group in [counting, excused] {
+        group.into_iter().for_each(|at| of_roots[at] = comparer.root(at, roots[at]));
+        while next < comparer.pairs.len() {
+            comparer.pair(next);
+            next += 1;
+        }
     }
     report::findings(sides, comparer, &roots, of_roots, findings);
 }

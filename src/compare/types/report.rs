@@ -133,6 +133,9 @@ fn of_pair(sides: &Sides, comparer: &Comparer, pair: &Pair) -> Vec<Finding> {
             change.harm = Harm::Extended;
         }
     }
+    if is_system_storage(comparer, pair) {
+        changes.iter_mut().for_each(|change| change.harm = change.harm.min(Harm::Source));
+    }
     let is_broken = |changes: &[Change]| worst(changes) >= Some(Harm::Growth);
     // Each kind of break has its own rule, and lesser changes are listed with a break.
     let mut groups = Vec::new();
@@ -168,6 +171,18 @@ fn of_pair(sides: &Sides, comparer: &Comparer, pair: &Pair) -> Vec<Finding> {
         Some(finding)
     };
     groups.into_iter().filter_map(describe).collect()
+}
+
+/// The C library rearranges the insides of types such as `pthread_mutex_t`, which no other code
+/// touches, and keeps their size.
+fn is_system_storage(comparer: &Comparer, pair: &Pair) -> bool {
+    let new = &comparer.new.types[pair.new];
+    new.bare_name().starts_with("__")
+        && !new.bare_name().contains("::")
+        && new.location.as_ref().is_some_and(|place| {
+            place.file.contains("/usr/include/") && place.file.contains("/bits/")
+        })
+        && comparer.old.size(&Type::Named(pair.old)) == comparer.new.size(&Type::Named(pair.new))
 }
 
 fn changed_passing(comparer: &Comparer, pair: &Pair) -> Option<Change> {

@@ -91,6 +91,15 @@ impl<'a> Comparer<'a> {
         let (was, is) = (&self.old.types[old], &self.new.types[new]);
         let is_opaque =
             |definition: &Definition| matches!(definition.public_body(), Body::Opaque { .. });
+        // The type itself is still there, and only this use of it changed.
+        let sizes = [self.old.size(&Type::Named(old)), self.new.size(&Type::Named(new))];
+        if matches!(sizes, [Some(a), Some(b)] if a != b)
+            && !was.private
+            && plain_name(was) != plain_name(is)
+            && has_type(&self.new, was)
+        {
+            return BROKEN;
+        }
         if !was.private {
             self.enqueue(old, new, place);
         }

@@ -1,11 +1,10 @@
 //! Turns the entries that exports reach into model types. Named types are queued rather than
-//! entered, which ends cycles, and each distinct definition is lowered once.
+//! entered, which ends cycles.
 
-use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use gimli::constants as dw;
-use rustc_hash::{FxHashMap, FxHasher};
+use rustc_hash::FxHashMap;
 
 use super::entry::{Entry, is_record, is_transparent};
 use super::index::{Index, Language};
@@ -14,14 +13,10 @@ use super::names::{Names, is_source_file};
 use super::spelling;
 use super::units::{Die, Units};
 use crate::limits;
-use crate::model::text::file_name;
-use crate::model::{Array, Body, Class, Definition, Library, Parameter, Pointer, PointerKind};
-use crate::model::{Scalar, Signature, Symbol, Target, Type, TypeId, Types};
+use crate::model::{Array, Body, Class, Library, Pointer, PointerKind};
+use crate::model::{Scalar, Symbol, Target, Type, TypeId, Types};
 use crate::read::Context;
 use crate::read::noise::{self, Origin};
-
-/// How many names one anonymous type may take before it keeps its first.
-const NAMES_PER_ANONYMOUS_TYPE: usize = 32;
 
 pub struct Lowerer<'a> {
     pub index: &'a Index<'a>,
@@ -35,12 +30,12 @@ pub struct Lowerer<'a> {
     pub pending: Vec<(TypeId, Entry<'a>)>,
     /// Entries that could not be followed.
     pub broken: usize,
-    owns_standard_library: bool,
+    pub owns_standard_library: bool,
     /// Anonymous members are copied into each owner, so nesting can multiply them.
     anonymous_members_left: usize,
     lowered: FxHashMap<Die, Type>,
-    anonymous: FxHashMap<Die, (Type, usize)>,
-    identities: FxHashMap<Identity, TypeId>,
+    pub anonymous: FxHashMap<Die, (Type, usize)>,
+    pub identities: FxHashMap<Identity, TypeId>,
 }
 
 /// What makes two definitions the same type. C, unlike C++, lets units reuse a name.
@@ -48,8 +43,8 @@ pub struct Lowerer<'a> {
 pub struct Identity {
     pub name: String,
     pub file: Option<String>,
-    size: Option<u64>,
-    fingerprint: u64,
+    pub size: Option<u64>,
+    pub fingerprint: u64,
 }
 
 /// What is known of a type while others are still to be lowered.
@@ -162,7 +157,7 @@ impl<'a> Lowerer<'a> {
         self.anonymous_members_left > 0
     }
 
-    fn unfollowed(&mut self) -> Type {
+    pub fn unfollowed(&mut self) -> Type {
         self.broken += 1;
         Type::Unknown
     }
@@ -257,15 +252,19 @@ impl<'a> Lowerer<'a> {
 
     fn array(&mut self, entry: &Entry<'a>, hint: Hint, depth: usize) -> Type {
         let mut ty = self.type_of(entry, hint, depth);
-        let first_index = u64::from(self.index.traits(entry.die).language == Language::Other);
+        let is_foreign = self.index.traits(entry.die).language == Language::Other;
         let dimensions = self.units.children(entry, |tag| tag == dw::DW_TAG_subrange_type);
         for dimension in dimensions.iter().take(limits::TYPE_DEPTH).rev() {
-            let first = dimension.lower_bound.unwrap_or(first_index);
+            let first = dimension.lower_bound.unwrap_or(u64::from(is_foreign));
             let by_bound =
                 dimension.upper_bound.map(|last| last.wrapping_sub(first).wrapping_add(1));
             // Compilers disagree on how to write `[0]`, which is used as `[]` is.
             let is_real = |length: &u64| *length != 0 && *length != 1 << 32 && *length != u64::MAX;
             let length = dimension.count.or(by_bound).filter(is_real);
+            // Fortran passes an array without constant bounds as a descriptor.
+            if is_foreign && length.is_none() {
+                return Type::Unknown;
+            }
             ty = Type::Array(Arc::new(Array { element: ty, length, vector: entry.is_vector }));
         }
         if ty.is_within_limits() { ty } else { self.unfollowed() }
@@ -309,204 +308,6 @@ impl<'a> Lowerer<'a> {
         self.types[id].body = Body::Scalar { class, size };
         Type::Named(id)
     }
-
-    /// The signature of a function or a function type, given with the entries that it completes.
-    pub fn function(&mut self, chain: &[Entry<'a>], owner: &str, depth: usize) -> Type {
-        // An optimised instance may drop or reorder parameters, and a declaration lacks names.
-        let definitions = chain.iter().take_while(|entry| !entry.is_declaration);
-        let Some(described) = definitions.last().or(chain.first()) else { return Type::Unknown };
-        let (listed, has_ellipsis) = self.parameters(described);
-        let mut parameters = Vec::with_capacity(listed.len());
-        for (position, entry) in listed.into_iter().enumerate() {
-            // Past `this` come the compiler's own parameters of constructors and destructors.
-            let language = self.index.traits(entry.die).language;
-            if entry.is_artificial && position > 0 && language != Language::Other {
-                continue;
-            }
-            let name = self.units.name(&entry);
-            let name = name.as_deref().map(|name| name.split('#').next().unwrap_or_default());
-            let name = name.filter(|name| is_identifier(name));
-            let name = if entry.is_artificial && position == 0 { Some("this") } else { name };
-            let ty = self.type_of(&entry, Hint::new(owner, name), depth);
-            parameters.push(Parameter { name: name.map(Box::from), ty });
-        }
-        let is_prototyped = chain.iter().any(|entry| entry.is_prototyped)
-            || self.index.traits(described.die).language != Language::C;
-        // The nearest one counts: where the declaration says `auto`, the definition knows.
-        let returns = match chain.iter().find(|entry| entry.ty.is_some() || entry.dangling) {
-            Some(entry) => self.type_of(entry, Hint::new(owner, Some("return")), depth),
-            None => Type::Void,
-        };
-        let is_function_type = described.tag == dw::DW_TAG_subroutine_type;
-        Type::Function(Arc::new(Signature {
-            variadic: has_ellipsis && is_prototyped,
-            unprototyped: !is_prototyped && is_function_type && parameters.is_empty(),
-            convention: chain.iter().find_map(|entry| entry.convention).and_then(convention_name),
-            parameters,
-            returns,
-        }))
-    }
-
-    /// The formal parameters with packs spread out, and whether `...` follows them.
-    pub fn parameters(&self, function: &Entry<'a>) -> (Vec<Entry<'a>>, bool) {
-        let is_parameter = |tag| tag == dw::DW_TAG_formal_parameter;
-        let is_listed = |tag| {
-            is_parameter(tag)
-                || matches!(
-                    tag,
-                    dw::DW_TAG_GNU_formal_parameter_pack | dw::DW_TAG_unspecified_parameters
-                )
-        };
-        let (mut parameters, mut has_ellipsis) = (Vec::new(), false);
-        for child in self.units.children(function, is_listed) {
-            match child.tag {
-                dw::DW_TAG_unspecified_parameters => has_ellipsis = true,
-                dw::DW_TAG_formal_parameter => parameters.push(child),
-                _ => parameters.extend(self.units.children(&child, is_parameter)),
-            }
-        }
-        for parameter in parameters.iter_mut().filter(|parameter| parameter.ty.is_none()) {
-            if let Some(origin) =
-                self.units.chain(parameter.die).into_iter().find(|e| e.ty.is_some())
-            {
-                *parameter = origin;
-            }
-        }
-        (parameters, has_ellipsis)
-    }
-
-    fn anonymous(&mut self, mut entry: Entry<'a>, hint: Hint) -> Type {
-        let die = entry.die;
-        let name =
-            hint.part.map_or_else(|| hint.owner.to_owned(), |p| format!("{}.{p}", hint.owner));
-        match self.anonymous.get(&die) {
-            Some((first, names)) if *names > NAMES_PER_ANONYMOUS_TYPE => return first.clone(),
-            _ if name.len() > limits::MANGLED_BYTES => return self.unfollowed(),
-            _ => {}
-        }
-        entry.alignment = entry.alignment.max(hint.alignment);
-        let known = self.types.len();
-        let ty = Type::Named(self.named(entry, &name));
-        self.anonymous.entry(die).or_insert((ty.clone(), 0)).1 += self.types.len() - known;
-        ty
-    }
-
-    /// The model type for a struct, union or enum, which is queued if it is new.
-    fn named(&mut self, entry: Entry<'a>, name: &str) -> TypeId {
-        let own_name = self.units.name_bytes(&entry);
-        let definition = match own_name {
-            _ if !entry.is_declaration => Some(entry.clone()),
-            Some(own_name) => self.names.definition(own_name, &name.into()),
-            None => None,
-        };
-        let keyword = match entry.tag {
-            dw::DW_TAG_union_type => "union",
-            dw::DW_TAG_enumeration_type => "enum",
-            _ => "struct",
-        };
-        // An enum that is only declared still has a size.
-        let definition = definition
-            .or_else(|| entry.byte_size.filter(|_| keyword == "enum").map(|_| entry.clone()));
-        let location =
-            definition.as_ref().and_then(|d| self.names.location(std::slice::from_ref(d)));
-        let file = location.as_ref().map(|location| file_name(&location.file));
-        let language = self.index.traits(entry.die).language;
-        let is_standard = language == Language::Cxx
-            && !self.owns_standard_library
-            && keyword != "enum"
-            && (name.starts_with("std::") || name.starts_with("__gnu_cxx::"));
-
-        let mut identity = Identity { name: format!("{keyword} {name}"), ..Identity::default() };
-        if let Some(definition) = &definition {
-            identity.size = definition.byte_size;
-            // A C header is also read as C++, so only a scope or arguments prove a C++ name.
-            let is_unique = name.contains([':', '<']) && own_name.is_some();
-            if !is_unique || file.is_some_and(is_source_file) {
-                identity.file = file.map(str::to_owned);
-                identity.fingerprint = self.fingerprint(definition);
-            }
-        }
-        let (id, is_new) = self.identify(identity);
-        if !is_new {
-            return id;
-        }
-        if is_standard {
-            self.facts[id.index()].standard = Some(Vec::new());
-            let arguments = self.units.name(&entry).unwrap_or_default();
-            self.facts[id.index()].standard = Some(self.own_types_in(&arguments, 0));
-        }
-        let is_hidden = file.is_some_and(|file| {
-            let own_name = own_name.map(String::from_utf8_lossy);
-            let is_installed =
-                |headers: &crate::read::Headers| headers.define(file, own_name.as_deref());
-            is_source_file(file) || !self.context.headers.is_none_or(is_installed)
-        });
-        self.types[id].private = is_hidden && !is_standard;
-        self.types[id].location = location;
-        self.pending.extend(definition.map(|definition| (id, definition)));
-        id
-    }
-
-    fn identify(&mut self, identity: Identity) -> (TypeId, bool) {
-        if let Some(&known) = self.identities.get(&identity) {
-            return (known, false);
-        }
-        let id = self.types.push(Definition::opaque(identity.name.clone()));
-        self.facts.push(Facts { identity: identity.clone(), ..Facts::default() });
-        self.identities.insert(identity, id);
-        (id, true)
-    }
-
-    /// The library's own types among template arguments. They are found by name, because a
-    /// container's members need not lead to its elements, and may not be described at all.
-    fn own_types_in(&mut self, text: &str, depth: usize) -> Vec<TypeId> {
-        let Some((_, arguments, _)) = spelling::split_arguments(text) else { return Vec::new() };
-        let mut found = Vec::new();
-        for argument in arguments.into_iter().filter(|_| depth < limits::TYPE_DEPTH) {
-            let mut name = argument.trim_end_matches(['*', '&', ' ']).trim_end_matches(" const");
-            name = name.trim_start_matches("const ");
-            if name.starts_with("std::") || name.starts_with("__gnu_cxx::") {
-                found.extend(self.own_types_in(name, depth + 1));
-                continue;
-            }
-            let scope_end = name[..name.find('<').unwrap_or(name.len())].rfind("::");
-            let own_name = scope_end.map_or(name, |end| &name[end + 2..]);
-            let qualified: Arc<str> = spelling::template_name(name).into();
-            if let Some(definition) = self.names.definition(own_name.as_bytes(), &qualified) {
-                found.push(self.named(definition, &qualified));
-            }
-        }
-        let mut seen = Vec::new();
-        found.retain(|id| {
-            !seen.contains(id) && {
-                seen.push(*id);
-                true
-            }
-        });
-        found
-    }
-
-    /// A hash of a definition's members that stops at the names of other types.
-    fn fingerprint(&self, definition: &Entry<'a>) -> u64 {
-        let mut hasher = FxHasher::default();
-        let is_part = |tag| matches!(tag, dw::DW_TAG_member | dw::DW_TAG_enumerator);
-        for part in self.units.children(definition, is_part) {
-            let name = self.units.name_bytes(&part);
-            if part.is_declaration || part.is_external || part.is_artificial {
-                continue;
-            }
-            let offset = part.member_offset.filter(|_| part.bit_size.is_none()).unwrap_or(0);
-            (name, offset, part.bit_size, part.constant_value(4, true)).hash(&mut hasher);
-            let ty = self.units.peeled(part.ty);
-            let is_float = |ty: &Entry| ty.encoding == Some(dw::DW_ATE_float.0.into());
-            ty.as_ref().is_some_and(is_float).hash(&mut hasher);
-        }
-        hasher.finish()
-    }
-}
-
-fn is_identifier(name: &str) -> bool {
-    !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '$')
 }
 
 fn without_parameter_names(ty: Type) -> Type {
@@ -522,23 +323,4 @@ fn resolved_function(resolver: Type) -> Option<Type> {
     let Type::Function(signature) = &pointer.to else { return None };
     let is_placeholder = signature.parameters.is_empty() && signature.returns == Type::Void;
     (!is_placeholder).then(|| pointer.to.clone())
-}
-
-fn convention_name(code: u64) -> Option<String> {
-    let known = match code {
-        // The standard's own codes all mean the platform's convention.
-        0..0x40 => return None,
-        0xb1 => "stdcall",
-        0xb3 => "fastcall",
-        0xb5 => "thiscall",
-        0xc0 => "vectorcall",
-        0xc1 => "ms_abi",
-        0xc2 => "sysv_abi",
-        0xc8 => "swift",
-        0xc9 => "preserve_most",
-        0xca => "preserve_all",
-        0xcb => "regcall",
-        other => return Some(format!("convention_{other}")),
-    };
-    Some(known.to_owned())
 }

@@ -4,6 +4,7 @@
 use gimli::constants as dw;
 use rayon::prelude::*;
 
+use super::entry::is_record;
 use super::index::{Index, Language, address_of};
 use super::units::Die;
 use crate::model::{Kind, Symbol, mangling};
@@ -67,7 +68,14 @@ fn match_one(
     let named = names().filter(|_| has_one_version).flat_map(|name| index.symbols_named(name));
     for (die, is_declaration, _) in named.filter_map(examine).filter(|(.., agrees)| *agrees) {
         if is_declaration {
-            declaration.get_or_insert(die);
+            // Which callers declare a function depends on optimisation; its class always does.
+            let is_member = || {
+                index
+                    .parent(die)
+                    .and_then(|parent| units.entry(parent))
+                    .is_some_and(|parent| is_record(parent.tag))
+            };
+            declaration = declaration.or_else(|| is_member().then_some(die));
         } else if !(is_ifunc && here.iter().any(|(resolver, ..)| *resolver == die)) {
             return Match::Definition(die);
         }

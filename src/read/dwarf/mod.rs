@@ -3,6 +3,8 @@
 
 mod entry;
 mod finish;
+mod function;
+mod identity;
 mod index;
 mod locate;
 mod lower;
@@ -10,6 +12,7 @@ mod matching;
 mod names;
 mod record;
 mod rust;
+mod scan;
 mod sections;
 mod spelling;
 mod units;

@@ -12,8 +12,9 @@ use crate::limits;
 
 pub type Reader<'a> = EndianSlice<'a, RunTimeEndian>;
 
-/// Location lists, macros and lookup tables can cost more to decompress than types do to read.
-const USED: [SectionId; 12] = [
+/// The last `ONLY_SPLIT` are no use for types and can cost more to decompress than types do to
+/// read, but the index of a `.dwp` gives ranges in them, which gimli checks.
+const USED: [SectionId; 16] = [
     SectionId::DebugInfo,
     SectionId::DebugAbbrev,
     SectionId::DebugStr,
@@ -26,7 +27,12 @@ const USED: [SectionId; 12] = [
     SectionId::DebugRngLists,
     SectionId::DebugCuIndex,
     SectionId::DebugTuIndex,
+    SectionId::DebugLoc,
+    SectionId::DebugLocLists,
+    SectionId::DebugMacinfo,
+    SectionId::DebugMacro,
 ];
+const ONLY_SPLIT: usize = 4;
 
 pub struct Sections<'a> {
     endian: RunTimeEndian,
@@ -71,8 +77,10 @@ pub fn has_debug_info(file: &object::File) -> bool {
 
 fn slot_of(name: &str) -> Option<usize> {
     let name = name.strip_prefix(".debug_").or_else(|| name.strip_prefix(".zdebug_"))?;
-    let name = name.strip_suffix(".dwo").unwrap_or(name);
-    USED.iter().position(|id| id.name().strip_prefix(".debug_") == Some(name))
+    let (name, unused) = name.strip_suffix(".dwo").map_or((name, ONLY_SPLIT), |name| (name, 0));
+    USED[..USED.len() - unused]
+        .iter()
+        .position(|id| id.name().strip_prefix(".debug_") == Some(name))
 }
 
 fn decompressed<'a>(section: &object::Section<'a, '_>) -> Result<Cow<'a, [u8]>> {

@@ -124,7 +124,7 @@ impl<'a> Units<'a> {
     }
 
     fn add_package(&mut self, sections: &'a Sections<'a>) -> gimli::Result<()> {
-        let empty = sections.get(SectionId::DebugMacro)?;
+        let empty = sections.get(SectionId::DebugNames)?;
         let package = gimli::DwarfPackage::load(|id| sections.get(id), empty)?;
         let parent = self.all[0].dwarf.clone();
         for row in 1..=package.tu_index.unit_count() {

@@ -39,6 +39,7 @@ pub fn read(output: &Output) -> Result<Library> {
     let mut library = Library {
         naming: if stub.so_name.is_some() { Naming::Soname } else { Naming::Unknown },
         name: stub.so_name,
+        incomplete: end.is_none().then(|| "it lacks the closing `...`".to_owned()),
         omits: vec![Omission::Nodes, Omission::ExactKinds],
         ..Library::default()
     };

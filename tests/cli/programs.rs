@@ -1,0 +1,83 @@
+//! Whom a change hurts, and whether a program loads.
+
+use crate::sandbox::Sandbox;
+
+#[test]
+fn findings_name_the_programs_that_they_hurt() {
+    let sandbox = Sandbox::new();
+    sandbox.library("old", "struct s { int a; }; int f(struct s *p){} int g(){} int h(){}", "");
+    sandbox.library("new", "struct s { long a; }; int f(struct s *p){} int h(){}", "");
+    for name in ["f", "g", "h"] {
+        sandbox.write("app.c", format!("int {name}(); int main() {{ return {name}(); }}"));
+        sandbox.sh(&format!("mkdir -p bin; cc app.c old.so -o bin/uses-{name}"));
+    }
+    let report = sandbox.run("symgate diff old.so new.so --used-by bin --format json").json();
+    let users = |index: usize| report["findings"][index]["used_by"].to_string();
+    assert_eq!([users(0), users(1)], [r#"[{"by":"bin/uses-g"}]"#, r#"[{"by":"bin/uses-f"}]"#]);
+    sandbox
+        .run("symgate diff old.so new.so --only-used --used-by bin/uses-f")
+        .exits(1)
+        .says("(1 break;");
+    sandbox.sh("symgate diff old.so new.so --only-used --used-by bin/uses-h");
+    sandbox.run("so new new.c -Wl,-soname,libt.so.2; symgate diff old.so new.so --only-used --used-by bin/uses-h").exits(1);
+}
+
+#[test]
+fn needs_follows_dependencies_and_origin_like_the_loader() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("app.c", "int f(); int main() { return f(); }")
+        .write("t.c", "int d(); int f() { return d(); }");
+    let dependency = |source: &str| {
+        sandbox
+            .write("d.c", source)
+            .sh("cc -shared -fPIC d.c -Wl,-soname,libd.so -o lib/own/libd.so")
+    };
+    sandbox.sh("mkdir -p lib/own");
+    dependency("int d() { return 0; }");
+    sandbox.sh("so t t.c lib/own/libd.so '-Wl,-rpath,$ORIGIN/own'; mv t.so lib/libt.so.1; cc app.c lib/libt.so.1 '-Wl,-rpath,$ORIGIN/lib' -o app");
+    sandbox.sh("./app; symgate needs app --against /").says("(it will load)");
+    dependency("int e() { return 0; }");
+    sandbox.run("./app").exits(127);
+    sandbox.run("symgate needs app --against /").exits(1).says("d is needed by libt.so.1");
+}
+
+#[test]
+fn needs_takes_baselines_and_listings() {
+    let sandbox = Sandbox::new();
+    sandbox.library("old", "int f(){}", "V1 { f; };").library(
+        "new",
+        "int f(){} int g(){}",
+        "V1 { f; g; };",
+    );
+    sandbox
+        .write("app.c", "int f(), g(); int main() { return f() + g(); }")
+        .sh("cc app.c new.so -o app");
+    for format in ["yaml", "debian", "list"] {
+        sandbox.sh(&format!(
+            "symgate dump new.so --format {format} -o in; symgate needs app --against in"
+        ));
+        sandbox
+            .run(&format!(
+                "symgate dump old.so --format {format} -o in; symgate needs app --against in"
+            ))
+            .exits(1)
+            .says("g@V1");
+    }
+}
+
+#[test]
+fn drop_in_shows_what_each_node_provides() {
+    let sandbox = Sandbox::new();
+    sandbox.library("a", "int f(){} int g(){} int h(){}", "V1 { f; g; }; V2 { h; };");
+    sandbox
+        .library("b", "int f(){} int z(){}", "V1 { f; z; };")
+        .sh("so b b.c -Wl,-soname,libother.so");
+    let report = sandbox.run("symgate diff --drop-in a.so b.so").exits(1);
+    report
+        .says("provided: 1 of 3 exports")
+        .says("50%")
+        .says("the node is missing")
+        .lacks("soname-changed")
+        .lacks("z@@");
+}
