@@ -6,6 +6,7 @@ mod differential;
 mod formats;
 mod frozen;
 mod gate;
+mod layers;
 mod listings;
 mod manual;
 mod packages;

@@ -44,7 +44,8 @@ pub struct Traits {
     pub language: Language,
     /// A unit built with `-g1` describes every function as if it were `void f()`.
     pub has_types: bool,
-    pub is_clang: bool,
+    /// `None` for a unit that names no compiler, as type units do not.
+    pub is_gcc: Option<bool>,
 }
 
 /// A namespace or record. gimli has no links from an entry to its parent.
@@ -120,7 +121,7 @@ impl<'a> Index<'a> {
     }
 
     pub fn is_all_gcc(&self) -> bool {
-        self.traits.iter().all(|traits| !traits.is_clang && traits.language != Language::Rust)
+        self.traits.iter().all(|traits| traits.is_gcc != Some(false))
     }
 
     /// Definitions of types that may have this unqualified name.

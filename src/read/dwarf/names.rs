@@ -85,7 +85,7 @@ impl<'a> Names<'a> {
         if traits.language == Language::Rust {
             return Some(name.into());
         }
-        if traits.is_clang
+        if traits.is_gcc != Some(true)
             && traits.language == Language::Cxx
             && is_record(entry.tag)
             && let Some(rebuilt) = self.with_rebuilt_arguments(entry, &name, depth)

@@ -153,7 +153,7 @@ impl<'a> Scanner<'_, 'a> {
                 (_, AttributeValue::Language(code)) => self.scan.traits.language = language(code),
                 (dw::DW_AT_producer, value) => {
                     let producer = self.unit.string(value).unwrap_or_default();
-                    self.scan.traits.is_clang = !producer.starts_with(b"GNU");
+                    self.scan.traits.is_gcc = Some(producer.starts_with(b"GNU"));
                 }
                 (dw::DW_AT_import, value) => {
                     self.scan.imports.extend(self.units.resolve(self.index, value).map(|d| d.unit));
