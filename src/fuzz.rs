@@ -1,4 +1,4 @@
-//! What the targets in `fuzz/` run, and the inputs on which they once failed.
+//! What the targets in `fuzz/` run.
 
 use crate::compare::{self, Options};
 use crate::model::{Library, NameSet};

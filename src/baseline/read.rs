@@ -1,5 +1,6 @@
 //! Baseline to model.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -18,7 +19,7 @@ const RESTORE: &str = "restore it from version control, or write it again with `
 
 pub fn is_baseline(text: &str) -> bool {
     let has_key = |key: &str| text.starts_with(key) || text.contains(&format!("\n{key}"));
-    text.starts_with(OPENING)
+    text.contains(OPENING)
         || (has_key("format:")
             && (has_key("symbols:") || has_key("library:") || has_key("target:")))
 }
@@ -26,6 +27,7 @@ pub fn is_baseline(text: &str) -> bool {
 /// Reads a baseline, which has one YAML document for each library.
 pub fn read(text: &str) -> Result<Vec<Library>> {
     yaml::check_merged(text)?;
+    let text = &*without_surroundings(text);
     check_format(text)?;
     if text.contains(OPENING) && !text.lines().any(|line| line.trim_end() == CLOSING) {
         return Err(Error::new(format!(
@@ -44,6 +46,16 @@ pub fn read(text: &str) -> Result<Vec<Library>> {
         LineIndex::new(text).line_of(&key).into_iter().fold(error, Error::at_line)
     };
     documents.into_iter().map(|document| library(document).map_err(located)).collect()
+}
+
+/// Blanks a title and Markdown fences around a pasted baseline. Its lines keep their numbers.
+fn without_surroundings(text: &str) -> Cow<'_, str> {
+    let (before, rest) = text.split_at(text.find(&format!("\n{OPENING}")).unwrap_or(0));
+    if before.is_empty() || before.contains("format:") {
+        return Cow::Borrowed(text);
+    }
+    let fenced = rest.split("\n```").next().unwrap_or(rest);
+    Cow::Owned("\n".repeat(before.matches('\n').count()) + fenced)
 }
 
 /// A newer format may have keys that this version does not know, so its number is read first.

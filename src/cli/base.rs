@@ -144,7 +144,7 @@ impl Base {
             &job.name,
             "is judged less strictly than at the base",
         );
-        Ok((!details.is_empty()).then(|| Finding { details, ..finding }))
+        Ok((!details.is_empty()).then_some(Finding { details, ..finding }))
     }
 }
 

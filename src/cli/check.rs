@@ -160,7 +160,8 @@ pub fn stale(job: &Job) -> Result<Option<Finding>> {
         job.baseline_path.display().to_string(),
         "is out of date",
     );
-    Ok((!is_current && !(fails && job.judge.release.is_none()))
+    let is_explained = fails && job.judge.release.is_none();
+    Ok((!is_current && !is_explained)
         .then(|| finding.note("`symgate check --format diff` shows how")))
 }
 

@@ -14,6 +14,9 @@ pub fn describe(sides: &Sides, matching: &Matching, comparison: &mut Comparison)
     } else {
         describe_types(sides, matching, comparison);
     }
+    if sides.old.interface().next().is_none() && sides.old.incomplete.is_none() {
+        comparison.notes.push("OLD exports nothing, so nothing could break".to_owned());
+    }
     for (label, side) in labelled(sides) {
         comparison.notes.extend(side.notes.iter().map(|note| format!("{label}: {note}")));
     }

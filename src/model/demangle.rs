@@ -98,7 +98,18 @@ pub fn folded(demangled: &str) -> String {
             text = text.replace(&format!("::~basic_{class}"), &format!("::~{class}"));
         }
     }
-    without_literal_types(&text)
+    without_literal_types(&with_signs_after_names(text))
+}
+
+/// cpp_demangle sometimes writes `A::B&` as `A&::B`.
+fn with_signs_after_names(mut text: String) -> String {
+    while let Some(sign) = text.find("&::").or_else(|| text.find("*::")) {
+        let name = &text[sign + 3..];
+        let length = name.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(name.len());
+        let moved = text.remove(sign);
+        text.insert(sign + 2 + length, moved);
+    }
+    text
 }
 
 /// Turns `4ul` and `(unsigned long)4` in template arguments into `4`.
@@ -172,6 +183,7 @@ mod tests {
     fn folding_joins_the_spellings_of_one_name() {
         let long = "f(std::basic_ostream<char, std::char_traits<char> >&, A<(unsigned long)4>)";
         assert_eq!(folded(long), folded("f(std::ostream&, A<4ul>)"));
+        assert_eq!(folded("f(A&::B::C, int)"), folded("f(A::B::C&, int)"));
         assert_ne!(folded("f(A<4>)"), folded("f(A<5>)"));
     }
 

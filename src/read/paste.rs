@@ -42,7 +42,7 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
         Some((encoding, mark)) => encoding.decode_without_bom_handling(&bytes[mark..]).0,
         None => std::str::from_utf8(bytes).map_or_else(|_| escaped(bytes).into(), Cow::Borrowed),
     };
-    let text = match text.find(['\0', '\x1a']) {
+    let text = match text.find('\0').or_else(|| text.find('\x1a')) {
         // DOS editors end a file with ^Z, and some tools pad it.
         Some(at) if text[at..].trim_matches(['\0', '\x1a', '\r', '\n']).is_empty() && at > 0 => {
             text[..at].to_owned().into()

@@ -73,7 +73,9 @@ fn finding(finding: &Finding) -> serde_json::Value {
         ),
     ];
     for (key, value) in optional {
-        value.map(|value| entry[key] = value);
+        if let Some(value) = value {
+            entry[key] = value;
+        }
     }
     entry
 }

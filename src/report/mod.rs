@@ -172,7 +172,7 @@ impl Report {
             .map(|(what, verb)| format!("{what} {verb}"))
             .collect();
         let outcome = match (self.subject, self.verdict()) {
-            (Subject::Program, Verdict::Breaking) => "it will not load".to_owned(),
+            (Subject::Program, Verdict::Breaking) => "it will not run".to_owned(),
             (Subject::Program, Verdict::Compatible) => {
                 let is_partial =
                     self.findings().any(|finding| finding.rule == Rule::DependencyNotChecked);

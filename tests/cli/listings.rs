@@ -119,6 +119,10 @@ fn pastes_read_like_the_original() {
     sandbox.write("libcxx.txt", "{'is_defined': True, 'name': 'f', 'type': 'FUNC'}\n{'is_defined': False, 'name': 'g', 'type': 'FUNC'}\n");
     let dumps = ["list", "debian", "abilist", "version-script"]
         .map(|format| format!("symgate dump t.so --format {format}"));
+    let baseline = sandbox.sh("symgate dump t.so").out;
+    for paste in &pastes[..5] {
+        assert_eq!(sandbox.write("in", paste(&baseline)).sh("symgate dump in").out, baseline);
+    }
     let tools = [
         "nm -DC t.so",
         "readelf --dyn-syms -W t.so",

@@ -38,7 +38,7 @@ pub fn have(tools: &str) -> bool {
     assert!(std::env::var_os("SYMGATE_SKIP_NOTHING").is_none(), "{missing} is not installed");
     let test = std::thread::current().name().unwrap_or("a test").to_owned();
     // Written directly, since the test runner swallows what a passing test prints.
-    writeln!(std::io::stderr(), "skipped {test}: it needs {missing}").unwrap();
+    let _ = writeln!(std::io::stderr(), "skipped {test}: it needs {missing}");
     false
 }
 

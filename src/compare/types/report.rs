@@ -36,8 +36,8 @@ pub fn findings(
 
     let mut reach = Reach::new(comparer.pairs.len(), std::mem::take(&mut comparer.edges));
     let mut spelled: Vec<Option<Arc<str>>> = vec![None; roots.len()];
-    let mut by_list: FxHashMap<*const [usize], (Arc<[Arc<str>]>, Option<Excuse>)> =
-        FxHashMap::default();
+    type Reaching = (Arc<[Arc<str>]>, Option<Excuse>);
+    let mut by_list: FxHashMap<*const [usize], Reaching> = FxHashMap::default();
     let mut absorbed = FxHashSet::default();
     let mut reported: FxHashMap<(String, String), usize> = FxHashMap::default();
     for (index, pair) in comparer.pairs.iter().enumerate() {

@@ -181,10 +181,10 @@ impl<'a> Lowerer<'a> {
             tag if is_transparent(tag) && self.units.name_bytes(&entry).is_none() => {
                 return self.type_of(&entry, hint, depth);
             }
-            tag if is_record(tag) || tag == dw::DW_TAG_enumeration_type => {
-                if self.names.qualified(&entry).is_none() {
-                    return self.anonymous(entry, hint);
-                }
+            tag if (is_record(tag) || tag == dw::DW_TAG_enumeration_type)
+                && self.names.qualified(&entry).is_none() =>
+            {
+                return self.anonymous(entry, hint);
             }
             _ => {}
         }

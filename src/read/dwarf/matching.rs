@@ -87,7 +87,9 @@ fn match_one(
     match (aliases.first(), declaration) {
         (_, Some(die)) => Match::Declaration(die),
         (Some(&resolver), _) if is_ifunc => Match::Resolver(resolver),
-        (Some(_), _) => Match::Aliases(aliases),
+        (Some(&alias), _) => {
+            inherited_destructor(index, &symbol.name, alias).unwrap_or(Match::Aliases(aliases))
+        }
         (None, None) => Match::None,
     }
 }
@@ -96,4 +98,18 @@ fn match_one(
 fn base_variant(name: &str) -> Option<String> {
     let at = mangling::outline(name)?.variant_at?;
     (name.as_bytes()[at] == b'1').then(|| mangling::with_variant(name, at, '2'))
+}
+
+/// clang makes a destructor that adds nothing an alias of its base class's, whose `this` has
+/// another type. Only the class's own deleting destructor can stand in for it.
+fn inherited_destructor(index: &Index, name: &str, alias: Die) -> Option<Match> {
+    let name_of = |die| str::from_utf8(index.units.symbol_name(&index.units.chain(die))?).ok();
+    let own = mangling::outline(name)?;
+    let at = own.variant_at.filter(|at| name.as_bytes()[at - 1] == b'D')?;
+    if mangling::outline(name_of(alias)?)?.scope == own.scope {
+        return None;
+    }
+    let deleting = mangling::with_variant(name, at, '0');
+    let found = index.symbols_named(&deleting).find(|&die| name_of(die) == Some(&deleting));
+    Some(found.map_or(Match::None, Match::Definition))
 }

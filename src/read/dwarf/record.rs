@@ -141,8 +141,9 @@ impl<'a> Lowerer<'a> {
             (name.to_string(), self.type_of(entry, Hint::new(owner, Some(&name)), 0))
         };
         // clang describes a bit-field that fills its type as a plain member.
-        let is_whole =
-            |width: &u64| Some(*width) == storage.map(|s| s.wrapping_mul(8)) && bit_offset % 8 == 0;
+        let is_whole = |width: &u64| {
+            Some(*width) == storage.map(|s| s.wrapping_mul(8)) && bit_offset.is_multiple_of(8)
+        };
         let width = entry.bit_size.filter(|width| !is_whole(width));
         record.members.push(Member { name, bit_offset, width, ty });
     }

@@ -71,12 +71,10 @@ pub fn read<Elf: Header>(
             }
             None => Some(Version::Unversioned),
         };
-        match version {
-            Some(version) if !copies.contains(&index) => {
-                if super::is_visible(symbol.st_info(), symbol.st_other()) {
-                    entries.push(Entry { name, index, version });
-                }
-            }
+        let is_visible = super::is_visible(symbol.st_info(), symbol.st_other());
+        match version.filter(|_| !copies.contains(&index)) {
+            Some(version) if is_visible => entries.push(Entry { name, index, version }),
+            Some(_) => {}
             _ if detail == Detail::Imports => library.imports.push(Import {
                 name: name_from_bytes(name),
                 version: match indexed {

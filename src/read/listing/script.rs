@@ -209,8 +209,8 @@ impl<'a> Parser<'a> {
     fn skip_blanks(&mut self) -> Result<()> {
         loop {
             let rest = &self.text[self.at..];
-            let skipped = if rest.starts_with("/*") {
-                rest[2..].find("*/").ok_or_else(|| self.unexpected(Token::End, "`*/`"))? + 4
+            let skipped = if let Some(comment) = rest.strip_prefix("/*") {
+                comment.find("*/").ok_or_else(|| self.unexpected(Token::End, "`*/`"))? + 4
             } else if rest.starts_with('#') {
                 rest.find('\n').unwrap_or(rest.len())
             } else {

@@ -46,6 +46,10 @@ pub fn read(text: &str) -> Result<Profile> {
             });
         }
     }
+    if defined.is_empty() && imported.is_empty() {
+        return Err(Error::new("this profile names no function")
+            .help("record it with symbols, and export its rows"));
+    }
     Ok(Profile { samples: ranked(defined), imports: ranked(imported), unit })
 }
 
@@ -69,13 +73,13 @@ fn import(name: &str) -> Option<&str> {
 fn is_function(name: &str) -> bool {
     let lower = name.to_lowercase();
     !(name.is_empty()
-        || name.starts_with(['[', '@', '<'])
+        || name.starts_with(['[', '@'])
+        || name == "<unknown>"
         || ["0x", "func@0x", "loop ", "unknown_kernel", "unknown function"]
             .iter()
             .any(|p| lower.starts_with(p))
         || name.bytes().all(|byte| byte.is_ascii_digit())
         || name.ends_with("@start"))
-        || (name.starts_with('<') && name.contains(">::"))
 }
 
 /// Adds up repeats, and sorts by module and then function, the hottest first.

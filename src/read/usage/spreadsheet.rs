@@ -97,7 +97,10 @@ fn read_rows(lines: &[Line], columns: &Columns) -> Result<Vec<Row>> {
             skipped.get_or_insert_with(|| unreadable(&line, "it has too few columns"));
             continue;
         };
-        if module.eq_ignore_ascii_case("module") {
+        // A repeated heading, or a sum that a spreadsheet added.
+        if module.eq_ignore_ascii_case("module")
+            || (module.is_empty() && name.eq_ignore_ascii_case("total"))
+        {
             continue;
         }
         if let Some(error) = skipped {
