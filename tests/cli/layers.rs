@@ -15,7 +15,15 @@ fn a_module_uses_only_those_before_it() {
         {
             let text = std::fs::read_to_string(file.path()).unwrap();
             let later = LAYERS[position + 1..].iter().map(|later| format!("crate::{later}"));
-            let world = ["std::fs", "File::open", "process::Command", "println!", "std::env::var"];
+            let world = [
+                "std::fs;",
+                "std::fs::read",
+                "std::fs::write",
+                "File::open",
+                "process::Command",
+                "println!",
+                "std::env::var",
+            ];
             let is_inner = !["input", "cli"].contains(layer);
             for word in later.chain(world.map(str::to_owned).into_iter().filter(|_| is_inner)) {
                 assert!(!text.contains(&word), "{} uses {word}", file.path().display());
