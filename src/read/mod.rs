@@ -17,7 +17,7 @@ use object::FileKind;
 pub use blob::Blob;
 pub use headers::Headers;
 
-use crate::error::{Result, damaged};
+use crate::error::{Error, Result, damaged};
 use crate::model::{Library, NameSet};
 
 /// What a reader is to read, and what it may consult.
@@ -130,8 +130,20 @@ pub fn binary(bytes: &[u8], context: &Context) -> Result<Vec<Library>> {
         }
         _ => return Err(damaged("its header is of no known kind")),
     };
-    libraries.iter_mut().for_each(Library::normalise);
+    libraries.iter_mut().try_for_each(settle)?;
     Ok(libraries)
+}
+
+/// Puts what a reader found in order, and refuses what `name@node` could not spell.
+fn settle(library: &mut Library) -> Result<()> {
+    library.normalise();
+    match library.nodes.iter().find(|node| node.name.contains('@')) {
+        Some(node) => {
+            Err(Error::new(format!("the version node {} has an `@` in its name", node.name))
+                .help("no linker writes that, so the file is damaged: produce it again"))
+        }
+        None => Ok(()),
+    }
 }
 
 /// What a file in a folder or a package is, going by its headers alone.

@@ -18,6 +18,13 @@ fn refused(sandbox: &Sandbox, script: &str, message: &str) {
 }
 
 #[test]
+fn a_node_that_no_baseline_could_spell() {
+    let sandbox = sandbox();
+    refused(&sandbox, "printf 'V@1 a F\\nV@1 b F\\n' > bad", "node V@1 has an `@`");
+    refused(&sandbox, "sed 's/V1\\x00/@1\\x00/g' t.so > bad", "node @1 has an `@`");
+}
+
+#[test]
 fn missing_empty_cut_and_foreign_files() {
     let sandbox = sandbox();
     refused(&sandbox, ":", "bad: cannot read it");

@@ -69,6 +69,7 @@ fn dwz_with_a_shared_file() {
                 .run("rm common.dwz; symgate diff whole.so t.so")
                 .exits(3)
                 .says("dwz file common.dwz");
+            sandbox.sh("strip t.so; symgate diff t.so t.so").says("verdict: unchanged");
         }
     }
 }

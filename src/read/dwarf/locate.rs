@@ -58,7 +58,9 @@ pub fn debug_files(
     }
     let separate = found.separate.as_ref().and_then(|f| object::File::parse(&*f.bytes).ok());
     let referrer = found.separate.as_ref().map_or("", |found| &found.path);
-    if let Some((path, id)) = supplement_link(separate.as_ref().unwrap_or(file)) {
+    // `strip` leaves the link behind, where nothing refers to the supplement any more.
+    let described = Some(separate.as_ref().unwrap_or(file)).filter(|file| has_debug_info(file));
+    if let Some((path, id)) = described.and_then(supplement_link) {
         let wanted = Wanted::Supplement { build_id: &id, path: &path, referrer };
         found.supplement = context.surroundings.find(&wanted).into_iter().find(|candidate| {
             object::File::parse(&*candidate.bytes).is_ok_and(|file| has_id(&file, &id))

@@ -159,7 +159,7 @@ fn finish(library: &mut Library, output: &Output) -> Result<()> {
     library.incomplete = library.incomplete.take().or_else(|| output.known_gap());
     library.untyped_because.get_or_insert_with(|| "is a listing".to_owned());
     library.is_listing = true;
-    library.normalise();
+    super::settle(library)?;
     noise::mark_by_name(library);
     Ok(())
 }
