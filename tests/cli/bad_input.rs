@@ -21,7 +21,9 @@ fn refused(sandbox: &Sandbox, script: &str, message: &str) {
 fn a_node_that_no_baseline_could_spell() {
     let sandbox = sandbox();
     refused(&sandbox, "printf 'V@1 a F\\nV@1 b F\\n' > bad", "node V@1 has an `@`");
-    refused(&sandbox, "sed 's/V1\\x00/@1\\x00/g' t.so > bad", "node @1 has an `@`");
+    // In a binary, the character is escaped instead.
+    sandbox.sh("sed 's/V1\\x00/@1\\x00/g' t.so > odd.so; symgate dump odd.so -o odd.yaml");
+    sandbox.sh("symgate diff odd.yaml odd.so").says("verdict: unchanged");
 }
 
 #[test]
