@@ -1,7 +1,7 @@
 //! What the targets in `fuzz/` run.
 
 use crate::compare::{self, Options};
-use crate::model::{Library, NameSet};
+use crate::model::Library;
 use crate::policy::abignore::Suppressions;
 use crate::policy::config::Config;
 use crate::read::listing::Format;
@@ -52,15 +52,10 @@ fn as_format(bytes: &[u8], format: Option<Format>) {
 fn exercise(libraries: &[Library]) {
     let (Some(first), Some(last)) = (libraries.first(), libraries.last()) else { return };
     let again = baseline::read(&baseline::write([first])).expect("a written baseline reads back");
-    let none = NameSet::default();
-    let options = Options {
-        private_nodes: &none,
-        library_allocated: &none,
-        symbols_only: false,
-        dependencies: &|_| Vec::new(),
+    let section = |new| Section {
+        comparison: compare::compare(first, new, &Options::default()),
+        ..Section::default()
     };
-    let section =
-        |new| Section { comparison: compare::compare(first, new, &options), ..Section::default() };
     let report = Report {
         sections: [&again[0], last, &Library::default()].map(section).into(),
         ..Report::default()

@@ -20,6 +20,8 @@ const RATIO_FLOOR_BYTES: u64 = 64 * MIB;
 pub const YAML_DEPTH: usize = 32;
 pub const INCLUDE_DEPTH: usize = 16;
 pub const INCLUDED_FILES: usize = 1_000;
+/// As many as Linux follows in one path.
+pub const LINKS_FOLLOWED: usize = 40;
 /// Pointers, arrays, typedefs, scopes and by-value members inside one another.
 pub const TYPE_DEPTH: usize = 128;
 /// The parts of one type as it is spelled out, such as a signature with its callbacks.

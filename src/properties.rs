@@ -7,7 +7,7 @@ use crate::baseline;
 use crate::compare::{self, Comparison, Options, Rule};
 use crate::input::read_any;
 use crate::model::text::name_from_bytes;
-use crate::model::{Binding, Body, Definition, Enum, Enumerator, Kind, Library, Member, NameSet};
+use crate::model::{Binding, Body, Definition, Enum, Enumerator, Kind, Library, Member};
 use crate::model::{Record, Symbol, Type, Version, Visibility};
 use crate::read::{Context, Detail};
 
@@ -61,14 +61,7 @@ fn library() -> impl Strategy<Value = Library> {
 }
 
 fn compare(old: &Library, new: &Library) -> Comparison {
-    let none = NameSet::default();
-    let options = Options {
-        private_nodes: &none,
-        library_allocated: &none,
-        symbols_only: false,
-        dependencies: &|_| Vec::new(),
-    };
-    compare::compare(old, new, &options)
+    compare::compare(old, new, &Options::default())
 }
 
 fn subjects(comparison: &Comparison, rule: Rule) -> Vec<&str> {

@@ -4,16 +4,16 @@ use std::io::BufRead;
 
 use clap::Args;
 
+use super::job::Job;
 use super::judge::Judged;
 use super::options::Reading;
 use super::output::{Reporting, print, say, tell};
-use super::project::{Job, Location, Project};
+use super::project::{Location, Project};
 use crate::baseline;
 use crate::compare::{Finding, Rule};
 use crate::error::{Error, Result};
 use crate::input::files;
 use crate::model::text::count;
-use crate::model::{Accepted, Library};
 use crate::policy::{Verdict, ledger};
 use crate::report::{Report, text};
 
@@ -59,13 +59,8 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
         )? {
             job.build
                 .libraries()
-                .try_for_each(|library| super::init::require_sound(library, &job.build.label))?;
-            let results = job
-                .baseline
-                .as_ref()
-                .map(|current| job.compare(current))
-                .transpose()?
-                .unwrap_or_default();
+                .try_for_each(|library| baseline::require_sound(library, &job.build.label))?;
+            let results = job.compare_with_current()?;
             let decisions = match (arguments.interactive, &arguments.reason) {
                 (true, _) => review(&job, &results, arguments.reason.as_deref())?,
                 (false, None) if needing_reason(&job, &results).next().is_some() => None,
@@ -75,7 +70,7 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
                 refused.sections.extend(results.into_iter().map(|judged| judged.section));
                 continue;
             };
-            let mut next = next_baseline(&job, &results, |finding| {
+            let mut next = job.next_baseline(&results, |finding| {
                 decisions.reason(finding).or(arguments.reason.clone())
             });
             next.iter_mut().for_each(|library| {
@@ -107,45 +102,13 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
 
 fn needing_reason<'a>(job: &'a Job, results: &'a [Judged]) -> impl Iterator<Item = &'a Finding> {
     results.iter().flat_map(|judged| {
-        let (old, comparison) = (
-            job.baseline.as_ref().and_then(|current| current.library(judged.old)),
-            &judged.section.comparison,
-        );
+        let (old, comparison) = (job.recorded(judged.old), &judged.section.comparison);
         let is_announced = old.is_some_and(|old| ledger::is_announced(old, comparison));
         comparison
             .findings
             .iter()
             .filter(move |finding| ledger::needs_reason(finding, is_announced))
     })
-}
-
-/// The libraries of the baseline that describes a job's build.
-pub fn next_baseline(
-    job: &Job,
-    results: &[Judged],
-    reason: impl Fn(&Finding) -> Option<String>,
-) -> Vec<Library> {
-    let old = |judged: &Judged| job.baseline.as_ref()?.library(judged.old);
-    let advance = |(index, new): (usize, &Library)| {
-        let known = results
-            .iter()
-            .find(|judged| judged.new == Some(index))
-            .and_then(|judged| Some((old(judged)?, judged)));
-        known.map_or_else(
-            || new.clone(),
-            |(old, judged)| ledger::advance(old, new, &judged.section.comparison, &reason),
-        )
-    };
-    let mut next: Vec<Library> = job.build.libraries().enumerate().map(advance).collect();
-    // A library that is gone leaves its record with the first of the others.
-    let removals = results
-        .iter()
-        .filter(|judged| judged.new.is_none())
-        .flat_map(|judged| &judged.section.comparison.findings);
-    let entries: Vec<Accepted> =
-        removals.map(|finding| ledger::entry(finding, reason(finding))).collect();
-    next.iter_mut().take(1).for_each(|first| first.accepted.extend(entries.clone()));
-    next
 }
 
 impl Decisions {
@@ -160,8 +123,7 @@ impl Decisions {
 
 /// `None` if the baseline is to stay as it is.
 fn review(job: &Job, results: &[Judged], given_reason: Option<&str>) -> Result<Option<Decisions>> {
-    let findings: Vec<&Finding> =
-        results.iter().flat_map(|judged| &judged.section.comparison.findings).collect();
+    let findings: Vec<&Finding> = results.iter().flat_map(Judged::findings).collect();
     let failing: Vec<&Finding> = needing_reason(job, results).collect();
     let mut decisions = Decisions::default();
     let mut accepts_rest = false;

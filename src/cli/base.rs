@@ -1,8 +1,8 @@
 //! `check --base`: the project as it was before the change under review.
 
-use super::check::add;
+use super::job::{Baseline, Job};
 use super::judge::Judged;
-use super::project::{Baseline, Job, Project};
+use super::project::Project;
 use crate::compare::{Finding, Rule};
 use crate::error::Result;
 use crate::input::files;
@@ -73,22 +73,17 @@ impl Base {
             return Ok(results);
         };
         let mut results = job.compare(&base)?;
-        let mut against_current = job
-            .baseline
-            .as_ref()
-            .map(|current| job.compare(current))
-            .transpose()?
-            .unwrap_or_default();
+        let mut against_current = job.compare_with_current()?;
         for judged in &mut results {
             let Some(old) = base.library(judged.old) else { continue };
             let twin = against_current
                 .iter_mut()
                 .find(|other| judged.new.is_some() && other.new == judged.new);
-            let current = twin.as_ref().and_then(|twin| job.baseline.as_ref()?.library(twin.old));
+            let current = twin.as_ref().and_then(|twin| job.recorded(twin.old));
             let findings = &mut judged.section.comparison.findings;
             // A library that is gone leaves its record with the others of its file.
             current
-                .or_else(|| job.baseline.as_ref()?.library(Some(0)))
+                .or(job.recorded(Some(0)))
                 .inspect(|current| review::excuse_accepted(findings, old, current));
 
             // What plain `check` fails on fails here too.
@@ -111,7 +106,7 @@ impl Base {
                 .built(judged.new)
                 .filter(|_| !is_dropped)
                 .and_then(|build| review::forgotten(old, current, build));
-            add(judged, forgotten.into_iter().collect(), job);
+            job.add(judged, forgotten.into_iter().collect());
             judged.section.advice = Some(advice::advise(&judged.section.comparison, Some(old)));
             if let (Some(current), Some((_, text))) = (&job.baseline, &mut judged.section.baseline)
             {

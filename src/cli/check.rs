@@ -3,17 +3,15 @@
 use clap::Args;
 
 use super::base::Base;
-use super::judge::Judged;
+use super::job::Job;
 use super::options::{Judging, Reading};
 use super::output::Reporting;
-use super::project::{Job, Location, Project, settings_section};
-use crate::baseline;
-use crate::compare::{Finding, Rule, needs};
+use super::project::{Location, Project, settings_section};
+use crate::compare::{Finding, Rule};
 use crate::error::Result;
-use crate::model::Library;
+use crate::input::glob;
+use crate::policy::Waiver;
 use crate::policy::config::Entry;
-use crate::policy::{self, Verdict, Waiver};
-use crate::read::Detail;
 use crate::report::{Format, Report};
 
 #[derive(Args, Default)]
@@ -59,8 +57,7 @@ pub fn run(arguments: &Arguments) -> Result<Report> {
                 "is no longer in the config",
             ));
             let is_built = |path: &String| {
-                crate::input::glob::expand(&project.locate(path, target))
-                    .is_ok_and(|all| all[0].exists())
+                glob::expand(&project.locate(path, target)).is_ok_and(|all| all[0].exists())
             };
             entries.extend(entry.path.as_ref().is_some_and(is_built).then_some((
                 &base.project,
@@ -77,10 +74,10 @@ pub fn run(arguments: &Arguments) -> Result<Report> {
                 Some(base) => base.judge(&job, is_dropped)?,
                 None => job.compare(job.existing_baseline()?)?,
             };
-            if arguments.locked && !is_dropped {
-                add_to_first(&mut results, stale(&job)?, &job);
+            if let Some(first) = results.first_mut().filter(|_| arguments.locked && !is_dropped) {
+                job.add(first, job.stale()?.into_iter().collect());
             }
-            add_build_findings(owner, &job, &mut results)?;
+            job.add_build_findings(&mut results)?;
             about_settings.extend(
                 base.as_ref()
                     .filter(|_| !is_dropped)
@@ -107,73 +104,15 @@ pub fn run(arguments: &Arguments) -> Result<Report> {
     Ok(report)
 }
 
-fn add_to_first(results: &mut [Judged], findings: impl IntoIterator<Item = Finding>, job: &Job) {
-    if let Some(first) = results.first_mut() {
-        add(first, findings.into_iter().collect(), job);
-    }
-}
-
-/// Adds findings to a result, at the levels and with the waivers of its settings.
-pub fn add(judged: &mut Judged, mut findings: Vec<Finding>, job: &Job) {
-    let nothing = Library::default();
-    let old = job.baseline.as_ref().and_then(|baseline| baseline.input.libraries().next());
-    job.judge.apply_settings(&mut findings, old.unwrap_or(&nothing));
-    judged.section.comparison.findings.append(&mut findings);
-    policy::sort(&mut judged.section.comparison.findings);
-}
-
-/// What is wrong with the build in itself: against its version script and its ceilings.
-pub fn add_build_findings(project: &Project, job: &Job, results: &mut [Judged]) -> Result<()> {
-    let script =
-        job.entry.version_script.as_ref().map(|path| project.locate(path, job.target.as_deref()));
-    let script = script.as_deref().map(super::lint::read_script).transpose()?;
-    let ceilings = &job.judge.settings.max_requires;
-    for judged in results {
-        let Some((index, library)) = judged.new.zip(job.built(judged.new)) else { continue };
-        let member = &job.build.members[index];
-        let mut findings = Vec::new();
-        if let Some(script) = &script {
-            let baseline = job.baseline.as_ref().and_then(|baseline| baseline.library(judged.old));
-            let subject =
-                super::lint::Linted { loader: &job.loader, input: &job.build, member, library };
-            findings = subject.findings(Some(&script.library), baseline, &job.judge.settings);
-        }
-        if !needs::above(library, ceilings).is_empty() {
-            let with_imports = job.loader.read_member(member, Detail::Imports).ok();
-            findings.extend(needs::above(with_imports.as_ref().unwrap_or(library), ceilings));
-        }
-        add(judged, findings, job);
-    }
-    Ok(())
-}
-
-/// A finding if `accept` would change the baseline, unless a failure says so already.
-pub fn stale(job: &Job) -> Result<Option<Finding>> {
-    let Some(current) = &job.baseline else { return Ok(None) };
-    let results = job.compare(current)?;
-    let next = super::accept::next_baseline(job, &results, |_| None);
-    let is_current = baseline::write(&next) == baseline::write(current.input.libraries());
-    let fails = Verdict::of(results.iter().flat_map(|judged| &judged.section.comparison.findings))
-        > Verdict::Compatible;
-    let finding = Finding::new(
-        Rule::BaselineStale,
-        job.baseline_path.display().to_string(),
-        "is out of date",
-    );
-    let is_explained = fails && job.judge.release.is_none();
-    Ok((!is_current && !is_explained)
-        .then(|| finding.note("`symgate check --format diff` shows how")))
-}
-
 /// A waiver at the top of the config is idle only if it is so for every library.
 #[derive(Default)]
-pub struct WaiverUse {
+struct WaiverUse {
     idle: Vec<(Waiver, Finding)>,
     used: Vec<Waiver>,
 }
 
 impl WaiverUse {
-    pub fn note(&mut self, job: &Job) {
+    fn note(&mut self, job: &Job) {
         let idle: Vec<(Waiver, Finding)> =
             job.judge.waivers.idle().map(|(waiver, finding)| (waiver.clone(), finding)).collect();
         self.used.extend(
@@ -191,7 +130,7 @@ impl WaiverUse {
         }
     }
 
-    pub fn idle(self, was_tried_everywhere: impl Fn(&Waiver) -> bool) -> Vec<Finding> {
+    fn idle(self, was_tried_everywhere: impl Fn(&Waiver) -> bool) -> Vec<Finding> {
         let unused = self
             .idle
             .into_iter()

@@ -6,12 +6,12 @@ use clap::Args;
 
 use super::options::Reading;
 use super::output::{print, say, tell};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::input::{Loader, files};
 use crate::model::Library;
 use crate::read::Detail;
 use crate::report::dump::{self, Format};
-use crate::timings;
+use crate::{baseline, timings};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -47,7 +47,7 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
     let is_view = arguments.locals || matches!(arguments.format, Format::List | Format::Json);
     for library in &libraries {
         if !is_view {
-            refuse_incomplete(library).map_err(|error| error.in_file(&input.label))?;
+            baseline::refuse_incomplete(library).map_err(|error| error.in_file(&input.label))?;
         } else if let Some(why) = &library.incomplete {
             let shows =
                 if library.symbols.is_empty() { "shows no exports" } else { "is incomplete" };
@@ -88,16 +88,4 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
         };
     std::mem::forget(input);
     Ok(status)
-}
-
-/// A baseline that lacks symbols would let them be removed unnoticed.
-pub fn refuse_incomplete(library: &Library) -> Result<()> {
-    let Some(why) = &library.incomplete else { return Ok(()) };
-    let (state, view) = if library.symbols.is_empty() {
-        ("shows no exports", "--locals")
-    } else {
-        ("is incomplete", "--format list")
-    };
-    Err(Error::new(format!("no baseline can be made of a listing that {state}: {why}"))
-        .help(format!("give the whole listing or the library itself; `symgate dump {view}` shows what is there")))
 }

@@ -1,8 +1,8 @@
 //! `lint --fix`: edits a version script, and leaves its comments and layout as they are.
 
-use super::lint::Script;
 use crate::compare::next_node;
 use crate::error::{Error, Result};
+use crate::input::script::Script;
 use crate::model::{Library, Symbol};
 use crate::policy::Settings;
 use crate::read::listing::script;

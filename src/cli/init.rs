@@ -10,6 +10,7 @@ use super::output::{say, tell};
 use super::project::CONFIG;
 use crate::baseline;
 use crate::error::{Error, Result};
+use crate::input::script::read_script;
 use crate::input::{Input, Loader, Member, files, glob};
 use crate::model::Library;
 use crate::model::text::{count, library_stem};
@@ -59,7 +60,9 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
             .collect();
         for slices in &entries {
             let (member, library) = slices[0];
-            slices.iter().try_for_each(|(_, library)| require_sound(library, &member.label))?;
+            slices
+                .iter()
+                .try_for_each(|(_, library)| baseline::require_sound(library, &member.label))?;
             let name = unique_name(member.name(), &mut names);
             let own_file = member
                 .path()
@@ -76,7 +79,7 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
             }
             let _ = writeln!(config, "    baseline: {}", scalar(&format!("baselines/{name}.yaml")));
             if let Some(script) = &arguments.version_script {
-                super::lint::read_script(script)?;
+                read_script(script)?;
                 let _ = writeln!(config, "    version-script: {}", scalar(&from(folder, script)));
             }
             let baseline_path =
@@ -114,17 +117,6 @@ fn open(loader: &Loader, path: &Path) -> Result<Input> {
             .help("give a file or a folder"));
     }
     Ok(input)
-}
-
-/// Refuses a library of which less could be read than is there.
-pub fn require_sound(library: &Library, label: &str) -> Result<()> {
-    super::dump::refuse_incomplete(library).map_err(|error| error.in_file(label))?;
-    match library.debug_faults.first() {
-        Some(fault) => Err(Error::new(fault)
-            .in_file(label)
-            .help("if types are not wanted, pass --symbols-only")),
-        None => Ok(()),
-    }
 }
 
 fn describe(path: &Path, library: &Library, symbols_only: bool) -> String {

@@ -42,6 +42,12 @@ pub struct Judged {
     pub section: Section,
 }
 
+impl Judged {
+    pub fn findings(&self) -> &[Finding] {
+        &self.section.comparison.findings
+    }
+}
+
 impl Judge {
     pub fn new(settings: Settings, loader: &Loader) -> Result<Self> {
         let mut suppressions = Suppressions::default();

@@ -1,6 +1,6 @@
 //! `symgate lint`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 
@@ -10,11 +10,11 @@ use super::output::{Reporting, print, say};
 use crate::compare::lint::{self, Subject};
 use crate::compare::{Comparison, Finding};
 use crate::error::{Error, Result};
+use crate::input::script::read_script;
 use crate::input::{Input, Loader, Member, files};
 use crate::model::Library;
 use crate::policy::{self, Settings};
-use crate::read::listing::script::{self, Block};
-use crate::read::{Detail, paste};
+use crate::read::Detail;
 use crate::report::{self, Format, Report, Section};
 
 #[derive(Args)]
@@ -39,13 +39,6 @@ pub struct Arguments {
     levels: Levels,
     #[command(flatten)]
     reading: Reading,
-}
-
-pub struct Script {
-    /// With the line breaks that it was saved with.
-    pub text: String,
-    pub blocks: Vec<Block>,
-    pub library: Library,
 }
 
 /// A library, with where it came from.
@@ -73,27 +66,6 @@ impl Linted<'_> {
             private_nodes,
         })
     }
-}
-
-pub fn read_script(path: &Path) -> Result<Script> {
-    let read = || {
-        let bytes = files::read(path)?;
-        let verbatim = std::str::from_utf8(&bytes)
-            .ok()
-            .filter(|text| !text.starts_with('\u{feff}') && !text.contains('\0'));
-        let text = verbatim.map_or_else(
-            || paste::decode(&bytes).map(|text| text.into_owned()),
-            |text| Ok(text.to_owned()),
-        )?;
-        crate::yaml::check_merged(&text)?;
-        let blocks = script::parse(&text)?;
-        Ok(Script {
-            library: script::library(&blocks, path.display().to_string().into()),
-            blocks,
-            text,
-        })
-    };
-    read().map_err(|error: Error| error.in_file(path.display()))
 }
 
 pub fn run(arguments: &Arguments) -> Result<u8> {

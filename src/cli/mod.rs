@@ -8,6 +8,7 @@ mod dump;
 mod fix;
 mod generate;
 mod init;
+mod job;
 mod judge;
 mod lint;
 mod needs;

@@ -1,19 +1,17 @@
 //! A config and the builds and baselines that it names.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use clap::Args;
 
-use super::judge::{Judge, Judged, Side};
+use super::job::{Baseline, Job};
+use super::judge::Judge;
 use crate::compare::{Comparison, Finding};
 use crate::error::{Error, Result};
 use crate::input::{Input, Loader, cargo, files, glob};
-use crate::model::Library;
 use crate::model::text::{nearest, some_of};
 use crate::policy::config::{Config, Entry};
 use crate::policy::{self, Settings};
-use crate::read::listing::Format;
 use crate::report::Section;
 
 pub const CONFIG: &str = "symgate.yaml";
@@ -32,24 +30,6 @@ pub struct Location {
 pub struct Project {
     pub path: PathBuf,
     pub config: Config,
-}
-
-/// One entry of the config for one target, with its build read.
-pub struct Job {
-    pub name: String,
-    pub entry: Entry,
-    pub target: Option<String>,
-    pub judge: Judge,
-    pub loader: Loader,
-    pub build: Input,
-    pub baseline_path: PathBuf,
-    /// `None` if there is no such file yet.
-    pub baseline: Option<Baseline>,
-}
-
-pub struct Baseline {
-    pub text: Arc<str>,
-    pub input: Input,
 }
 
 impl Project {
@@ -198,6 +178,7 @@ impl Project {
         let baseline_path = self.locate(&template, target.as_deref());
         let judge = Judge::new(settings, &loader)?;
         Ok(Job {
+            script_path: entry.version_script.as_ref().map(|p| self.locate(p, target.as_deref())),
             name: name.to_owned(),
             entry: entry.clone(),
             target,
@@ -244,49 +225,6 @@ fn shortest(path: &Path) -> PathBuf {
         .and_then(|here| path.strip_prefix(here).ok())
         .unwrap_or(path)
         .to_owned()
-}
-
-impl Baseline {
-    pub fn parse(label: String, text: String, settings: &Settings) -> Result<Self> {
-        let only = Settings {
-            opaque: settings.opaque.clone(),
-            input_format: Some(Format::Baseline),
-            ..Settings::default()
-        };
-        Ok(Self { input: Loader::new(&only)?.open_text(label, &text)?, text: text.into() })
-    }
-
-    pub fn library(&self, index: Option<usize>) -> Option<&Library> {
-        self.input.libraries().nth(index?)
-    }
-}
-
-impl Job {
-    pub fn compare(&self, baseline: &Baseline) -> Result<Vec<Judged>> {
-        let side = |input| Side { input, loader: &self.loader };
-        let mut all: Vec<Judged> = self
-            .judge
-            .compare_all(side(&baseline.input), side(&self.build))
-            .into_iter()
-            .collect::<Result<_>>()?;
-        for judged in &mut all {
-            judged.section.baseline =
-                Some((self.baseline_path.display().to_string(), baseline.text.clone()));
-        }
-        Ok(all)
-    }
-
-    pub fn built(&self, index: Option<usize>) -> Option<&Library> {
-        self.build.libraries().nth(index?)
-    }
-
-    pub fn existing_baseline(&self) -> Result<&Baseline> {
-        self.baseline.as_ref().ok_or_else(|| {
-            Error::new("there is no such baseline")
-                .in_file(self.baseline_path.display())
-                .help("write it with `symgate accept`, and commit it")
-        })
-    }
 }
 
 /// Findings about the settings rather than about a library.

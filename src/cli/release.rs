@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use super::check::{add_build_findings, stale};
+use super::judge::Judged;
 use super::options::Reading;
 use super::output::{Reporting, print, say, tell};
 use super::project::{Location, Project};
@@ -45,11 +45,10 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
             job.judge.release = Some(version.clone());
             let current = job.existing_baseline()?;
             let mut results = job.compare(current)?;
-            add_build_findings(&project, &job, &mut results)?;
-            let is_stale = stale(&job)?.is_some();
+            job.add_build_findings(&mut results)?;
+            let is_stale = job.stale()?.is_some();
             if is_stale
-                || Verdict::of(results.iter().flat_map(|j| &j.section.comparison.findings))
-                    > Verdict::Compatible
+                || Verdict::of(results.iter().flat_map(Judged::findings)) > Verdict::Compatible
             {
                 let path = job.baseline_path.display();
                 refusals.push(match is_stale {

@@ -8,7 +8,7 @@ use super::output::print;
 use crate::error::Result;
 use crate::input::{Loader, files};
 use crate::policy::Settings;
-use crate::policy::usage::sight;
+use crate::policy::sighting::sight;
 use crate::read;
 use crate::report::usage;
 

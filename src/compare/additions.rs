@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::matching::{Added, Matching};
 use super::{Excuse, Finding, Rule, Sides, next_node};
-use crate::model::text::count;
-use crate::model::{Omission, Symbol, Version};
+use crate::model::text::{count, split_node};
+use crate::model::{Library, Omission, Symbol, Version};
 
 /// The most names that a suggested node spells out.
 const NAMES_IN_REPAIR: usize = 30;
@@ -43,10 +43,7 @@ pub fn report(sides: &Sides, matching: &Matching, findings: &mut Vec<Finding>) {
 }
 
 pub fn keys(matching: &Matching) -> Vec<(String, Option<Arc<str>>)> {
-    let key = |Added { new, .. }: &Added| match &new.version {
-        Version::Node { name, .. } => (new.name.clone(), Some(name.clone())),
-        _ => (new.name.clone(), None),
-    };
+    let key = |Added { new, .. }: &Added| (new.name.clone(), new.shared_node().cloned());
     matching.added.iter().map(key).collect()
 }
 
@@ -98,10 +95,9 @@ fn new_node_block(sides: &Sides, symbols: &[&Symbol]) -> Option<Arc<str>> {
     let private = sides.options.private_nodes;
     let first = symbols.first()?;
     // In a library with several families of nodes, stay in the family that was meant.
-    let mut family = crate::model::Library { nodes: sides.new.nodes.clone(), ..Default::default() };
+    let mut family = Library { nodes: sides.new.nodes.clone(), ..Default::default() };
     if let Some(node) = first.node() {
-        let split = crate::model::text::split_node;
-        family.nodes.retain(|other| split(&other.name).0 == split(node).0);
+        family.nodes.retain(|other| split_node(&other.name).0 == split_node(node).0);
     }
     let node = next_node(&family, Some(sides.old), private)?;
     let mut names: String =
@@ -109,7 +105,7 @@ fn new_node_block(sides: &Sides, symbols: &[&Symbol]) -> Option<Arc<str>> {
     if symbols.len() > NAMES_IN_REPAIR {
         names += "    /* and the others */\n";
     }
-    let prefix = crate::model::text::split_node(&node).0;
+    let prefix = split_node(&node).0;
     let parent = family.nodes.iter().rfind(|other| {
         other.name.starts_with(prefix) && *other.name != node && !private.contains(&other.name)
     });

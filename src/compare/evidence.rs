@@ -3,6 +3,7 @@
 use super::losses::{is_local, local_names};
 use super::matching::Matching;
 use super::{Comparison, Finding, Rule, Sides};
+use crate::model::mangling::is_generated;
 use crate::model::text::{count, some_of};
 use crate::model::{Body, Kind, Library, Symbol, Version};
 
@@ -148,10 +149,7 @@ fn describe_types(sides: &Sides, matching: &Matching, comparison: &mut Compariso
         ));
         return;
     }
-    let can_have_type = |(old, _): &(&Symbol, &Symbol)| {
-        !old.name.starts_with("_ZT") && !old.name.starts_with("_ZG")
-    };
-    let total = matching.counterparts().filter(can_have_type).count();
+    let total = matching.counterparts().filter(|(old, _)| !is_generated(&old.name)).count();
     comparison.compared.push(format!("types of {compared} of {}", count(total, "export")));
     let undefined = undefined_by_value(sides.old);
     if !undefined.is_empty() {

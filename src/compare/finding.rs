@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Level, Rule};
-use crate::model::{Location, Symbol, Version};
+use crate::model::{Location, Symbol};
 
 /// One cause, with everything that it affects.
 #[derive(Debug, Clone)]
@@ -108,12 +108,8 @@ impl Finding {
     }
 
     pub fn about(rule: Rule, symbol: &Symbol, message: impl Into<String>) -> Self {
-        let node = match &symbol.version {
-            Version::Node { name, .. } => Some(name.clone()),
-            _ => None,
-        };
         Self {
-            node,
+            node: symbol.shared_node().cloned(),
             location: symbol.location.clone(),
             ..Self::new(rule, symbol.spelled(), message)
         }

@@ -1,11 +1,14 @@
 //! One library against versioning practice, and against its version script.
 
+use std::borrow::Cow;
+
 use rustc_hash::FxHashSet;
 
+use super::losses::local_names;
 use super::patterns::Matcher;
 use super::{Finding, Rule, align};
-use crate::model::text::{count, nearest, split_node};
-use crate::model::{Library, NameSet, Naming, PatternSyntax, Symbol, Version, mangling};
+use crate::model::text::{count, nearest, some_of, split_node};
+use crate::model::{Library, NameSet, Naming, Node, PatternSyntax, Symbol, Version, mangling};
 
 pub struct Subject<'a> {
     pub library: &'a Library,
@@ -41,7 +44,7 @@ pub fn lint(subject: &Subject) -> Vec<Finding> {
     findings
 }
 
-pub fn unversioned_exports(library: &Library) -> Vec<&Symbol> {
+fn unversioned_exports(library: &Library) -> Vec<&Symbol> {
     library.interface().filter(|symbol| symbol.version == Version::Unversioned).collect()
 }
 
@@ -71,11 +74,10 @@ fn strays<'a>(library: &'a Library, script: &Library) -> Vec<&'a Symbol> {
 }
 
 fn against_script(library: &Library, script: &Library) -> Vec<Finding> {
-    let (mut promised, mut built) =
-        (std::borrow::Cow::Borrowed(script), std::borrow::Cow::Borrowed(library));
+    let (mut promised, mut built) = (Cow::Borrowed(script), Cow::Borrowed(library));
     align::align(&mut promised, &mut built, &mut Vec::new());
     let strays = strays(library, script);
-    let locals: FxHashSet<&str> = library.locals.iter().map(|local| &*local.name).collect();
+    let locals = local_names(library);
     let mut findings = Vec::new();
     for entry in promised.symbols.iter().filter(|entry| library.symbol(entry.key()).is_none()) {
         findings.push(match library.versions_of(&entry.name) {
@@ -124,13 +126,13 @@ fn wildcards(subject: &Subject, script: &Library) -> Vec<Finding> {
                 .baseline
                 .is_none_or(|baseline| baseline.node(node).is_some_and(|n| !n.unreleased))
     };
-    let of_node = |node: &crate::model::Node| {
+    let of_node = |node: &Node| {
         let own = script
             .patterns
             .iter()
             .filter(|p| p.syntax == PatternSyntax::Glob && p.node.as_ref() == Some(&node.name));
         let texts: Vec<&str> = own.map(|pattern| &*pattern.text).collect();
-        let message = format!("exports {}", crate::model::text::some_of(&texts, 5));
+        let message = format!("exports {}", some_of(&texts, 5));
         (!texts.is_empty()).then(|| Finding::new(Rule::WildcardInShippedNode, &*node.name, message))
     };
     script.nodes.iter().filter(|node| is_shipped(&node.name)).filter_map(of_node).collect()

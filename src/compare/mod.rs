@@ -10,16 +10,19 @@ pub mod lint;
 mod losses;
 mod matching;
 pub mod needs;
+mod next_node;
 mod nodes;
 mod patterns;
+pub mod process;
 mod rules;
 pub mod set;
+mod tally;
 mod types;
 
 use std::borrow::Cow;
 
 pub use finding::{Comparison, Excuse, Fate, Finding, NodeTally, Part, Shape, Use};
-pub use nodes::next_node;
+pub use next_node::next_node;
 pub use rules::{Level, Rule};
 
 use crate::model::{Library, NameSet, Symbol};
@@ -34,6 +37,18 @@ pub struct Options<'a> {
     pub symbols_only: bool,
     /// The libraries that NEW needs. It is asked only when the given names are missing.
     pub dependencies: &'a (dyn Fn(&[&str]) -> Vec<Library> + Sync),
+}
+
+#[cfg(any(test, fuzzing))]
+impl Default for Options<'_> {
+    fn default() -> Self {
+        Self {
+            private_nodes: NameSet::NONE,
+            library_allocated: NameSet::NONE,
+            symbols_only: false,
+            dependencies: &|_| Vec::new(),
+        }
+    }
 }
 
 /// The two sides, as every family of rules sees them.
@@ -68,7 +83,7 @@ pub fn compare(old: &Library, new: &Library, options: &Options) -> Comparison {
         timings::time("compare types", || types::compare(&sides, &matching, findings));
     }
     evidence::describe(&sides, &matching, &mut comparison);
-    comparison.nodes = nodes::tally(&sides, &matching);
+    comparison.nodes = tally::tally(&sides, &matching);
     comparison.added = additions::keys(&matching);
     comparison.next_node = next_node(&new, Some(&old), options.private_nodes);
     comparison

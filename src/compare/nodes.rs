@@ -5,9 +5,9 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::matching::{Matching, Missing, is_absent};
-use super::{Excuse, Finding, NodeTally, Rule, Sides};
-use crate::model::text::{count, split_node, version_order};
-use crate::model::{Library, NameSet, Node, Omission};
+use super::{Excuse, Finding, Rule, Sides};
+use crate::model::text::{count, some_of};
+use crate::model::{Library, Node, Omission};
 
 pub fn compare(sides: &Sides, matching: &Matching, findings: &mut Vec<Finding>) {
     let &Sides { old, new, .. } = sides;
@@ -21,7 +21,7 @@ pub fn compare(sides: &Sides, matching: &Matching, findings: &mut Vec<Finding>) 
         let symbols =
             || matching.missing.iter().filter(is_unversioned_now).map(|missing| missing.old);
         let names: Vec<&str> = old.nodes.iter().map(|node| &*node.name).collect();
-        let message = format!("no longer has {}", crate::model::text::some_of(&names, 8));
+        let message = format!("no longer has {}", some_of(&names, 8));
         let finding = Finding::new(Rule::VersionsDropped, new.label(), message).over(symbols());
         findings.push(finding.excused(sides.excuse_all(symbols())));
         return;
@@ -53,7 +53,7 @@ fn about(rule: Rule, node: &Node, message: impl Into<String>) -> Finding {
 }
 
 /// The new node that took over most of a lost node's symbols.
-pub fn heir<'a>(old: &Library, missing: &[&Missing<'a>]) -> Option<&'a str> {
+fn heir<'a>(old: &Library, missing: &[&Missing<'a>]) -> Option<&'a str> {
     let mut votes: FxHashMap<&str, usize> = FxHashMap::default();
     for node in missing.iter().filter_map(|missing| missing.successor?.node()) {
         *votes.entry(node).or_default() += 1;
@@ -72,26 +72,21 @@ fn lost_node<'a>(
     let excuse = excuse.or(sides.is_private(Some(&node.name)).then_some(Excuse::PrivateNode));
     let succeeded: Vec<_> =
         missing.iter().filter(|m| m.successor.is_some()).map(|m| m.old).collect();
-    let gone = missing.len() - succeeded.len();
-    let mut finding = if let Some(heir) = heir(sides.old, missing) {
+    let finding = if let Some(heir) = heir(sides.old, missing) {
         heirs.push(heir);
         let message = format!("is now {heir}, with {}", count(succeeded.len(), "symbol"));
         about(Rule::NodeRenamed, node, message)
             .repair(format!("In the version script, rename {heir} back to {}.", node.name))
+            .over(succeeded)
     } else {
         let message = format!("was removed, with {}", count(missing.len(), "symbol"));
-        let finding = about(Rule::NodeRemoved, node, message);
-        if succeeded.is_empty() {
-            finding
-        } else {
-            finding.note(format!("{} of them are exported under another version", succeeded.len()))
+        let mut finding = about(Rule::NodeRemoved, node, message);
+        if !succeeded.is_empty() {
+            finding = finding
+                .note(format!("{} of them are exported under another version", succeeded.len()));
         }
+        finding.over(missing.iter().map(|missing| missing.old))
     };
-    if finding.rule == Rule::NodeRenamed && gone > 0 {
-        finding = finding.over(succeeded);
-    } else {
-        finding = finding.over(missing.iter().map(|missing| missing.old));
-    }
     finding.excused(excuse)
 }
 
@@ -111,79 +106,4 @@ fn changed_parents(old: &Library, new: &Library) -> Option<Finding> {
         details,
         ..Finding::new(Rule::NodeParentsChanged, new.label(), message)
     })
-}
-
-pub fn tally(sides: &Sides, matching: &Matching) -> Vec<NodeTally> {
-    let &Sides { old, new, .. } = sides;
-    let mut tallies: FxHashMap<Option<&str>, NodeTally> = FxHashMap::default();
-    for node in old.nodes.iter().chain(&new.nodes) {
-        let tally = NodeTally {
-            name: Some(node.name.clone()),
-            parents: node.parents.clone().unwrap_or_default(),
-            is_new: is_absent(old, &node.name, sides),
-            is_gone: is_absent(new, &node.name, sides),
-            ..NodeTally::default()
-        };
-        tallies.insert(Some(&node.name), tally);
-    }
-    for symbol in
-        matching.bound.iter().map(|(old, _)| *old).chain(matching.moved.iter().map(|m| m.old))
-    {
-        tallies.entry(symbol.node()).or_default().kept += 1;
-    }
-    for missing in &matching.missing {
-        let tally = tallies.entry(missing.old.node()).or_default();
-        *if missing.successor.is_some() { &mut tally.reversioned } else { &mut tally.removed } += 1;
-    }
-    for added in &matching.added {
-        tallies.entry(added.new.node()).or_default().added += 1;
-    }
-    let hidden_if_empty = |side: &Library| side.omits.contains(&Omission::EmptyNodes);
-    let mut tallies: Vec<NodeTally> = tallies.into_values().collect();
-    for tally in &mut tallies {
-        tally.is_new &= tally.added > 0 || !hidden_if_empty(old);
-        tally.is_gone &= tally.removed + tally.reversioned > 0 || !hidden_if_empty(new);
-    }
-    tallies.sort_by(|a, b| {
-        version_order(a.name.as_deref().unwrap_or(""), b.name.as_deref().unwrap_or(""))
-    });
-    tallies
-}
-
-/// The node that new symbols belong in: one that has not shipped, or else a name that follows
-/// the library's own pattern.
-pub fn next_node(
-    library: &Library,
-    shipped: Option<&Library>,
-    private: &NameSet,
-) -> Option<String> {
-    let public = || library.nodes.iter().filter(|node| !private.contains(&node.name));
-    let mut sizes: FxHashMap<&str, usize> = FxHashMap::default();
-    public().for_each(|node| *sizes.entry(split_node(&node.name).0).or_default() += 1);
-    let (family, _) = sizes.into_iter().max_by_key(|&(family, size)| (size, family))?;
-    let numbers: Vec<&str> = public()
-        .map(|node| split_node(&node.name))
-        .filter(|(f, _)| *f == family)
-        .map(|(_, n)| n)
-        .collect();
-    let last = *numbers.last()?;
-    let latest = [family, last].concat();
-    if shipped.is_some_and(|old| old.node(&latest).is_none_or(|node| node.unreleased)) {
-        return Some(latest);
-    }
-    if last.is_empty() {
-        return Some(format!("{family}_1"));
-    }
-    let separator = if last.contains('_') { "_" } else { "." };
-    let parts = |number: &str| -> Vec<u64> {
-        number.split(['.', '_']).map(|n| n.parse().unwrap_or(0)).collect()
-    };
-    let mut next = parts(last);
-    // Step the part that stepped last time, but never the major of a longer number.
-    let previous = numbers.iter().nth_back(1).map(|number| parts(number)).unwrap_or_default();
-    let stepped = (0..next.len()).find(|&at| previous.get(at) != Some(&next[at])).unwrap_or(0);
-    let at = stepped.max(1).min(next.len() - 1);
-    next[at] = next[at].saturating_add(1);
-    next[at + 1..].fill(0);
-    Some(family.to_owned() + &next.iter().map(u64::to_string).collect::<Vec<_>>().join(separator))
 }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Comparison, Finding, Rule};
-use crate::model::text::{count, library_stem};
+use crate::model::text::{count, library_stem, without_version};
 use crate::model::{Library, Target};
 
 /// What is known of a library before it is read in full.
@@ -78,7 +78,7 @@ pub fn lone(library: &Library, rule: Rule) -> Comparison {
 /// Points each lost symbol to the library of the set that gained it. Moves to a library that
 /// the first one needs were found by the comparison itself; these others do not help programs.
 pub fn note_moves(comparisons: &mut [&mut Comparison]) {
-    let bare = |spelled: &str| spelled.split('@').next().unwrap_or_default().to_owned();
+    let bare = |spelled: &str| without_version(spelled).to_owned();
     let mut gainers: FxHashMap<String, String> = FxHashMap::default();
     for comparison in comparisons.iter() {
         let whole = comparison.findings.iter().filter(|finding| finding.rule == Rule::LibraryAdded);

@@ -2,19 +2,20 @@
 //! touches files, git or cargo.
 
 pub mod cargo;
+mod collection;
 mod dependencies;
 pub mod files;
 pub mod git;
 pub mod glob;
 mod place;
 pub mod process;
+pub mod script;
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use walkdir::WalkDir;
 
 use crate::compare::set::Identity;
 use crate::error::{Error, Result};
@@ -24,6 +25,7 @@ use crate::policy::Settings;
 use crate::read::listing::{self, Format};
 use crate::read::{self, Blob, Context, Detail, Headers, Role, package, paste};
 use crate::{baseline, timings};
+use collection::files_in;
 use place::{Neighbourhood, Place};
 
 /// How inputs on one side are read.
@@ -160,73 +162,6 @@ impl Loader {
         Ok(libraries)
     }
 
-    fn collection(&self, label: String, places: Vec<Place>) -> Result<Input> {
-        let members_at = |place: &Place| -> Result<Vec<Member>> {
-            let own_label = match place.package {
-                Some(_) => format!("{label}:{}", place.path.display()),
-                None => place.path.display().to_string(),
-            };
-            self.members_at(place, &label, &own_label).map_err(|error| error.in_file(&own_label))
-        };
-        let found: Vec<_> = places.par_iter().map(members_at).collect();
-        let mut input = Input { label, is_collection: true, ..Input::default() };
-        for (place, members) in places.iter().zip(found) {
-            match members {
-                Ok(members) => input.members.extend(members),
-                Err(error) => input.errors.push((place.file_name(), error)),
-            }
-        }
-        if input.members.is_empty() {
-            let error = Error::new("it holds no shared library").in_file(&input.label);
-            return Err(input.errors.pop().map_or(error, |(_, error)| error));
-        }
-        Ok(input)
-    }
-
-    fn members_at(&self, place: &Place, root: &str, label: &str) -> Result<Vec<Member>> {
-        let name = place.file_name();
-        let is_named_as_library = name
-            .rsplit_once(".so.")
-            .is_some_and(|(_, v)| v.split('.').all(|n| n.parse::<u32>().is_ok()));
-        let bytes = match place.read() {
-            Some(bytes) => bytes,
-            None if is_named_as_library || name.ends_with(".so") => files::read(&place.path)?,
-            None => return Ok(Vec::new()),
-        };
-        let folder = folder_within(&place.path, root);
-        let read_now = || -> Result<Vec<Member>> {
-            let member = |library| {
-                let mut member = Member::of(library, label.to_owned(), Some(place.clone()));
-                member.identity.folder = folder.clone();
-                member
-            };
-            Ok(self
-                .read(&bytes, label, Some(place), self.detail)?
-                .into_iter()
-                .map(member)
-                .collect())
-        };
-        match read::role(&bytes)? {
-            Role::Library(soname, target @ Some(_)) => {
-                let identity = Identity { name: soname.or(Some(name)), target, folder };
-                Ok(vec![Member {
-                    identity,
-                    label: label.to_owned(),
-                    place: Some(place.clone()),
-                    library: None,
-                }])
-            }
-            Role::Library(..) => read_now(),
-            Role::Other if name.ends_with(".yaml") && bytes.starts_with(b"# symgate") => read_now(),
-            Role::Other
-                if is_named_as_library && !read::is_binary(&bytes) && !is_linker_script(&bytes) =>
-            {
-                Err(Error::new("it is named like a library, but is not one"))
-            }
-            _ => Ok(Vec::new()),
-        }
-    }
-
     pub fn library<'a>(&self, member: &'a Member) -> Result<Cow<'a, Library>> {
         match &member.library {
             Some(library) => Ok(Cow::Borrowed(library)),
@@ -305,31 +240,6 @@ fn is_linker_script(bytes: &[u8]) -> bool {
     bytes.len() < 4096 && bytes.split(|&byte| byte == b'\n').any(is_command)
 }
 
-fn folder_within(path: &Path, root: &str) -> String {
-    path.strip_prefix(root).unwrap_or(path).parent().unwrap_or(Path::new("")).display().to_string()
-}
-
-/// The files below a folder. A link counts only if it leads to a file outside it.
-fn files_in(folder: &Path) -> Result<Vec<Place>> {
-    let root = folder.canonicalize().map_err(|error| Error::io("read it", folder, &error))?;
-    let mut outside = std::collections::BTreeSet::new();
-    let mut places = Vec::new();
-    for entry in WalkDir::new(folder).sort_by_file_name() {
-        let entry = entry.map_err(|error| {
-            Error::new(format!("cannot read it: {error}")).in_file(folder.display())
-        })?;
-        let mut leads_outside = || {
-            let target =
-                entry.path().canonicalize().ok().filter(|t| t.is_file() && !t.starts_with(&root));
-            target.is_some_and(|target| outside.insert(target))
-        };
-        if entry.file_type().is_file() || (entry.path_is_symlink() && leads_outside()) {
-            places.push(Place::on_disk(entry.into_path()));
-        }
-    }
-    Ok(places)
-}
-
 fn debug_root(path: &Path) -> Result<Place> {
     if path.is_dir() {
         return Ok(Place::on_disk(path));
@@ -347,11 +257,15 @@ fn read_headers(paths: &[PathBuf]) -> Result<Headers> {
     let mut headers = Headers::default();
     for path in paths {
         let places = if path.is_file() { vec![Place::on_disk(path)] } else { files_in(path)? };
+        let mut has_any = false;
         for place in places {
-            let text = place.read().filter(|bytes| !bytes.iter().take(1024).any(|&byte| byte == 0));
-            text.inspect(|text| headers.add(&place.file_name(), &String::from_utf8_lossy(text)));
+            let is_text = |bytes: &Blob| !bytes.iter().take(1024).any(|&byte| byte == 0);
+            if let Some(text) = place.read().filter(is_text) {
+                headers.add(&place.file_name(), &String::from_utf8_lossy(&text));
+                has_any = true;
+            }
         }
-        if headers.is_empty() {
+        if !has_any {
             return Err(Error::new("it holds no headers").in_file(path.display()));
         }
     }

@@ -5,13 +5,12 @@ use std::path::{Path, PathBuf};
 
 use super::dependencies::expand_origin;
 use super::{Input, Loader, Place};
-use crate::compare::needs::{Absent, Process};
+use crate::compare::process::{Absent, Process};
 use crate::error::Result;
+use crate::limits;
 use crate::model::text::{file_name, library_stem};
 use crate::model::{Library, Target};
 use crate::read::Detail;
-
-const LINKS_FOLLOWED: usize = 40;
 
 struct Supply<'a> {
     loader: &'a Loader,
@@ -221,7 +220,7 @@ fn library_folders(root: &Path) -> Vec<PathBuf> {
 
 /// An absolute link in a sysroot means a file of that system, not of this one.
 fn follow_within(root: &Path, mut path: PathBuf) -> PathBuf {
-    for _ in 0..LINKS_FOLLOWED {
+    for _ in 0..limits::LINKS_FOLLOWED {
         let Ok(target) = path.read_link() else { break };
         path = match target.strip_prefix("/") {
             Ok(inner) if is_sysroot(root) => root.join(inner),

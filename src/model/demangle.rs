@@ -4,6 +4,7 @@ use std::fmt;
 
 use cpp_demangle::DemangleOptions;
 
+use super::text::without_version;
 use crate::limits;
 
 pub fn demangle(name: &str) -> Option<String> {
@@ -17,7 +18,7 @@ pub fn demangle_bare(name: &str) -> Option<String> {
 
 /// Demangles the name within `name@NODE`.
 pub fn readable(spelled: &str) -> String {
-    let (name, version) = spelled.split_at(spelled.find('@').unwrap_or(spelled.len()));
+    let (name, version) = spelled.split_at(without_version(spelled).len());
     demangle(name).map_or_else(|| spelled.to_owned(), |name| name + version)
 }
 

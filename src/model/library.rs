@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::text::version_order;
-use super::{Kind, Pattern, Symbol, Target, Types, Version};
+use super::{Kind, Pattern, Symbol, Target, Types};
 
 #[derive(Debug, Clone, Default)]
 pub struct Library {
@@ -205,10 +205,7 @@ impl Library {
 
         let mut declared = FxHashSet::default();
         self.nodes.retain(|node| declared.insert(node.name.clone()));
-        let of_symbols = self.symbols.iter().filter_map(|symbol| match &symbol.version {
-            Version::Node { name, .. } => Some(name),
-            _ => None,
-        });
+        let of_symbols = self.symbols.iter().filter_map(Symbol::shared_node);
         for name in of_symbols.chain(self.patterns.iter().filter_map(|p| p.node.as_ref())) {
             if !declared.contains(name) {
                 declared.insert(name.clone());

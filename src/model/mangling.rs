@@ -69,6 +69,11 @@ pub fn described_class(name: &str) -> Option<&str> {
     Some(class.strip_prefix('N').and_then(|inner| inner.strip_suffix('E')).unwrap_or(class))
 }
 
+/// Whether it is a vtable, type information, a thunk or a guard, none of which has a type.
+pub fn is_generated(name: &str) -> bool {
+    name.starts_with("_ZT") || name.starts_with("_ZG")
+}
+
 /// The function that a thunk jumps to.
 pub fn thunk_target(name: &str) -> Option<String> {
     let is_thunk = ["_ZTh", "_ZTv", "_ZTc"].iter().any(|prefix| name.starts_with(prefix));

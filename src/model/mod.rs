@@ -21,5 +21,5 @@ pub use target::{Convention, Target};
 pub use type_display::bare_name_length;
 pub use types::{
     Array, Base, Body, Class, Definition, Enum, Enumerator, Member, Parameter, Pointer,
-    PointerKind, Record, Scalar, Signature, Type, TypeId, Types, Virtual,
+    PointerKind, Record, Scalar, Signature, Type, TypeId, Types, Virtual, is_in_standard_namespace,
 };

@@ -70,6 +70,8 @@ pub fn regex(text: &str) -> Result<Regex> {
 pub struct NameSet(pub Vec<String>);
 
 impl NameSet {
+    pub const NONE: &Self = &Self(Vec::new());
+
     pub fn contains(&self, name: &str) -> bool {
         self.0.iter().any(|pattern| pattern == name || glob_matches(pattern, name))
     }

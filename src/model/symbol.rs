@@ -121,6 +121,10 @@ impl Symbol {
     }
 
     pub fn node(&self) -> Option<&str> {
+        self.shared_node().map(|name| &**name)
+    }
+
+    pub fn shared_node(&self) -> Option<&Arc<str>> {
         match &self.version {
             Version::Node { name, .. } => Some(name),
             _ => None,

@@ -81,6 +81,22 @@ pub fn split_node(node: &str) -> (&str, &str) {
     node.split_at(node.len() - number.len())
 }
 
+/// The words of an identifier in lower case, split at underscores, digits and humps.
+pub fn words(name: &str) -> Vec<String> {
+    let is_inside = |a: &u8, b: &u8| {
+        a.is_ascii_alphabetic()
+            && b.is_ascii_alphabetic()
+            && !(a.is_ascii_lowercase() && b.is_ascii_uppercase())
+    };
+    let runs = name.as_bytes().chunk_by(is_inside).filter(|run| run[0].is_ascii_alphabetic());
+    runs.map(|run| String::from_utf8_lossy(run).to_lowercase()).collect()
+}
+
+/// The name in `name@NODE`.
+pub fn without_version(spelled: &str) -> &str {
+    spelled.split('@').next().unwrap_or(spelled)
+}
+
 /// The candidate that `word` is most likely a slip for, or a new spelling of.
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     const LONGEST: usize = 200;

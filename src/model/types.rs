@@ -290,7 +290,7 @@ impl Definition {
 
     /// Whether it belongs to the C++ standard library.
     pub fn is_standard(&self) -> bool {
-        ["std::", "__gnu_cxx::"].iter().any(|namespace| self.bare_name().starts_with(namespace))
+        is_in_standard_namespace(self.bare_name())
     }
 
     /// What programs can know of it.
@@ -298,6 +298,10 @@ impl Definition {
         static OPAQUE: Body = Body::OPAQUE;
         if self.private { &OPAQUE } else { &self.body }
     }
+}
+
+pub fn is_in_standard_namespace(name: &str) -> bool {
+    name.starts_with("std::") || name.starts_with("__gnu_cxx::")
 }
 
 impl Types {

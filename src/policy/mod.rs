@@ -5,6 +5,7 @@ pub mod advice;
 pub mod config;
 pub mod ledger;
 pub mod review;
+pub mod sighting;
 pub mod usage;
 mod waiver;
 

@@ -26,10 +26,6 @@ impl Headers {
         }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.words_by_file.is_empty()
-    }
-
     /// Whether a header of that file name is installed, and mentions the type if it has a name.
     pub fn define(&self, file_name: &str, type_name: Option<&str>) -> bool {
         let word = type_name.and_then(|name| words(name).next());

@@ -1,14 +1,13 @@
 //! Mach-O dylibs, at the level of symbols.
 
 use object::read::macho::{FatArch, LoadCommandVariant, MachHeader, MachOFatFile, MachOFile};
-use object::{Architecture, Endianness, ExportTarget, FileKind, NameOrOrdinal, Object};
-use object::{ObjectSection, SectionKind, macho};
+use object::{Endianness, FileKind, NameOrOrdinal, Object, macho};
 
+use super::portable::{describe_target, target};
 use super::{Context, noise};
 use crate::error::Result;
 use crate::model::text::name_from_bytes;
-use crate::model::{Binding, Disposable, Kind, Library, Naming, Requirement, Symbol};
-use crate::model::{Target, Version};
+use crate::model::{Binding, Disposable, Library, Naming, Requirement, Symbol, Version};
 
 pub fn is_library(bytes: &[u8]) -> bool {
     let first_slice = slices(bytes).ok().and_then(|slices| slices.first().copied());
@@ -94,38 +93,4 @@ fn read_as<Mach: MachHeader<Endian = Endianness>>(
     }
     noise::mark_by_name(&mut library);
     Ok(library)
-}
-
-/// Fills in what an export's target tells: its kind, or where it is forwarded to.
-pub fn describe_target<'a>(file: &impl Object<'a>, target: ExportTarget, symbol: &mut Symbol) {
-    symbol.kind = match target {
-        ExportTarget::Address { address } => {
-            let holds =
-                |start: u64, size: u64| address.checked_sub(start).is_some_and(|o| o < size);
-            let section = file.sections().find(|s| holds(s.address(), s.size()));
-            section
-                .map(|s| if s.kind() == SectionKind::Text { Kind::Function } else { Kind::Object })
-        }
-        ExportTarget::Tls { .. } | ExportTarget::TlvDescriptor { .. } => Some(Kind::Tls),
-        ExportTarget::Resolver { .. } => Some(Kind::Ifunc),
-        ExportTarget::Reexport { library, name } => {
-            let name = match name {
-                NameOrOrdinal::Name(name) => name_from_bytes(name),
-                NameOrOrdinal::Ordinal(ordinal) => format!("#{ordinal}"),
-            };
-            symbol.forward = Some(format!("{}.{name}", name_from_bytes(library)).into());
-            None
-        }
-        _ => None,
-    };
-}
-
-pub fn target<'a>(file: &impl Object<'a>, system: &str) -> Target {
-    let machine = match (file.architecture(), file.sub_architecture()) {
-        (Architecture::Aarch64, Some(variant)) => format!("{variant:?}"),
-        (Architecture::PowerPc, _) => "ppc".to_owned(),
-        (Architecture::PowerPc64, _) => "ppc64".to_owned(),
-        (other, _) => format!("{other:?}"),
-    };
-    Target(format!("{}-{system}", machine.to_lowercase()))
 }

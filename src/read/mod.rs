@@ -10,6 +10,7 @@ pub mod noise;
 pub mod package;
 pub mod paste;
 mod pe;
+mod portable;
 pub mod usage;
 
 use object::FileKind;
@@ -17,7 +18,7 @@ use object::FileKind;
 pub use blob::Blob;
 pub use headers::Headers;
 
-use crate::error::{Error, Result, damaged};
+use crate::error::{Result, damaged};
 use crate::model::{Library, NameSet};
 
 /// What a reader is to read, and what it may consult.
@@ -93,13 +94,12 @@ impl Surroundings for Nowhere {
 impl<'a> Context<'a> {
     /// For an input that stands alone.
     pub fn bare(file_name: &'a str, detail: Detail) -> Self {
-        static NO_NAMES: NameSet = NameSet(Vec::new());
         Self {
             file_name,
             surroundings: &Nowhere,
             detail,
             headers: None,
-            public_types: &NO_NAMES,
+            public_types: NameSet::NONE,
             arch: None,
         }
     }
@@ -130,20 +130,8 @@ pub fn binary(bytes: &[u8], context: &Context) -> Result<Vec<Library>> {
         }
         _ => return Err(damaged("its header is of no known kind")),
     };
-    libraries.iter_mut().try_for_each(settle)?;
+    libraries.iter_mut().for_each(Library::normalise);
     Ok(libraries)
-}
-
-/// Puts what a reader found in order, and refuses what `name@node` could not spell.
-fn settle(library: &mut Library) -> Result<()> {
-    library.normalise();
-    match library.nodes.iter().find(|node| node.name.contains('@')) {
-        Some(node) => {
-            Err(Error::new(format!("the version node {} has an `@` in its name", node.name))
-                .help("no linker writes that, so the file is damaged: produce it again"))
-        }
-        None => Ok(()),
-    }
 }
 
 /// What a file in a folder or a package is, going by its headers alone.

@@ -13,7 +13,6 @@ use crate::error::{Result, damaged};
 use crate::limits;
 
 const RPM_MAGIC: &[u8] = b"\xed\xab\xee\xdb";
-const LINKS_FOLLOWED: usize = 40;
 
 #[derive(Default)]
 pub struct Package {
@@ -61,7 +60,7 @@ impl Package {
     /// The file at a path, through any links.
     pub fn open(&self, path: &Path) -> Option<(PathBuf, Blob)> {
         let mut path = normalised(path);
-        for _ in 0..LINKS_FOLLOWED {
+        for _ in 0..limits::LINKS_FOLLOWED {
             if let Some(bytes) = self.files.get(&path) {
                 return Some((path, bytes.clone()));
             }

@@ -1,8 +1,9 @@
 //! Windows DLLs, at the level of symbols.
 
-use object::{ExportFlags, NameOrOrdinal, Object, ObjectKind};
+use object::{ExportFlags, Object, ObjectKind};
 
-use super::{Context, macho};
+use super::Context;
+use super::portable::{describe_target, export_name, target};
 use crate::error::Result;
 use crate::model::text::name_from_bytes;
 use crate::model::{Library, Naming, Requirement, Symbol, Version};
@@ -18,7 +19,7 @@ pub fn read(bytes: &[u8], context: &Context) -> Result<Library> {
     let mut library = Library {
         naming: if own_name.is_some() { Naming::Soname } else { Naming::FileName },
         name: own_name.or_else(|| Some(context.file_name.to_owned())),
-        target: Some(macho::target(&file, "windows")),
+        target: Some(target(&file, "windows")),
         untyped_because: Some("is a DLL, whose debug info symgate does not read".to_owned()),
         ..Library::default()
     };
@@ -30,15 +31,11 @@ pub fn read(bytes: &[u8], context: &Context) -> Result<Library> {
     library.requires = Some(requires);
     for export in file.exports()? {
         let export = export?;
-        let name = match export.name() {
-            NameOrOrdinal::Name(name) => name_from_bytes(name),
-            NameOrOrdinal::Ordinal(ordinal) => format!("#{ordinal}"),
-        };
-        let mut symbol = Symbol::new(name, Version::Unversioned);
+        let mut symbol = Symbol::new(export_name(export.name()), Version::Unversioned);
         if let ExportFlags::Pe { ordinal } = export.flags() {
             symbol.ordinal = Some(ordinal.0.into());
         }
-        macho::describe_target(&file, export.target(), &mut symbol);
+        describe_target(&file, export.target(), &mut symbol);
         library.symbols.push(symbol);
     }
     Ok(library)

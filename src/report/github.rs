@@ -2,7 +2,8 @@
 
 use std::fmt::Write;
 
-use super::{Report, paragraph};
+use super::Report;
+use super::wording::paragraph;
 use crate::compare::Level;
 use crate::policy::Verdict;
 

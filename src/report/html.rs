@@ -3,7 +3,8 @@
 
 use serde_json::json;
 
-use super::{Report, Section, level_word, particulars, sentence};
+use super::wording::{level_word, particulars, sentence};
+use super::{Report, Section};
 use crate::compare::{Finding, Level, Rule};
 use crate::model::text::printable;
 

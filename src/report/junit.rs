@@ -2,7 +2,8 @@
 
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
-use super::{Report, Section, level_word, paragraph};
+use super::wording::{level_word, paragraph};
+use super::{Report, Section};
 use crate::compare::{Finding, Level};
 use crate::model::text::printable;
 use crate::policy::Verdict;

@@ -2,7 +2,8 @@
 
 use std::fmt::Write;
 
-use super::{Report, Section, level_word, particulars, repairs, sentence};
+use super::wording::{level_word, particulars, repairs, sentence};
+use super::{Report, Section};
 use crate::compare::{Finding, Level};
 use crate::model::text::{count, printable, shortened};
 

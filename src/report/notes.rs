@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use super::markdown::escape;
 use crate::model::demangle::readable;
+use crate::model::text::count;
 use crate::model::{Accepted, Library};
 use crate::policy::advice::Bump;
 use crate::policy::ledger;
@@ -14,7 +15,8 @@ pub fn render(name: &str, version: &str, baseline: &Library) -> String {
     let bump = Bump::pending(baseline);
     out += &match (&baseline.release, bump) {
         (None, Bump::Patch | Bump::Minor) => {
-            format!("The first recorded release, with {} exports.\n", baseline.interface().count())
+            let exports = count(baseline.interface().count(), "export");
+            format!("The first recorded release, with {exports}.\n")
         }
         (last, Bump::Major) => {
             let soname = if ledger::has_new_soname(baseline) {

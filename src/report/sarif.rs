@@ -4,7 +4,8 @@ use std::fmt::Write;
 
 use serde_json::{Value, json};
 
-use super::{Report, json::pretty, paragraph};
+use super::wording::paragraph;
+use super::{Report, json::pretty};
 use crate::compare::{Excuse, Finding, Level, Rule};
 use crate::policy::Verdict;
 

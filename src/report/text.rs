@@ -4,7 +4,8 @@ use std::fmt::Write;
 
 use anstyle::AnsiColor;
 
-use super::{Report, Section, Style, Subject, level_word, particulars, repairs, sentence};
+use super::wording::{level_word, particulars, repairs, sentence};
+use super::{Report, Section, Style, Subject};
 use crate::compare::{Finding, Level, Rule};
 use crate::model::demangle::readable;
 use crate::model::text::{count, printable};

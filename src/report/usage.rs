@@ -8,7 +8,7 @@ use super::json::pretty;
 use crate::model::demangle::readable;
 use crate::model::text::{count, printable, split_node, version_order};
 use crate::model::{Library, Profile, Sample};
-use crate::policy::usage::Sighting;
+use crate::policy::sighting::Sighting;
 
 /// How many functions of one module are shown without `--all`.
 const FUNCTIONS_SHOWN: usize = 10;

@@ -4,6 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Change, Harm};
 use crate::compare::{Fate, Part, Shape};
+use crate::model::text::words;
 use crate::model::{Enum, Enumerator};
 
 pub fn compare(old: &Enum, new: &Enum) -> (Vec<Change>, Option<Box<[Shape; 2]>>) {
@@ -71,7 +72,7 @@ fn is_end_marker(all: &[Enumerator], position: usize) -> bool {
         "limit", "number", "highest", "hwm",
     ];
     let is_named_so = |enumerator: &Enumerator| {
-        let words = super::record::words(&enumerator.name);
+        let words = words(&enumerator.name);
         // A leading underscore tells programs to keep away from it.
         enumerator.name.starts_with('_')
             || words.iter().any(|word| WORDS.contains(&word.as_str()) || word.ends_with("max"))

@@ -9,6 +9,7 @@ use super::{Change, Comparer, Harm, enumeration, worst};
 use crate::compare::{Fate, Part, Shape};
 use crate::limits;
 use crate::model::layout::{Layout, Leaf};
+use crate::model::text::words;
 use crate::model::{Base, Record, Type, TypeId};
 
 /// A member, or a base that both sides have. The members of other bases stand for themselves, so
@@ -332,17 +333,6 @@ impl<'a> Field<'a> {
     fn describe(&self, side: &Layout) -> String {
         format!("{}: {} at offset {}", self.name, side.types.show(self.ty), self.place())
     }
-}
-
-/// The words of an identifier in lower case, split at underscores, digits and humps.
-pub fn words(name: &str) -> Vec<String> {
-    let is_inside = |a: &u8, b: &u8| {
-        a.is_ascii_alphabetic()
-            && b.is_ascii_alphabetic()
-            && !(a.is_ascii_lowercase() && b.is_ascii_uppercase())
-    };
-    let runs = name.as_bytes().chunk_by(is_inside).filter(|run| run[0].is_ascii_alphabetic());
-    runs.map(|run| String::from_utf8_lossy(run).to_lowercase()).collect()
 }
 
 fn shape(side: &Layout, record: &Record, fields: &[Field], otherwise: Fate) -> Shape {

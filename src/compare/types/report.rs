@@ -8,6 +8,7 @@ use super::reach::Reach;
 use super::{Change, Comparer, Harm, Pair, Root, Source, is_function, passing, worst};
 use crate::compare::{Excuse, Finding, Rule, Sides};
 use crate::model::demangle::demangle;
+use crate::model::text::without_version;
 use crate::model::{Body, Type};
 
 /// A longer path is shown by its two ends.
@@ -26,7 +27,7 @@ pub fn findings(
             if is_function(old) { Rule::SignatureChanged } else { Rule::VariableTypeChanged };
         if let Some(finding) = finding(broken, &old.spelled(), changes) {
             let finding = Finding {
-                node: Finding::about(broken, old, "").node,
+                node: old.shared_node().cloned(),
                 location: new.location.clone(),
                 ..finding
             };
@@ -95,7 +96,7 @@ fn absorb_size_changes(findings: &mut Vec<Finding>, first: usize, mut absorbed: 
         }
     }
     findings.retain(|finding| {
-        let name = finding.subject.split('@').next().unwrap_or_default();
+        let name = without_version(&finding.subject);
         finding.rule != Rule::ObjectSizeChanged
             || !(absorbed.contains(&finding.subject)
                 || demangle(name).is_some_and(|name| vtables.contains(&name)))

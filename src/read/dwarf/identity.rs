@@ -13,7 +13,7 @@ use super::names::is_source_file;
 use super::spelling;
 use crate::limits;
 use crate::model::text::file_name;
-use crate::model::{Definition, Type, TypeId};
+use crate::model::{Definition, Type, TypeId, is_in_standard_namespace};
 
 /// How many names one anonymous type may take before it keeps its first.
 const NAMES_PER_ANONYMOUS_TYPE: usize = 32;
@@ -58,7 +58,7 @@ impl<'a> Lowerer<'a> {
         let is_standard = language == Language::Cxx
             && !self.owns_standard_library
             && keyword != "enum"
-            && (name.starts_with("std::") || name.starts_with("__gnu_cxx::"));
+            && is_in_standard_namespace(name);
 
         let mut identity = Identity { name: format!("{keyword} {name}"), ..Identity::default() };
         if let Some(definition) = &definition {
@@ -109,7 +109,7 @@ impl<'a> Lowerer<'a> {
         for argument in arguments.into_iter().filter(|_| depth < limits::TYPE_DEPTH) {
             let mut name = argument.trim_end_matches(['*', '&', ' ']).trim_end_matches(" const");
             name = name.trim_start_matches("const ");
-            if name.starts_with("std::") || name.starts_with("__gnu_cxx::") {
+            if is_in_standard_namespace(name) {
                 found.extend(self.own_types_in(name, depth + 1));
                 continue;
             }

@@ -38,8 +38,8 @@ fn match_one(
     placement: &Placement,
     has_one_version: bool,
 ) -> Match {
-    // Vtables, type information, thunks and guards have no type, whatever shares their address.
-    if symbol.name.starts_with("_ZT") || symbol.name.starts_with("_ZG") {
+    // Its address may be that of something which has a type.
+    if mangling::is_generated(&symbol.name) {
         return Match::None;
     }
     let units = index.units;

@@ -159,7 +159,11 @@ fn finish(library: &mut Library, output: &Output) -> Result<()> {
     library.incomplete = library.incomplete.take().or_else(|| output.known_gap());
     library.untyped_because.get_or_insert_with(|| "is a listing".to_owned());
     library.is_listing = true;
-    super::settle(library)?;
+    library.normalise();
+    if let Some(node) = library.nodes.iter().find(|node| node.name.contains('@')) {
+        return Err(Error::new(format!("the version node {} has an `@` in its name", node.name))
+            .help("no linker writes that, so the listing is damaged: make it again"));
+    }
     noise::mark_by_name(library);
     Ok(())
 }

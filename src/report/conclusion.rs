@@ -1,0 +1,81 @@
+//! The closing line of a report.
+
+use super::{Report, Subject};
+use crate::compare::{Finding, Level, NodeTally, Rule};
+use crate::model::text::count;
+use crate::policy::Verdict;
+
+impl Report {
+    /// What follows the verdict on the closing line.
+    fn summary(&self) -> String {
+        let number = |test: &dyn Fn(&Finding) -> bool| {
+            self.findings().filter(|finding| test(finding)).count()
+        };
+        let tallies = || self.sections.iter().flat_map(|section| &section.comparison.nodes);
+        let sum = |part: fn(&NodeTally) -> usize| tallies().map(part).sum::<usize>();
+        let phrase = |parts: &[(usize, &str)], joint: &str| {
+            parts
+                .iter()
+                .filter(|(n, _)| *n > 0)
+                .map(|(n, noun)| count(*n, noun))
+                .collect::<Vec<_>>()
+                .join(joint)
+        };
+        let levels = [
+            (number(&|finding| finding.level == Level::Breaking), "break"),
+            (number(&|finding| finding.level == Level::Violation), "violation"),
+            (number(&|finding| finding.level == Level::Warning), "warning"),
+            (self.errors.len(), "unreadable file"),
+        ];
+        let changes = [
+            (
+                phrase(
+                    &[(sum(|t| t.removed), "export"), (sum(|t| t.is_gone.into()), "node")],
+                    " and ",
+                ),
+                "removed",
+            ),
+            (phrase(&[(sum(|t| t.reversioned), "export")], ""), "re-versioned"),
+            (
+                phrase(
+                    &[(sum(|t| t.added), "export"), (sum(|t| t.is_new.into()), "node")],
+                    " and ",
+                ),
+                "added",
+            ),
+        ];
+        let changes: Vec<String> = changes
+            .iter()
+            .filter(|(what, _)| !what.is_empty())
+            .map(|(what, verb)| format!("{what} {verb}"))
+            .collect();
+        let outcome = match (self.subject, self.verdict()) {
+            (Subject::Program, Verdict::Breaking) => "it will not run".to_owned(),
+            (Subject::Program, Verdict::Compatible) => {
+                let is_partial =
+                    self.findings().any(|finding| finding.rule == Rule::DependencyNotChecked);
+                if is_partial { "it will load, as far as could be checked" } else { "it will load" }
+                    .to_owned()
+            }
+            (Subject::Lint, _) if self.findings().next().is_none() => {
+                "nothing to report".to_owned()
+            }
+            _ if self.sections.len() > 1 => format!(
+                "{} compared",
+                count(self.sections.iter().filter(|s| !s.old.is_empty()).count(), "library")
+            ),
+            _ => String::new(),
+        };
+        let parts = [outcome, phrase(&levels, ", "), changes.join(", ")];
+        parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("; ")
+    }
+
+    /// The closing line without its `verdict:` label.
+    pub fn conclusion(&self) -> String {
+        let word = self.verdict().name();
+        match self.summary() {
+            summary if summary.is_empty() => word.to_owned(),
+            summary => format!("{word} ({summary})"),
+        }
+    }
+}
