@@ -1,10 +1,10 @@
 //! Runs the examples in `tests/rules`, where each rule has hits and near misses.
 //!
 //! `== RULE` starts a rule's examples. `old:` gives a library, and each `hit:` or `miss:` one to
-//! compare it with; after `=>`, text that the report must have. A library is C, or C++ after
-//! `c++`: a header, then after `;;` a source file, and after `%%` a version script and flags.
-//! `$ …` is a shell command, and a `hit:` or `miss:` that starts with `symgate` is one too. A
-//! library that starts with `{` is a baseline.
+//! compare it with; after `=>`, joined by `&&`, come texts that the report must have, or after `!`
+//! must lack. A library is C, or C++ after `c++`: a header, then after `;;` a source file, and
+//! after `%%` a version script and flags. `$ …` is a shell command, and a `hit:` or `miss:` that
+//! starts with `symgate` is one too. A library that starts with `{` is a baseline.
 
 use std::collections::BTreeSet;
 
@@ -48,9 +48,13 @@ fn check(sandbox: &Sandbox, rule: &str, is_hit: bool, example: &str) -> Result<(
     let (report, text) = (sandbox.run(&format!("{command} --format json")), sandbox.run(&command));
     let rules = report.rules();
     let breaks = report.json()["verdict"] == "breaking";
+    let holds = |part: &str| match part.strip_prefix('!') {
+        Some(unwanted) => !text.out.contains(unwanted),
+        None => text.out.contains(part),
+    };
     // A near miss that names no other outcome must be harmless.
     if rules.iter().any(|found| found == rule) != is_hit
-        || !expected.split(" && ").all(|part| text.out.contains(part))
+        || !expected.split(" && ").all(holds)
         || (!is_hit && expected.is_empty() && breaks)
     {
         return Err(format!(
