@@ -31,15 +31,18 @@ pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
 
-/// Whether the tools are installed. If not, says what is skipped; in CI, nothing may be.
+/// Whether the tools are installed. If not, says what is skipped.
 pub fn have(tools: &str) -> bool {
     let is_installed = |tool: &&str| Sandbox::new().run(&format!("command -v {tool}")).status == 0;
-    let Some(missing) = tools.split(' ').find(|tool| !is_installed(tool)) else { return true };
-    assert!(std::env::var_os("SYMGATE_SKIP_NOTHING").is_none(), "{missing} is not installed");
+    tools.split(' ').find(|tool| !is_installed(tool)).map(skip).is_none()
+}
+
+/// Says that the current test lacks something. In CI, none may.
+pub fn skip(missing: &str) {
+    assert!(std::env::var_os("SYMGATE_SKIP_NOTHING").is_none(), "this test needs {missing}");
     let test = std::thread::current().name().unwrap_or("a test").to_owned();
     // Written directly, since the test runner swallows what a passing test prints.
     let _ = writeln!(std::io::stderr(), "skipped {test}: it needs {missing}");
-    false
 }
 
 impl Sandbox {

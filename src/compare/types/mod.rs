@@ -8,6 +8,7 @@ mod reach;
 mod record;
 mod report;
 mod signature;
+mod system_v;
 mod value;
 mod vtable;
 

@@ -2,8 +2,12 @@
 
 use std::fmt;
 
+use super::system_v;
 use crate::model::layout::{Layout, Leaf};
 use crate::model::{Class, Convention, Type};
+
+/// In bytes: the widest vector register.
+pub const LARGEST_IN_REGISTERS: u64 = 64;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Passing {
@@ -17,17 +21,14 @@ pub enum Passing {
     Unknown(Vec<(u64, bool)>),
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Register {
-    /// The upper part of the vector register before it.
-    Upper,
     Float,
     Integer,
 }
 
 /// `None` if the type's layout is not known, or for a scalar on a machine whose rules are not.
 pub fn of(side: &Layout, ty: &Type, is_returned: bool) -> Option<Passing> {
-    const LARGEST_IN_REGISTERS: u64 = 64;
     let record = side.types.record(ty);
     if record.is_some_and(|record| record.by_reference) {
         return Some(Passing::Address);
@@ -43,7 +44,7 @@ pub fn of(side: &Layout, ty: &Type, is_returned: bool) -> Option<Passing> {
     let leaves = side.leaves(ty, 0)?;
     match convention {
         Convention::SystemVAmd64 => {
-            Some(system_v(side, &leaves, size, is_returned).unwrap_or(in_memory))
+            Some(system_v::passing(side, ty, size, is_returned).unwrap_or(in_memory))
         }
         Convention::Aapcs64 => Some(aapcs64(side, &leaves, size).unwrap_or(in_memory)),
         Convention::Unknown => record.map(|_| {
@@ -55,55 +56,25 @@ pub fn of(side: &Layout, ty: &Type, is_returned: bool) -> Option<Passing> {
     }
 }
 
-fn is_float(side: &Layout, leaf: &Leaf) -> bool {
+pub fn is_float(side: &Layout, leaf: &Leaf) -> bool {
     matches!(leaf.ty, Type::Array(_))
         || side.class(leaf.ty).is_some_and(|class| !class.is_integer())
-}
-
-fn system_v(side: &Layout, leaves: &[Leaf], size: u64, is_returned: bool) -> Option<Passing> {
-    let is_x87 = |leaf: &Leaf| match side.class(leaf.ty) {
-        Some(Class::Complex) => leaf.bits > 128,
-        class => class == Some(Class::Extended),
-    };
-    if leaves.iter().any(is_x87) {
-        let fills_it = |leaf: &Leaf| is_x87(leaf) && leaf.bits == size * 8;
-        return (is_returned && leaves.iter().all(fills_it)).then_some(Passing::X87);
-    }
-    let mut eightbytes: Vec<Option<Register>> = vec![None; size.div_ceil(8) as usize];
-    for leaf in leaves.iter().filter(|leaf| leaf.bits > 0) {
-        let is_complex = side.class(leaf.ty) == Some(Class::Complex);
-        let natural = if is_complex { leaf.bits / 2 } else { leaf.bits };
-        let is_bit_field = side.size(leaf.ty) != Some(leaf.bits / 8) || leaf.bits % 8 != 0;
-        if !is_bit_field
-            && leaf.bit_offset % natural.max(1) != 0
-            && !matches!(leaf.ty, Type::MemberPointer(_))
-        {
-            return None;
-        }
-        let first = leaf.bit_offset / 64;
-        for index in first..leaf.end().div_ceil(64) {
-            let register = match is_float(side, leaf) {
-                true if index > first && !is_complex => Register::Upper,
-                true => Register::Float,
-                false => Register::Integer,
-            };
-            let slot = eightbytes.get_mut(index as usize)?;
-            *slot = (*slot).max(Some(register));
-        }
-    }
-    let is_one_vector =
-        eightbytes.iter().skip(1).all(|&register| register == Some(Register::Upper));
-    (size <= 16 || is_one_vector)
-        .then(|| Passing::Registers(eightbytes.into_iter().flatten().collect()))
 }
 
 fn aapcs64(side: &Layout, leaves: &[Leaf], size: u64) -> Option<Passing> {
     let width = |leaf: &Leaf| {
         if side.class(leaf.ty) == Some(Class::Complex) { leaf.bits / 2 } else { leaf.bits }
     };
-    if let Some(first) = leaves.first().filter(|first| width(first) > 0) {
-        // Up to four floats of one size, with no padding, each get a register.
-        let is_same = |leaf: &Leaf| is_float(side, leaf) && width(leaf) == width(first);
+    let is_vector = |leaf: &Leaf| matches!(leaf.ty, Type::Array(_));
+    let fits_register = |leaf: &&Leaf| {
+        if is_vector(leaf) { matches!(leaf.bits, 64 | 128) } else { width(leaf) > 0 }
+    };
+    if let Some(first) = leaves.first().filter(fits_register) {
+        // Up to four floats, or short vectors, of one size and with no padding each get a register.
+        let is_same = |leaf: &Leaf| {
+            is_float(side, leaf)
+                && (width(leaf), is_vector(leaf)) == (width(first), is_vector(first))
+        };
         let covered =
             |bit: u64| leaves.iter().any(|leaf| (leaf.bit_offset..leaf.end()).contains(&bit));
         let members = size * 8 / width(first);
@@ -123,14 +94,13 @@ impl fmt::Display for Passing {
             Self::Registers(registers) if registers.is_empty() => f.write_str("in no register"),
             Self::Registers(registers) => {
                 let name = |register: &Register| match register {
-                    Register::Upper => None,
-                    Register::Float => Some("floating-point"),
-                    Register::Integer => Some("integer"),
+                    Register::Float => "floating-point",
+                    Register::Integer => "integer",
                 };
                 write!(
                     f,
                     "in registers ({})",
-                    registers.iter().filter_map(name).collect::<Vec<_>>().join(", ")
+                    registers.iter().map(name).collect::<Vec<_>>().join(", ")
                 )
             }
             Self::X87 => f.write_str("on the x87 stack"),
