@@ -6,15 +6,30 @@ use std::borrow::Cow;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::patterns;
+use super::{Comparison, patterns};
 use crate::model::demangle::{demangle, folded, skeleton};
-use crate::model::text::count;
-use crate::model::{Disposable, Library, Spelling, Symbol, Version, mangling};
+use crate::model::text::{count, some_of};
+use crate::model::{
+    Disposable, Library, Pattern, PatternSyntax, Spelling, Symbol, Version, mangling,
+};
 
-pub fn align(old: &mut Cow<Library>, new: &mut Cow<Library>, notes: &mut Vec<String>) {
+pub fn align(old: &mut Cow<Library>, new: &mut Cow<Library>, comparison: &mut Comparison) {
+    let Comparison { notes, not_compared, .. } = comparison;
     let (old_patterns, new_patterns) = (old.patterns.clone(), new.patterns.clone());
     if !old_patterns.is_empty() {
         patterns::expand(old.to_mut(), new, &new_patterns);
+        let is_open = |pattern: &&Pattern| {
+            pattern.syntax != PatternSyntax::Literal
+                && !pattern.local
+                && !new_patterns.contains(pattern)
+        };
+        let open: Vec<String> = old_patterns.iter().filter(is_open).map(Pattern::spelled).collect();
+        if !open.is_empty() {
+            let wildcards = some_of(&open, 3);
+            not_compared.push(format!(
+                "not whether NEW has all that OLD's wildcards matched ({wildcards})"
+            ));
+        }
     }
     if !new_patterns.is_empty() {
         let presumed = patterns::expand(new.to_mut(), old, &old_patterns);

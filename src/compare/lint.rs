@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::losses::local_names;
 use super::patterns::Matcher;
-use super::{Finding, Rule, align};
+use super::{Comparison, Finding, Rule, align};
 use crate::model::text::{count, nearest, some_of, split_node};
 use crate::model::{Library, NameSet, Naming, Node, PatternSyntax, Symbol, Version, mangling};
 
@@ -75,7 +75,7 @@ fn strays<'a>(library: &'a Library, script: &Library) -> Vec<&'a Symbol> {
 
 fn against_script(library: &Library, script: &Library) -> Vec<Finding> {
     let (mut promised, mut built) = (Cow::Borrowed(script), Cow::Borrowed(library));
-    align::align(&mut promised, &mut built, &mut Vec::new());
+    align::align(&mut promised, &mut built, &mut Comparison::default());
     let strays = strays(library, script);
     let locals = local_names(library);
     let mut findings = Vec::new();

@@ -63,7 +63,7 @@ pub fn compare(old: &Library, new: &Library, options: &Options) -> Comparison {
     let mut comparison =
         Comparison { library: name.unwrap_or(old.label()).to_owned(), ..Comparison::default() };
     let (mut old, mut new) = (Cow::Borrowed(old), Cow::Borrowed(new));
-    timings::time("align names", || align::align(&mut old, &mut new, &mut comparison.notes));
+    timings::time("align names", || align::align(&mut old, &mut new, &mut comparison));
     let sides = Sides { old: &old, new: &new, options };
 
     let mut matching = timings::time("match symbols", || Matching::of(&sides));
