@@ -100,7 +100,8 @@ pub fn without_version(spelled: &str) -> &str {
 /// The candidate that `word` is most likely a slip for, or a new spelling of.
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     const LONGEST: usize = 200;
-    let allowed = word.len().div_ceil(3).min(8);
+    // Something of the word has to remain, or every letter would be a slip for every other.
+    let allowed = word.len().div_ceil(3).min(8).min(word.len().saturating_sub(1));
     candidates
         .into_iter()
         .filter(|other| word.len() <= LONGEST && other.len().abs_diff(word.len()) <= allowed)

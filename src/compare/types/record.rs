@@ -10,7 +10,7 @@ use crate::compare::{Fate, Part, Shape};
 use crate::limits;
 use crate::model::layout::{Layout, Leaf};
 use crate::model::text::words;
-use crate::model::{Base, Record, Type, TypeId};
+use crate::model::{Base, Class, Record, Type, TypeId};
 
 /// A member, or a base that both sides have. The members of other bases stand for themselves, so
 /// that moving members into a base is no change.
@@ -177,16 +177,21 @@ impl<'a> Comparer<'a> {
         for was in olds.iter_mut().filter(|field| is_lost(field)) {
             self.current.1 = was.name;
             let is_alternative = kept.iter().any(|bits| overlap(bits, &was.bits));
+            // One alternative of a union may go, and another of a different kind come.
+            let may_pair = |old: &Type, new: &Type| {
+                !is_alternative
+                    || self.old.class(old).map(Class::is_integer)
+                        == self.new.class(new).map(Class::is_integer)
+            };
             let in_its_place = |is: &&mut Field| {
-                let is_same_kind = self.old.class(was.ty).map(|c| c.is_integer())
-                    == self.new.class(is.ty).map(|c| c.is_integer());
-                is.fate.is_none() && is.bits == was.bits && (is_same_kind || !is_alternative)
+                is.fate.is_none() && is.bits == was.bits && may_pair(was.ty, is.ty)
             };
             let is_aggregate = |side: &Layout, ty| side.types.record(ty).is_some();
             let regrouped =
                 was.leaves(&self.old).filter(|leaves| !leaves.is_empty()).and_then(|leaves| {
                     let twin = |leaf: Leaf<'a>| {
-                        Some((fresh.get(&(leaf.bit_offset, leaf.bits))?.clone(), leaf))
+                        let (index, twin) = fresh.get(&(leaf.bit_offset, leaf.bits))?;
+                        may_pair(leaf.ty, twin.ty).then(|| (*index, leaf, twin.clone()))
                     };
                     leaves.into_iter().map(twin).collect::<Option<Vec<_>>>()
                 });
@@ -202,11 +207,16 @@ impl<'a> Comparer<'a> {
                 (harm, format!("{} is now {}{contents}", was.name, is.name))
             } else if let Some(twins) = regrouped {
                 let mut harm = Harm::Source;
-                for ((index, is), was) in &twins {
+                let mut text = format!("{} is now part of {}", was.name, news[twins[0].0].name);
+                for (index, old, new) in &twins {
                     news[*index].fate = Some(Fate::Kept);
-                    harm = harm.max(self.leaves(was, is).map_or(harm, |(harm, _)| harm));
+                    let change = self.describe(was.name, old.ty, new.ty, Place::Memory);
+                    if let Some(change) = change.filter(|change| change.harm > harm) {
+                        harm = change.harm;
+                        text = format!("{text}; {}", change.text);
+                    }
                 }
-                (harm, format!("{} is now part of {}", was.name, news[twins[0].0.0].name))
+                (harm, text)
             } else {
                 let is_retired =
                     news.iter().any(|is| is.is_reserved() && contains(&is.bits, &was.bits));

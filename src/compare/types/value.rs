@@ -187,10 +187,13 @@ impl<'a> Comparer<'a> {
                     RESPELLED
                 }
             }
+            // A pointer to an array also points to its first element.
             _ => match (element(old), element(new)) {
-                (Some(old), None) => worse(SOURCE_ONLY, self.relate(old, new, Place::Pointee)),
-                (None, Some(new)) if self.old.size(old) == self.new.size(new) => {
-                    worse(SOURCE_ONLY, self.relate(old, new, Place::Pointee))
+                (Some(first), None) if self.old.size(first) == self.new.size(new) => {
+                    worse(SOURCE_ONLY, self.relate(first, new, Place::Pointee))
+                }
+                (None, Some(first)) if self.old.size(old) == self.new.size(first) => {
+                    worse(SOURCE_ONLY, self.relate(old, first, Place::Pointee))
                 }
                 _ => self.relate(old, new, Place::Pointee),
             },
@@ -272,7 +275,7 @@ impl<'a> Comparer<'a> {
             .fold(RESPELLED, |verdict, (was, is)| worse(verdict, self.leaves(was, is)))
     }
 
-    pub fn leaves(&mut self, old: &Leaf<'a>, new: &Leaf<'a>) -> Verdict {
+    fn leaves(&mut self, old: &Leaf<'a>, new: &Leaf<'a>) -> Verdict {
         if (old.bit_offset, old.bits) == (new.bit_offset, new.bits) {
             self.relate(old.ty, new.ty, Place::Memory)
         } else {
