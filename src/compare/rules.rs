@@ -361,27 +361,6 @@ impl Rule {
         matches!(self, Self::ListingIncomplete | Self::TypesLost | Self::DebugInfoUnusable)
     }
 
-    /// Whether it is about the gate or the way the library is built, and not about a change.
-    pub fn is_about_setup(self) -> bool {
-        matches!(
-            self,
-            Self::RequirementTooNew
-                | Self::BaselineStale
-                | Self::BaselineEdited
-                | Self::ScriptNotApplied
-                | Self::ScriptNameMissing
-                | Self::ScriptNodeMismatch
-                | Self::UnversionedExport
-                | Self::WildcardInShippedNode
-                | Self::ParentChainBroken
-                | Self::SonameMissing
-                | Self::LeakedSymbols
-                | Self::SettingsLoosened
-                | Self::WaiverUnused
-                | Self::WaiverExpired
-        )
-    }
-
     /// Whether programs built against the new library may rely on something that the old lacks.
     pub fn is_addition(self) -> bool {
         self.describe().sign == '+'

@@ -16,11 +16,6 @@ pub fn has_new_soname(baseline: &Library) -> bool {
     pending(baseline).any(|entry| entry.rule == Rule::SonameChanged.name())
 }
 
-/// Whether a finding is about the library, rather than about the gate or the version script.
-pub fn is_change(finding: &Finding) -> bool {
-    !finding.rule.is_about_setup()
-}
-
 /// Whether a new soname tells programs that the library broke.
 pub fn is_announced(old: &Library, comparison: &Comparison) -> bool {
     has_new_soname(old)
@@ -33,7 +28,7 @@ pub fn entry(finding: &Finding, reason: Option<String>) -> Accepted {
 }
 
 pub fn needs_reason(finding: &Finding, is_announced: bool) -> bool {
-    is_change(finding) && (finding.inconclusive || (finding.level.fails() && !is_announced))
+    finding.inconclusive || (finding.level.fails() && !is_announced)
 }
 
 /// The baseline that follows `old` for the build `new`. `reason` gives the one for a finding that

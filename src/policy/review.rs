@@ -23,7 +23,7 @@ pub fn excuse_accepted(findings: &mut [Finding], base: &Library, current: &Libra
         .filter(|entry| entry.rule == Rule::SonameChanged.name())
         .find_map(|entry| entry.reason.as_ref());
 
-    for finding in findings.iter_mut().filter(|finding| ledger::is_change(finding)) {
+    for finding in findings {
         let about = |subject: &str| -> Vec<&Accepted> {
             fresh.iter().copied().filter(|e| e.subject == subject).collect()
         };

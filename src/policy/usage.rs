@@ -2,7 +2,6 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::ledger;
 use super::sighting::sight;
 use crate::compare::{Comparison, Excuse, Finding, Rule, Use};
 use crate::model::text::{count, file_name};
@@ -38,10 +37,7 @@ impl Users {
         for finding in
             comparison.findings.iter_mut().filter(|finding| only_used && finding.level.fails())
         {
-            finding.excuse(
-                (finding.used_by.is_empty() && ledger::is_change(finding))
-                    .then_some(Excuse::Unused),
-            );
+            finding.excuse(finding.used_by.is_empty().then_some(Excuse::Unused));
         }
         for (file, profile) in &self.profiles {
             mark_profile(comparison, old, file, profile);
