@@ -199,6 +199,27 @@ fn only_the_given_headers_make_a_type_public() {
 }
 
 #[test]
+fn a_folder_without_headers_is_a_mistake() {
+    let sandbox = Sandbox::new();
+    sandbox.library("t", "int f(){}", "").sh("mkdir empty");
+    sandbox
+        .run("symgate dump t.so --headers t.h --headers empty")
+        .exits(2)
+        .says("empty: it holds no headers");
+}
+
+#[test]
+fn a_convention_that_gcc_does_not_record_is_no_change() {
+    if have("gcc clang") && cfg!(target_arch = "x86_64") {
+        let sandbox = Sandbox::new();
+        sandbox.write("t.c", "__attribute__((ms_abi)) int f(int n) { return n; }");
+        sandbox.sh("CC=gcc so gcc t.c; CC=clang so clang t.c; CC=clang so plain t.c -Dms_abi=");
+        sandbox.sh("symgate diff gcc.so clang.so; symgate diff clang.so gcc.so");
+        sandbox.run("symgate diff clang.so plain.so").exits(1).says("ms_abi -> default");
+    }
+}
+
+#[test]
 fn namesakes_in_c_stay_apart() {
     let sandbox = Sandbox::new();
     for (name, member) in [("a", "int"), ("b", "double")] {

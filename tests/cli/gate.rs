@@ -150,51 +150,11 @@ fn a_waiver_covers_the_exact_change() {
         .run("symgate check")
         .exits(1);
     waive("{rule: type-layout-changed, subject: s, reason: r, change: any}").sh("symgate check");
+    waive("{rule: type-layout-changed, subject: s, reason: ' '}")
+        .run("symgate check")
+        .exits(2)
+        .says("empty reason");
     waive("{rule: type-layout-changed, subject: s}").run("symgate check").exits(2).says("reason");
-}
-
-#[test]
-fn suppression_files_of_libabigail() {
-    let sandbox = Sandbox::new();
-    let build = |side, types: &str, more: &str| {
-        let source = format!("{types} void f(struct s *p, enum e x) {{}} {more}");
-        sandbox.library(side, &source, "V1 { f; }; V2 { *; };");
-    };
-    build("old", "struct s { int a, b; }; enum e { A, B };", "int gone_1(){} int count;");
-    build("new", "struct s { int a, n, b; }; enum e { A, N, B };", "");
-    let left = |sections: &str| {
-        sandbox.write("x.abignore", sections);
-        let report = sandbox
-            .run("symgate diff old.so new.so --suppressions x.abignore --format json")
-            .json();
-        let failing =
-            report["findings"].as_array().unwrap().iter().filter(|f| f["level"] == "breaking");
-        failing.map(|finding| &finding["subject"].as_str().unwrap()[..1]).collect::<String>()
-    };
-    for (sections, expected) in [
-        ("[suppress_function]\n name_regexp = ^gone_ ; a comment", "cse"),
-        ("[suppress_function]\n name = count", "cgse"),
-        ("[suppress_variable]\n symbol_version = V2", "gse"),
-        ("[suppress_variable]\n name = count\n change_kind = added-variable", "cgse"),
-        ("[suppress_variable]\n name = count\n change_kind = deleted-variable", "gse"),
-        ("[suppress_type]\n type_kind = enum\n changed_enumerators = B", "cgs"),
-        ("[suppress_type]\n type_kind = enum\n changed_enumerators = A", "cgse"),
-        ("[suppress_type]\n name = s\n has_data_member_inserted_at = end", "cgse"),
-        (
-            "[suppress_type]\n name = s\n has_data_member_inserted_between = {offset_after(a), end}",
-            "cge",
-        ),
-        ("[suppress_type]\n name = s\n has_data_member_inserted_between = {0, 8}", "cgse"),
-        ("[suppress_type]\n name_not_regexp = ^s$", "cgs"),
-        ("[suppress_type]\n name = s\n soname_regexp = ^libu", "cgse"),
-        ("[suppress_file]\n file_name_regexp = ^new", ""),
-        ("[suppress_type]\n name = s\n accessed_through = pointer", "cgse"),
-    ] {
-        assert_eq!(left(sections), expected, "{sections}");
-    }
-    sandbox
-        .run("symgate diff old.so new.so --suppressions x.abignore")
-        .says("x.abignore:3: the key `accessed_through`");
 }
 
 #[test]

@@ -81,3 +81,25 @@ fn drop_in_shows_what_each_node_provides() {
         .lacks("soname-changed")
         .lacks("z@@");
 }
+
+#[test]
+fn a_program_uses_what_its_imports_bind_to() {
+    let sandbox = Sandbox::new();
+    sandbox.library("old", "int a(){} int b(){} int puts(){}", "").library("new", "int z(){}", "");
+    for (name, call, flags) in [
+        ("first", "a() + b()", "old.so"),
+        ("second", "b()", "old.so"),
+        ("linked", "0", "-Wl,--no-as-needed old.so"),
+        ("plugin", "a()", "-shared -fPIC"),
+        ("third", "b()", "old.so"),
+        ("stranger", "puts(\"\")", ""),
+    ] {
+        sandbox.write("app.c", format!("int a(), b(), puts(); int main() {{ return {call}; }}"));
+        sandbox.sh(&format!("mkdir -p bin; cc -w app.c {flags} -o bin/{name}"));
+    }
+    sandbox
+        .run("so new new.c -Wl,-soname,libt.so.2; symgate diff old.so new.so --used-by bin")
+        .says("libt.so.2\n      used by bin/first, bin/linked, bin/plugin, bin/second, bin/third\n")
+        .says("bin/second, bin/third\n  - a  (old.h:1)\n      used by bin/first, bin/plugin\n")
+        .lacks("stranger");
+}

@@ -4,19 +4,30 @@
 //! compare it with; after `=>`, joined by `&&`, come texts that the report must have, or after `!`
 //! must lack. A library is C, or C++ after `c++`: a header, then after `;;` a source file, and
 //! after `%%` a version script and flags. `$ …` is a shell command, and a `hit:` or `miss:` that
-//! starts with `symgate` is one too. A library that starts with `{` is a baseline.
+//! starts with `symgate` is one too. A library that starts with `{` is a baseline, and one that
+//! starts with `<` is a listing. In a listing and in a text, `\n` is a line break.
 
 use std::collections::BTreeSet;
 
 use crate::sandbox::{Sandbox, have, repository};
+
+const FAMILIES: [&str; 7] =
+    ["symbols", "listings", "c-types", "passing", "cxx", "classes", "setup"];
 
 fn examples(family: &str) -> String {
     std::fs::read_to_string(repository().join(format!("tests/rules/{family}.txt"))).unwrap()
 }
 
 fn build(sandbox: &Sandbox, side: &str, description: &str) {
-    if let Some(fields) = description.strip_prefix('{') {
-        sandbox.write(&format!("{side}.so"), format!("# written by hand\n{{format: 1, {fields}\n"));
+    let by_hand = match description.split_at(1) {
+        ("{", fields) => {
+            Some(format!("# symgate baseline.\n{{format: 1, {fields}\n# end of baseline"))
+        }
+        ("<", rows) => Some(rows.replace("\\n", "\n")),
+        _ => None,
+    };
+    if let Some(text) = by_hand {
+        sandbox.write(&format!("{side}.so"), text + "\n");
         return;
     }
     let (compiler, text) =
@@ -39,13 +50,8 @@ fn check(sandbox: &Sandbox, rule: &str, is_hit: bool, example: &str) -> Result<(
     if !is_command {
         build(sandbox, "new", example);
     }
-    let by_hand = if example.starts_with('{') { "--input-format baseline" } else { "" };
-    let command = if is_command {
-        example.to_owned()
-    } else {
-        format!("symgate diff old.so new.so {by_hand}")
-    };
-    let (report, text) = (sandbox.run(&format!("{command} --format json")), sandbox.run(&command));
+    let command = if is_command { example } else { "symgate diff old.so new.so" };
+    let (report, text) = (sandbox.run(&format!("{command} --format json")), sandbox.run(command));
     let rules = report.rules();
     let breaks = report.json()["verdict"] == "breaking";
     let holds = |part: &str| match part.strip_prefix('!') {
@@ -54,7 +60,7 @@ fn check(sandbox: &Sandbox, rule: &str, is_hit: bool, example: &str) -> Result<(
     };
     // A near miss that names no other outcome must be harmless.
     if rules.iter().any(|found| found == rule) != is_hit
-        || !expected.split(" && ").all(holds)
+        || !expected.replace("\\n", "\n").split(" && ").all(holds)
         || (!is_hit && expected.is_empty() && breaks)
     {
         return Err(format!(
@@ -63,7 +69,7 @@ fn check(sandbox: &Sandbox, rule: &str, is_hit: bool, example: &str) -> Result<(
             text.out
         ));
     }
-    if !is_command && by_hand.is_empty() {
+    if !is_command && !example.starts_with(['{', '<']) {
         let from_baseline = sandbox
             .run("symgate dump old.so -o old.yaml; symgate diff old.yaml new.so --format json");
         assert_eq!(from_baseline.rules(), rules, "from the baseline: {example}");
@@ -97,6 +103,21 @@ fn symbols() {
 }
 
 #[test]
+fn listings() {
+    run("listings");
+}
+
+#[test]
+fn passing() {
+    run("passing");
+}
+
+#[test]
+fn classes() {
+    run("classes");
+}
+
+#[test]
 fn c_types() {
     run("c-types");
 }
@@ -117,7 +138,7 @@ fn setup() {
 
 #[test]
 fn every_rule_has_a_hit_and_a_near_miss() {
-    let all = ["symbols", "c-types", "cxx", "setup"].map(examples).concat();
+    let all = FAMILIES.map(examples).concat();
     let with = |kind: &str| -> BTreeSet<&str> {
         all.split("== ")
             .filter(|block| block.contains(kind))
