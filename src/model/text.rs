@@ -20,11 +20,15 @@ pub fn name_from_bytes(bytes: &[u8]) -> String {
             let _ = write!(name, "\\x{byte:02x}");
         }
     }
+    escape_final_at(&mut name);
+    name
+}
+
+pub fn escape_final_at(name: &mut String) {
     if name.ends_with('@') {
         name.pop();
         name.push_str("\\x40");
     }
-    name
 }
 
 /// Whether a terminal, an editor or a YAML parser would treat the character as more than text.

@@ -27,6 +27,15 @@ fn a_node_that_no_baseline_could_spell() {
 }
 
 #[test]
+fn a_name_that_ends_in_an_at_sign_is_no_default_version() {
+    let sandbox = Sandbox::new();
+    sandbox.write("t.map", "V1 { global: f; f@; local: *; };");
+    sandbox
+        .sh("symgate dump t.map -o t.yaml; symgate dump t.yaml --format list")
+        .says("f@V1\nf\\x40@V1\n");
+}
+
+#[test]
 fn missing_empty_cut_and_foreign_files() {
     let sandbox = sandbox();
     refused(&sandbox, ":", "bad: cannot read it");

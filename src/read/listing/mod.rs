@@ -21,7 +21,7 @@ use super::paste::{self, Line, Output};
 use super::{Context, noise, usage};
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::model::text::file_name;
+use crate::model::text::{escape_final_at, file_name};
 use crate::model::{Library, PatternSyntax};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum, Deserialize, JsonSchema)]
@@ -159,6 +159,7 @@ fn finish(library: &mut Library, output: &Output) -> Result<()> {
     library.incomplete = library.incomplete.take().or_else(|| output.known_gap());
     library.untyped_because.get_or_insert_with(|| "is a listing".to_owned());
     library.is_listing = true;
+    library.symbols.iter_mut().for_each(|symbol| escape_final_at(&mut symbol.name));
     library.normalise();
     if let Some(node) = library.nodes.iter().find(|node| node.name.contains('@')) {
         return Err(Error::new(format!("the version node {} has an `@` in its name", node.name))
