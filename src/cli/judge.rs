@@ -192,10 +192,12 @@ impl Judge {
         let (private_nodes, library_allocated) =
             (self.settings.private_nodes(), NameSet(self.settings.library_allocated.clone()));
         let symbols_only = self.settings.symbols_only;
+        let relaxed_rules = &self.settings.relaxed_rules();
         let options = Options {
             private_nodes: &private_nodes,
             library_allocated: &library_allocated,
             symbols_only,
+            relaxed_rules,
             dependencies,
         };
         match old.target.as_ref().zip(new.target.as_ref()).filter(|(was, is)| was != is) {

@@ -35,6 +35,8 @@ pub struct Options<'a> {
     /// Types that only the library allocates, so that they may grow at their end.
     pub library_allocated: &'a NameSet,
     pub symbols_only: bool,
+    /// Rules that will not fail, so that their findings cannot stand for those of other rules.
+    pub relaxed_rules: &'a [Rule],
     /// The libraries that NEW needs. It is asked only when the given names are missing.
     pub dependencies: &'a (dyn Fn(&[&str]) -> Vec<Library> + Sync),
 }
@@ -46,6 +48,7 @@ impl Default for Options<'_> {
             private_nodes: NameSet::NONE,
             library_allocated: NameSet::NONE,
             symbols_only: false,
+            relaxed_rules: &[],
             dependencies: &|_| Vec::new(),
         }
     }

@@ -236,6 +236,14 @@ impl Settings {
         self
     }
 
+    pub fn relaxed_rules(&self) -> Vec<Rule> {
+        self.rules
+            .iter()
+            .filter(|(_, action)| **action != Action::Deny)
+            .map(|(rule, _)| *rule)
+            .collect()
+    }
+
     pub fn private_nodes(&self) -> NameSet {
         NameSet(
             self.private_nodes.clone().unwrap_or_else(|| PRIVATE_NODES.map(str::to_owned).to_vec()),

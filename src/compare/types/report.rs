@@ -57,7 +57,7 @@ pub fn findings(
             finding.symbols = symbols.clone();
             finding.path = path(&comparer, roots, index);
             finding.excuse(excuse.clone());
-            if finding.rule == Rule::TypeLayoutChanged && finding.level.fails() {
+            if finding.rule == Rule::TypeLayoutChanged && will_fail(sides, &finding) {
                 let holds_it = |root: &&Root| root.0.ty == Some(Type::Named(pair.old));
                 let holders = reaching.iter().map(|&root| &roots[root]).filter(holds_it);
                 absorbed.extend(holders.map(|(old, _)| old.spelled()));
@@ -78,13 +78,22 @@ pub fn findings(
             }
         }
     }
-    absorb_size_changes(findings, first, absorbed);
+    absorb_size_changes(sides, findings, first, absorbed);
+}
+
+fn will_fail(sides: &Sides, finding: &Finding) -> bool {
+    finding.level.fails() && !sides.options.relaxed_rules.contains(&finding.rule)
 }
 
 /// An object that changed size because its type or its class's vtable did is not a second cause.
-fn absorb_size_changes(findings: &mut Vec<Finding>, first: usize, mut absorbed: FxHashSet<String>) {
+fn absorb_size_changes(
+    sides: &Sides,
+    findings: &mut Vec<Finding>,
+    first: usize,
+    mut absorbed: FxHashSet<String>,
+) {
     let mut vtables = FxHashSet::default();
-    for finding in findings[first..].iter().filter(|finding| finding.level.fails()) {
+    for finding in findings[first..].iter().filter(|finding| will_fail(sides, finding)) {
         match finding.rule {
             Rule::VariableTypeChanged => {
                 absorbed.insert(finding.subject.clone());
