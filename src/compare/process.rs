@@ -3,7 +3,7 @@
 use super::needs::{causes, with_causes};
 use super::{Finding, Rule};
 use crate::model::text::some_of;
-use crate::model::{Import, Kind, Library, Omission, Spelling, Version};
+use crate::model::{Import, Kind, Library, Omission, Spelling};
 
 /// A program and the libraries that it loads, in the order in which symbols are looked up.
 pub struct Process {
@@ -91,11 +91,8 @@ impl Process {
 
     fn check_import(&self, position: usize, import: &Import) -> Option<Finding> {
         let node = import.version.as_ref().map(|(node, _)| &**node);
-        let bind = |library: &'_ Library| {
-            let versions = library.versions_of(&import.name);
-            let unknown = || versions.iter().find(|symbol| symbol.version == Version::Unknown);
-            library.bind(versions, node).or_else(unknown).cloned()
-        };
+        let bind =
+            |library: &Library| library.bind(library.versions_of(&import.name), node).cloned();
         let importer = &self.modules[position].0;
         let subject =
             node.map_or_else(|| import.name.clone(), |node| format!("{}@{node}", import.name));

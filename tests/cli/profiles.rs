@@ -60,6 +60,9 @@ fn a_name_counts_only_if_it_can_be_one_function() {
         "open@V1",
         "open@@V2",
     ];
+    let spelled = |symbol: &serde_json::Value| {
+        ["name", "node"].iter().filter_map(|key| symbol[key].as_str()).collect::<Vec<_>>().join("@")
+    };
     sandbox.write("exports", exports.join("\n"));
     for (name, expected) in [
         ("Box<int>::get(int)", &exports[..1]),
@@ -67,8 +70,8 @@ fn a_name_counts_only_if_it_can_be_one_function() {
         ("Box::put(long)", &exports[2..3]),
         ("Box<int>::p...", &exports[2..3]),
         ("A::A()", &exports[3..5]),
-        ("open@V1", &["open"]),
-        ("__GI_open", &["open", "open"]),
+        ("open@V1", &["open@V1"]),
+        ("__GI_open", &["open@V1", "open@V2"]),
         ("Box<int>::get...", &[]),
         ("Box::get", &[]),
         ("Box::put...", &[]),
@@ -77,8 +80,7 @@ fn a_name_counts_only_if_it_can_be_one_function() {
         sandbox.write("info", format!("SF:a.c\nFNDA:1,{name}\nFNDA:1,other@plt\n"));
         let report = sandbox.sh("symgate usage info --library exports --format json").json();
         let library = &report["libraries"][0];
-        let used: Vec<_> =
-            library["used"].as_array().unwrap().iter().map(|symbol| &symbol["name"]).collect();
+        let used: Vec<_> = library["used"].as_array().unwrap().iter().map(spelled).collect();
         assert_eq!(used, expected, "{name}");
         assert_eq!(library["unmatched"], u8::from(expected.is_empty()), "{name}");
     }

@@ -101,5 +101,6 @@ fn a_program_uses_what_its_imports_bind_to() {
         .run("so new new.c -Wl,-soname,libt.so.2; symgate diff old.so new.so --used-by bin")
         .says("libt.so.2\n      used by bin/first, bin/linked, bin/plugin, bin/second, bin/third\n")
         .says("bin/second, bin/third\n  - a  (old.h:1)\n      used by bin/first, bin/plugin\n")
+        .says("(3)\n  - b")
         .lacks("stranger");
 }

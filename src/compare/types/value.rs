@@ -249,11 +249,12 @@ impl<'a> Comparer<'a> {
         let (Some(was), Some(is)) = (self.old.leaves(old, 0), self.new.leaves(new, 0)) else {
             return BROKEN;
         };
-        let is_same_leaf = was.len() == 1
-            && is.len() == 1
-            && std::ptr::eq(was[0].ty, old)
-            && std::ptr::eq(is[0].ty, new);
-        if is_same_leaf || self.old.size(old) != self.new.size(new) || was.len() != is.len() {
+        // Two types that are their own only scalars would be related again and again.
+        let is_itself = |leaves: &[Leaf], ty| matches!(leaves, [only] if std::ptr::eq(only.ty, ty));
+        if (is_itself(&was, old) && is_itself(&is, new))
+            || self.old.size(old) != self.new.size(new)
+            || was.len() != is.len()
+        {
             return BROKEN;
         }
         if matches!(place, Place::Argument(_) | Place::Returned) {
