@@ -28,6 +28,8 @@ pub const TYPE_DEPTH: usize = 128;
 pub const TYPE_PARTS: usize = 10_000;
 /// Members of anonymous structs and unions, over all types of a library.
 pub const FLATTENED_MEMBERS: usize = 2_000_000;
+/// Versions of one name, which are compared each with each.
+pub const VERSIONS_OF_A_NAME: usize = 256;
 /// Wildcards and regular expressions in one listing, each of which is tried on every name.
 pub const PATTERNS: usize = 10_000;
 pub const REGEX_BYTES: usize = 4 << 20;

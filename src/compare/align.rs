@@ -2,6 +2,7 @@
 //! that the rules see only exact ones.
 
 use std::borrow::Cow;
+use std::collections::{BTreeSet, VecDeque};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -9,19 +10,16 @@ use rustc_hash::FxHashMap;
 use super::{Comparison, patterns};
 use crate::model::demangle::{demangle, folded, skeleton};
 use crate::model::text::{count, some_of};
-use crate::model::{
-    Disposable, Library, Pattern, PatternSyntax, Spelling, Symbol, Version, mangling,
-};
+use crate::model::{Library, Pattern, PatternSyntax, Spelling, Symbol, Version, mangling};
 
 pub fn align(old: &mut Cow<Library>, new: &mut Cow<Library>, comparison: &mut Comparison) {
     let Comparison { notes, not_compared, .. } = comparison;
     let (old_patterns, new_patterns) = (old.patterns.clone(), new.patterns.clone());
     if !old_patterns.is_empty() {
         patterns::expand(old.to_mut(), new, &new_patterns);
+        let kept = BTreeSet::from_iter(&new_patterns);
         let is_open = |pattern: &&Pattern| {
-            pattern.syntax != PatternSyntax::Literal
-                && !pattern.local
-                && !new_patterns.contains(pattern)
+            pattern.syntax != PatternSyntax::Literal && !pattern.local && !kept.contains(pattern)
         };
         let open: Vec<String> = old_patterns.iter().filter(is_open).map(Pattern::spelled).collect();
         if !open.is_empty() {
@@ -102,8 +100,10 @@ fn respell(library: &mut Library, other: &Library) -> usize {
         };
         Candidate { symbol, folded: readable.as_deref().map(folded), readable, is_taken: false }
     };
-    let candidates =
+    let mut candidates: Vec<Candidate> =
         other.symbols.par_iter().filter(|symbol| !is_claimed(symbol)).map(candidate).collect();
+    // Rows take the first that fit. If one is left over, let it be one that matters.
+    candidates.sort_by_key(|candidate| !candidate.symbol.is_noise());
     let mut aligner = Aligner { candidates, rows, resolved: Vec::new() };
 
     for same_node in [true, false] {
@@ -163,19 +163,20 @@ impl Aligner<'_> {
         if self.rows.iter().all(|row| row.wanted == 0) {
             return;
         }
-        let mut by_key: FxHashMap<String, Vec<usize>> = FxHashMap::default();
+        let mut by_key: FxHashMap<String, VecDeque<usize>> = FxHashMap::default();
         for (index, candidate) in self.candidates.iter().enumerate().filter(|(_, c)| !c.is_taken) {
             if let Some(key) = candidate_key(candidate) {
-                by_key.entry(key).or_default().push(index);
+                by_key.entry(key).or_default().push_back(index);
             }
         }
         for row in 0..self.rows.len() {
             let Row { symbol, wanted, .. } = &self.rows[row];
             if *wanted > 0
                 && symbol.spelling == Spelling::Demangled
-                && let Some(indices) = row_key(&symbol.name).and_then(|key| by_key.get(&key))
+                && let Some(indices) = row_key(&symbol.name).and_then(|key| by_key.get_mut(&key))
             {
-                self.claim(row, indices, same_node);
+                while indices.pop_front_if(|index| self.candidates[*index].is_taken).is_some() {}
+                self.claim(row, indices.make_contiguous(), same_node);
             }
         }
     }
@@ -199,7 +200,9 @@ impl Aligner<'_> {
                 let prefix = symbol.name.trim_end_matches("[...]");
                 let rest = &names[names.partition_point(|(name, _)| name.as_str() < prefix)..];
                 let fitting = rest.iter().take_while(|(name, _)| name.starts_with(prefix));
-                let indices: Vec<usize> = fitting.map(|(_, index)| *index).collect();
+                let mut indices: Vec<usize> = fitting.map(|(_, index)| *index).collect();
+                indices.sort_unstable();
+                indices.dedup();
                 self.claim(row, &indices, same_node);
             }
         }
@@ -212,18 +215,14 @@ impl Aligner<'_> {
             let candidate = &self.candidates[*index];
             !candidate.is_taken && (!same_node || agrees(&row.symbol, candidate.symbol))
         };
-        let mut open: Vec<usize> = indices.iter().copied().filter(is_open).collect();
-        open.dedup();
-        // If one is left over, let it be one that matters.
-        open.sort_by_key(|&index| {
-            self.candidates[index].symbol.disposable != Some(Disposable::Noise)
-        });
-        let is_ambiguous = row.is_shared || open.len() > 1;
         // A pattern, or a row without a version, stands for all that fit.
         let takes_all =
             row.symbol.version == Version::Unknown && row.symbol.spelling == Spelling::Demangled;
-        for index in open.into_iter().take(if takes_all { usize::MAX } else { row.wanted as usize })
-        {
+        let open = || indices.iter().copied().filter(is_open);
+        let is_ambiguous = row.is_shared || open().nth(1).is_some();
+        let taken: Vec<usize> =
+            open().take(if takes_all { usize::MAX } else { row.wanted as usize }).collect();
+        for index in taken {
             let candidate = &mut self.candidates[index];
             candidate.is_taken = true;
             row.wanted = row.wanted.saturating_sub(candidate.symbol.repeats.saturating_add(1));

@@ -1,7 +1,9 @@
 //! The library as a whole: its soname, and what it requires.
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::{Finding, Rule, Sides};
-use crate::model::text::{split_node, version_order};
+use crate::model::text::version_order;
 use crate::model::{Naming, Requirement};
 
 pub fn compare(&Sides { old, new, .. }: &Sides, findings: &mut Vec<Finding>) {
@@ -25,33 +27,28 @@ pub fn compare(&Sides { old, new, .. }: &Sides, findings: &mut Vec<Finding>) {
         findings.push(Finding::new(Rule::CompatibilityLowered, is, message));
     }
     if let (Some(before), Some(after)) = (&old.requires, &new.requires) {
-        let dropped = old.reexports.iter().filter(|library| !new.reexports.contains(library));
+        let reexports = FxHashSet::from_iter(&new.reexports);
+        let dropped = old.reexports.iter().filter(|library| !reexports.contains(library));
         findings.extend(
             dropped
                 .map(|name| Finding::new(Rule::ReexportRemoved, name, "is no longer re-exported")),
         );
-        findings.extend(after.iter().filter_map(|requirement| raised(before, requirement)));
+        let before: FxHashMap<_, _> = before.iter().rev().map(|was| (&was.library, was)).collect();
+        findings
+            .extend(after.iter().filter_map(|now| raised(before.get(&now.library).copied(), now)));
     }
 }
 
-fn raised(before: &[Requirement], now: &Requirement) -> Option<Finding> {
+fn raised(before: Option<&Requirement>, now: &Requirement) -> Option<Finding> {
     let finding = |message: String| Finding::new(Rule::RequirementRaised, &now.library, message);
-    let Some(before) = before.iter().find(|other| other.library == now.library) else {
+    let Some(before) = before.map(Requirement::newest_by_family) else {
         return Some(finding("is newly needed".to_owned()));
     };
-    let highest = |versions: &'_ [String], family: &str| {
-        let of_family = versions.iter().filter(|version| split_node(version).0 == family);
-        of_family.max_by(|a, b| version_order(a, b)).cloned()
+    let rise = |(family, version): (&str, &String)| match before.get(family) {
+        Some(was) if version_order(was, version).is_ge() => None,
+        Some(was) => Some(format!("{version} (was {was})")),
+        None => Some(version.clone()),
     };
-    let rise = |version: &String| {
-        let family = split_node(version).0;
-        highest(&now.versions, family).filter(|top| top == version)?;
-        match highest(&before.versions, family) {
-            Some(was) if version_order(&was, version).is_ge() => None,
-            Some(was) => Some(format!("{version} (was {was})")),
-            None => Some(version.clone()),
-        }
-    };
-    let rises: Vec<String> = now.versions.iter().filter_map(rise).collect();
+    let rises: Vec<String> = now.newest_by_family().into_iter().filter_map(rise).collect();
     (!rises.is_empty()).then(|| finding(format!("must now provide {}", rises.join(", "))))
 }

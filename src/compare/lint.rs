@@ -10,6 +10,9 @@ use super::{Comparison, Finding, Rule, align};
 use crate::model::text::{count, nearest, some_of, split_node};
 use crate::model::{Library, NameSet, Naming, Node, PatternSyntax, Symbol, Version, mangling};
 
+/// Looking for a slip tries every name. Past this many faults, it is the wrong script.
+const SUGGESTIONS: usize = 50;
+
 pub struct Subject<'a> {
     pub library: &'a Library,
     pub script: Option<&'a Library>,
@@ -84,6 +87,9 @@ fn against_script(library: &Library, script: &Library) -> Vec<Finding> {
             [] if locals.contains(&*entry.name) => {
                 Finding::about(Rule::ScriptNameMissing, entry, "is not exported")
                     .note("it is defined, but static or hidden")
+            }
+            [] if findings.len() >= SUGGESTIONS => {
+                Finding::about(Rule::ScriptNameMissing, entry, "is not in the library")
             }
             [] => {
                 let unlisted =

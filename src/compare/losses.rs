@@ -139,10 +139,9 @@ fn renamed(finding: Finding, old: &Symbol, new: &Symbol) -> Finding {
 
 /// A symbol may have moved to a newly needed library that was not there to be read.
 fn unread_dependencies(sides: &Sides, dependencies: &[Library]) -> Option<String> {
-    let is_read = |name: &str| dependencies.iter().any(|library| library.label() == name);
-    let is_new = |name: &str| sides.old.needed().all(|needed| needed != name);
-    let unread: Vec<&str> =
-        sides.new.needed().filter(|name| is_new(name) && !is_read(name)).collect();
+    let known: FxHashSet<&str> =
+        sides.old.needed().chain(dependencies.iter().map(Library::label)).collect();
+    let unread: Vec<&str> = sides.new.needed().filter(|name| !known.contains(name)).collect();
     (sides.old.requires.is_some() && !unread.is_empty()).then(|| {
         format!("if it moved to {}, pass that library's folder with --lib-dir", some_of(&unread, 3))
     })

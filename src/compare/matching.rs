@@ -1,5 +1,7 @@
 //! Binds each export of OLD in NEW as the loader would, and collects what is left on both sides.
 
+use std::cell::LazyCell;
+
 use rustc_hash::FxHashSet;
 
 use super::Sides;
@@ -63,6 +65,8 @@ impl<'a> Matching<'a> {
         news: &'a [Symbol],
     ) {
         let is_fresh = |new: &&Symbol| olds.iter().all(|old| old.node() != new.node());
+        let fresh =
+            LazyCell::new(|| news.iter().filter(is_fresh).max_by_key(|new| new.default_mark()));
         let (bound_before, missing_before) = (self.bound.len(), self.missing.len());
         for old in olds.iter().filter(|old| !old.is_noise()) {
             let node_is_gone = old.node().is_some_and(|node| gone.contains(node));
@@ -77,7 +81,6 @@ impl<'a> Matching<'a> {
                     self.unseen.push(old);
                 }
                 None => {
-                    let fresh = news.iter().filter(is_fresh).max_by_key(|new| new.default_mark());
                     let only_hidden = || news.first().filter(|_| old.node().is_none());
                     let successor = fresh.or_else(only_hidden);
                     self.missing.push(Missing { old, successor, node_is_gone });

@@ -24,16 +24,13 @@ pub struct Cause {
 
 pub fn needs(program: &Library) -> Vec<Need> {
     let need = |requirement: &Requirement| {
-        let versions = &requirement.versions;
-        let is_newest = |(at, version): &(usize, &String)| {
-            versions[at + 1..].iter().all(|later| split_node(later).0 != split_node(version).0)
-        };
-        let cause = |(_, version): (usize, &String)| Cause {
-            symbols: causes(program, &requirement.library, version),
+        let Requirement { library, versions } = requirement;
+        let cause = |version: &String| Cause {
+            symbols: causes(program, library, version),
             version: version.clone(),
         };
-        let newest = versions.iter().enumerate().filter(is_newest).map(cause).collect();
-        Need { library: requirement.library.clone(), versions: versions.clone(), newest }
+        let newest = requirement.newest_by_family().into_values().map(cause).collect();
+        Need { library: library.clone(), versions: versions.clone(), newest }
     };
     program.requires.iter().flatten().map(need).collect()
 }

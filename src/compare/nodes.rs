@@ -1,13 +1,14 @@
 //! Version nodes. One that is gone is one finding, with its symbols under it.
 
+use std::cell::LazyCell;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::matching::{Matching, Missing, is_absent};
 use super::{Excuse, Finding, Rule, Sides};
 use crate::model::text::{count, some_of};
-use crate::model::{Library, Node, Omission};
+use crate::model::{Library, Node, Omission, Symbol};
 
 pub fn compare(sides: &Sides, matching: &Matching, findings: &mut Vec<Finding>) {
     let &Sides { old, new, .. } = sides;
@@ -27,7 +28,7 @@ pub fn compare(sides: &Sides, matching: &Matching, findings: &mut Vec<Finding>) 
         return;
     }
 
-    let mut heirs = Vec::new();
+    let mut heirs = FxHashSet::default();
     for node in old.nodes.iter().filter(|node| is_absent(new, &node.name, sides)) {
         match lost.get(&*node.name) {
             Some(missing) => findings.push(lost_node(sides, node, missing, &mut heirs)),
@@ -37,10 +38,10 @@ pub fn compare(sides: &Sides, matching: &Matching, findings: &mut Vec<Finding>) 
             }
         }
     }
-    let is_filled = |node: &Node| new.interface().any(|symbol| symbol.node() == Some(&node.name));
+    let filled = LazyCell::new(|| FxHashSet::from_iter(new.interface().filter_map(Symbol::node)));
     for node in new.nodes.iter().filter(|node| is_absent(old, &node.name, sides)) {
-        if !heirs.contains(&&*node.name)
-            && (!old.omits.contains(&Omission::EmptyNodes) || is_filled(node))
+        if !heirs.contains(&*node.name)
+            && (!old.omits.contains(&Omission::EmptyNodes) || filled.contains(&*node.name))
         {
             findings.push(about(Rule::NodeAdded, node, "was added"));
         }
@@ -66,14 +67,14 @@ fn lost_node<'a>(
     sides: &Sides,
     node: &Node,
     missing: &[&Missing<'a>],
-    heirs: &mut Vec<&'a str>,
+    heirs: &mut FxHashSet<&'a str>,
 ) -> Finding {
     let excuse = sides.excuse_all(missing.iter().map(|missing| missing.old));
     let excuse = excuse.or(sides.is_private(Some(&node.name)).then_some(Excuse::PrivateNode));
     let succeeded: Vec<_> =
         missing.iter().filter(|m| m.successor.is_some()).map(|m| m.old).collect();
     let finding = if let Some(heir) = heir(sides.old, missing) {
-        heirs.push(heir);
+        heirs.insert(heir);
         let message = format!("is now {heir}, with {}", count(succeeded.len(), "symbol"));
         about(Rule::NodeRenamed, node, message)
             .repair(format!("In the version script, rename {heir} back to {}.", node.name))
@@ -96,8 +97,7 @@ fn changed_parents(old: &Library, new: &Library) -> Option<Finding> {
     };
     let change = |node: &Node| {
         let (before, after) = (node.parents.as_ref()?, new.node(&node.name)?.parents.as_ref()?);
-        let is_same =
-            before.len() == after.len() && before.iter().all(|parent| after.contains(parent));
+        let is_same = FxHashSet::from_iter(before) == FxHashSet::from_iter(after);
         (!is_same).then(|| format!("{}: {} -> {}", node.name, describe(before), describe(after)))
     };
     let details: Vec<String> = old.nodes.iter().filter_map(change).collect();

@@ -19,12 +19,12 @@ use rayon::prelude::*;
 
 use crate::compare::set::Identity;
 use crate::error::{Error, Result};
-use crate::model::text::{file_name, library_stem, some_of};
+use crate::model::text::{file_name, library_stem, shortened, some_of};
 use crate::model::{Library, NameSet};
 use crate::policy::Settings;
 use crate::read::listing::{self, Format};
 use crate::read::{self, Blob, Context, Detail, Headers, Role, package, paste};
-use crate::{baseline, timings};
+use crate::{baseline, limits, timings};
 use collection::files_in;
 use place::{Neighbourhood, Place};
 
@@ -218,6 +218,19 @@ impl Loader {
 
 /// Reads bytes of any format but a package's.
 pub fn read_any(bytes: &[u8], format: Option<Format>, context: &Context) -> Result<Vec<Library>> {
+    let libraries = read_by_format(bytes, format, context)?;
+    let mut names =
+        libraries.iter().flat_map(|library| library.symbols.chunk_by(|a, b| a.name == b.name));
+    match names.find(|versions| versions.len() > limits::VERSIONS_OF_A_NAME) {
+        Some(versions) => {
+            let what = format!("the number of versions of {}", shortened(&versions[0].name, 100));
+            Err(limits::exceeded(&what, limits::VERSIONS_OF_A_NAME))
+        }
+        None => Ok(libraries),
+    }
+}
+
+fn read_by_format(bytes: &[u8], format: Option<Format>, context: &Context) -> Result<Vec<Library>> {
     if read::is_binary(bytes) {
         return read::binary(bytes, context);
     }

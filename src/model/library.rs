@@ -1,5 +1,6 @@
 //! One library: its identity, version nodes, symbols and types.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rayon::slice::ParallelSliceMut;
@@ -7,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::text::version_order;
+use super::text::{split_node, version_order};
 use super::{Kind, Pattern, Symbol, Target, Types};
 
 #[derive(Debug, Clone, Default)]
@@ -103,7 +104,7 @@ pub enum Omission {
 }
 
 /// A change that `accept` took into the baseline, other than a plain addition.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Accepted {
     /// The rule that reported it.
@@ -249,6 +250,14 @@ impl Library {
     pub fn settle_privacy(&mut self) {
         let roots = self.symbols.iter().filter(|s| !s.is_noise()).filter_map(|s| s.ty.as_ref());
         self.types.expose(roots);
+    }
+}
+
+impl Requirement {
+    pub fn newest_by_family(&self) -> BTreeMap<&str, &String> {
+        let mut versions = Vec::from_iter(&self.versions);
+        versions.sort_by(|a, b| version_order(a, b));
+        versions.into_iter().map(|version| (split_node(version).0, version)).collect()
     }
 }
 

@@ -49,12 +49,16 @@ pub fn advance(
             known.map_or_else(|| added.contains(&symbol.key()), |known| known.unreleased);
         symbol.since = symbol.since.take().or_else(|| known?.since.clone());
     }
-    let is_new = |name: &str| {
-        comparison.nodes.iter().any(|tally| tally.is_new && tally.name.as_deref() == Some(name))
-    };
+    let new_nodes: FxHashSet<&str> = comparison
+        .nodes
+        .iter()
+        .filter(|tally| tally.is_new)
+        .filter_map(|tally| tally.name.as_deref())
+        .collect();
     for node in &mut next.nodes {
         let known = old.node(&node.name);
-        node.unreleased = known.map_or_else(|| is_new(&node.name), |known| known.unreleased);
+        node.unreleased =
+            known.map_or_else(|| new_nodes.contains(&*node.name), |known| known.unreleased);
         node.since = node.since.take().or_else(|| known?.since.clone());
     }
     let is_announced = is_announced(old, comparison);

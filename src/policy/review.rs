@@ -1,6 +1,8 @@
 //! Judging a change against its base revision, so that it cannot talk the gate round by editing
 //! the baseline or the config.
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::advice::last_release;
 use super::{Action, Settings, ledger};
 use crate::compare::{Excuse, Finding, Level, Rule};
@@ -9,14 +11,10 @@ use crate::model::{Accepted, Body, Library};
 
 /// Lets through what `accept` recorded in `current` since `base`.
 pub fn excuse_accepted(findings: &mut [Finding], base: &Library, current: &Library) {
-    let mut fresh: Vec<&Accepted> = current.accepted.iter().collect();
-    for known in &base.accepted {
-        let is_same = |e: &&Accepted| {
-            (&e.rule, &e.subject, &e.change, &e.reason)
-                == (&known.rule, &known.subject, &known.change, &known.reason)
-        };
-        fresh.iter().position(is_same).map(|at| fresh.remove(at));
-    }
+    let fresh = accepted_since(base, current);
+    let mut by_subject: FxHashMap<&str, Vec<&Accepted>> = FxHashMap::default();
+    fresh.iter().for_each(|entry| by_subject.entry(&entry.subject).or_default().push(entry));
+    let about = |subject: &str| by_subject.get(subject).map_or(&[][..], Vec::as_slice);
     let is_renamed = findings.iter().any(|finding| finding.rule == Rule::SonameChanged);
     let announcement = fresh.iter().copied().filter(|_| is_renamed).chain(ledger::pending(base));
     let announcement = announcement
@@ -24,9 +22,6 @@ pub fn excuse_accepted(findings: &mut [Finding], base: &Library, current: &Libra
         .find_map(|entry| entry.reason.as_ref());
 
     for finding in findings {
-        let about = |subject: &str| -> Vec<&Accepted> {
-            fresh.iter().copied().filter(|e| e.subject == subject).collect()
-        };
         let entries = about(&finding.subject);
         // Several steps add up to a change that none of them records word for word.
         let fits = |entry: &&&Accepted| {
@@ -36,7 +31,7 @@ pub fn excuse_accepted(findings: &mut [Finding], base: &Library, current: &Libra
         let mut reason = entries.iter().filter(fits).rev().find_map(|entry| entry.reason.as_ref());
         if finding.rule == Rule::NodeRemoved {
             let of_symbols: Option<Vec<_>> =
-                finding.symbols.iter().map(|s| about(s).pop()?.reason.as_ref()).collect();
+                finding.symbols.iter().map(|s| about(s).last()?.reason.as_ref()).collect();
             reason = reason
                 .or(entries.last().and_then(|entry| entry.reason.as_ref()))
                 .or(of_symbols.and_then(|mut all| all.pop()));
@@ -47,6 +42,18 @@ pub fn excuse_accepted(findings: &mut [Finding], base: &Library, current: &Libra
         }
         finding.excuse(reason.cloned().map(Excuse::Accepted));
     }
+}
+
+fn accepted_since<'a>(base: &'a Library, current: &'a Library) -> Vec<&'a Accepted> {
+    // A release since then has changed nothing else in an entry.
+    let key = |entry: &'a Accepted| (&entry.rule, &entry.subject, &entry.change, &entry.reason);
+    let mut known: FxHashMap<_, Vec<&Accepted>> = FxHashMap::default();
+    base.accepted.iter().for_each(|entry| known.entry(key(entry)).or_default().push(entry));
+    current
+        .accepted
+        .iter()
+        .filter(|entry| known.get_mut(&key(entry)).and_then(Vec::pop).is_none())
+        .collect()
 }
 
 /// What had shipped at the base and is still built, but is no longer guarded by `current`.
@@ -81,7 +88,7 @@ pub fn forgotten(base: &Library, current: Option<&Library>, build: &Library) -> 
         .filter(|n| !n.unreleased && current.node(&n.name).is_some_and(|kept| kept.unreleased));
     list("nodes marked as not shipped", nodes.map(|node| node.name.to_string()).collect());
 
-    let names = |library: &Library, opaque: bool| -> rustc_hash::FxHashSet<String> {
+    let names = |library: &Library, opaque: bool| -> FxHashSet<String> {
         let all = library.types.ids().map(|id| &library.types[id]);
         all.filter(|d| matches!(d.public_body(), Body::Opaque { .. }) == opaque)
             .map(|d| d.name.clone())
@@ -97,8 +104,9 @@ pub fn forgotten(base: &Library, current: Option<&Library>, build: &Library) -> 
     if last_release(current) < last_release(base) {
         list("the release that it went back from", base.release.iter().cloned().collect());
     } else if current.release == base.release {
-        let dropped = ledger::pending(base)
-            .filter(|entry| entry.reason.is_some() && !current.accepted.contains(entry));
+        let kept = FxHashSet::from_iter(&current.accepted);
+        let dropped =
+            ledger::pending(base).filter(|entry| entry.reason.is_some() && !kept.contains(entry));
         list("accepted breaks dropped", dropped.map(|entry| entry.subject.clone()).collect());
     }
     (!details.is_empty()).then(|| Finding { details, ..finding("has a baseline that was edited") })

@@ -153,6 +153,35 @@ fn bombs_are_refused_by_name() {
 }
 
 #[test]
+fn too_many_versions_of_one_name() {
+    let sandbox = sandbox();
+    sandbox.sh("seq -f f@V%g 256 > most; symgate dump most");
+    refused(&sandbox, "seq -f f@V%g 257 > bad", "versions of f is over the limit of 256");
+}
+
+#[test]
+fn a_chain_too_long_to_trace_still_reports_every_type() {
+    const LINKS: usize = 3_300;
+    let sandbox = Sandbox::new();
+    for (side, size) in [("old", 8), ("new", 16)] {
+        let symbol = |n| format!("  f{n}: \"fn(*struct s{n})\"\n");
+        let definition = |n: usize| {
+            let next = (n + 1).min(LINKS - 1);
+            format!(
+                "  struct s{n}: {{size: {size}, members: [{{offset: 0, name: next, type: \"*struct s{next}\"}}]}}\n"
+            )
+        };
+        let symbols: String = (0..LINKS).map(symbol).collect();
+        let types: String = (0..LINKS).map(definition).collect();
+        sandbox.write(side, format!("format: 1\nsymbols:\n{symbols}types:\n{types}"));
+    }
+    sandbox.run("symgate diff old new --report sarif=all").exits(1).says("(3300 breaks)");
+    sandbox.sh(
+        "grep -q 'reached from 11 exports' all; grep -q 'reached from 3300 .*too many types' all",
+    );
+}
+
+#[test]
 fn cyclic_debug_info_is_lost_evidence() {
     // A function whose return type is a pointer to itself.
     let assembly = r#"

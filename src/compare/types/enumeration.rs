@@ -1,5 +1,8 @@
 //! Enums: programs have the numbers compiled in, and know nothing of the names.
 
+use std::collections::BTreeSet;
+use std::ops::Bound::{Excluded, Unbounded};
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Change, Harm};
@@ -36,8 +39,9 @@ pub fn values(old: &[Enumerator], new: &[Enumerator]) -> Vec<Change> {
         added.iter().rev().map(|e| (e.value, &*e.name)).collect();
     let mut renamed = FxHashSet::default();
     let mut changes = Vec::new();
-    for (position, Enumerator { name, value }) in old.iter().enumerate() {
-        let is_marker = || is_end_marker(old, position);
+    let ordinary_values = old.iter().filter(|e| !is_named_as_marker(e)).map(|e| e.value).collect();
+    for enumerator @ Enumerator { name, value } in old {
+        let is_marker = || is_end_marker(enumerator, &ordinary_values);
         changes.push(match (is.get(&**name), added_by_value.get(value)) {
             (Some(now), _) if now == value => continue,
             (Some(now), _) if now > value && is_marker() => {
@@ -66,26 +70,21 @@ pub fn values(old: &[Enumerator], new: &[Enumerator]) -> Vec<Change> {
 
 /// An enumerator that counts or bounds the others rather than being a value: it is named so, and
 /// only its kin, or a value that forces the enum's size, come after it.
-fn is_end_marker(all: &[Enumerator], position: usize) -> bool {
+fn is_end_marker(marker: &Enumerator, ordinary_values: &BTreeSet<i128>) -> bool {
+    let is_padding =
+        |&value: &i128| value >= i128::from(i16::MAX) && value > 8 * marker.value.clamp(0, 1 << 64);
+    let next = ordinary_values.range((Excluded(marker.value), Unbounded)).next();
+    is_named_as_marker(marker) && next.is_none_or(is_padding)
+}
+
+fn is_named_as_marker(enumerator: &Enumerator) -> bool {
     const WORDS: [&str; 15] = [
         "max", "last", "count", "end", "num", "n", "nr", "nb", "sentinel", "total", "size",
         "limit", "number", "highest", "hwm",
     ];
-    let is_named_so = |enumerator: &Enumerator| {
-        let words = words(&enumerator.name);
-        // A leading underscore tells programs to keep away from it.
-        enumerator.name.starts_with('_')
-            || words.iter().any(|word| WORDS.contains(&word.as_str()) || word.ends_with("max"))
-    };
-    let marker = &all[position];
-    let is_padding = |other: &Enumerator| {
-        other.value >= i128::from(i16::MAX) && other.value > 8 * marker.value.clamp(0, 1 << 64)
-    };
-    is_named_so(marker)
-        && all
-            .iter()
-            .filter(|other| other.value > marker.value)
-            .all(|o| is_named_so(o) || is_padding(o))
+    let is_marking = |word: &String| WORDS.contains(&word.as_str()) || word.ends_with("max");
+    // A leading underscore tells programs to keep away from it.
+    enumerator.name.starts_with('_') || words(&enumerator.name).iter().any(is_marking)
 }
 
 fn shape(own: &Enum, other: &Enum, if_absent: Fate) -> Shape {

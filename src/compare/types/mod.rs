@@ -3,6 +3,7 @@
 //! change are found afterwards. Types pair by where they are reached, never by name.
 
 mod enumeration;
+mod fields;
 mod passing;
 mod reach;
 mod record;
@@ -12,7 +13,9 @@ mod system_v;
 mod value;
 mod vtable;
 
-use rustc_hash::FxHashMap;
+use std::cell::OnceCell;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::matching::Matching;
 use super::{Finding, Shape, Sides};
@@ -65,6 +68,8 @@ struct Pair<'a> {
 struct Comparer<'a> {
     old: Layout<'a>,
     new: Layout<'a>,
+    /// The plain names of all types in OLD and in NEW.
+    names: [OnceCell<FxHashSet<&'a str>>; 2],
     /// A calling convention that only one side states may be unchanged.
     hides_conventions: (bool, bool),
     pairs: Vec<Pair<'a>>,
@@ -99,6 +104,7 @@ fn compare_roots<'a>(
     let mut comparer = Comparer {
         old: Layout::new(&sides.old.types, sides.old.target.as_ref()),
         new: Layout::new(&new.types, new.target.as_ref()),
+        names: Default::default(),
         hides_conventions: (sides.old.hides_conventions, new.hides_conventions),
         pairs: Vec::new(),
         known: FxHashMap::default(),
@@ -211,9 +217,10 @@ impl<'a> Comparer<'a> {
     }
 
     fn held_types(&mut self, old: &[TypeId], new: &[TypeId]) {
+        let by_name: FxHashMap<&str, &TypeId> =
+            new.iter().rev().map(|is| (&*self.new.types[*is].name, is)).collect();
         for (position, &was) in old.iter().enumerate() {
-            let same_name =
-                new.iter().find(|&&is| self.new.types[is].name == self.old.types[was].name);
+            let same_name = by_name.get(&*self.old.types[was].name).copied();
             if let Some(&is) = same_name.or(new.get(position).filter(|_| old.len() == new.len())) {
                 self.current.1 = "element";
                 self.enqueue(was, is, Place::Pointee);

@@ -4,11 +4,16 @@ use std::rc::Rc;
 
 use super::Source;
 
+/// A long chain of changed types, each with exports of its own, makes the lists grow as the square
+/// of its length. This is about a second's work.
+const STEPS: usize = 10_000_000;
+
 pub struct Reach {
     /// By pair: what mentions it, and the pairs that it mentions.
     mentions: Vec<Vec<Source>>,
     mentioned: Vec<Vec<usize>>,
     known: Vec<Option<Rc<[usize]>>>,
+    steps_left: usize,
 }
 
 impl Reach {
@@ -19,6 +24,7 @@ impl Reach {
             mentions: vec![Vec::new(); pairs],
             mentioned: vec![Vec::new(); pairs],
             known: vec![None; pairs],
+            steps_left: STEPS,
         };
         for (pair, source) in edges {
             reach.mentions[pair].push(source);
@@ -30,14 +36,15 @@ impl Reach {
     }
 
     /// The roots that lead to a pair, in order. Types that lead to each other share one list, so
-    /// that a large cycle costs one walk.
-    pub fn roots(&mut self, pair: usize) -> Rc<[usize]> {
-        if let Some(known) = &self.known[pair] {
-            return known.clone();
+    /// that a large cycle costs one walk. `None` once too much has been walked.
+    pub fn roots(&mut self, pair: usize) -> Option<Rc<[usize]>> {
+        if self.known[pair].is_some() || self.steps_left == 0 {
+            return self.known[pair].clone();
         }
         let mut ancestors = rustc_hash::FxHashSet::from_iter([pair]);
         let (mut pending, mut roots) = (vec![pair], Vec::new());
         while let Some(current) = pending.pop() {
+            self.steps_left = self.steps_left.saturating_sub(self.mentions[current].len());
             for &source in &self.mentions[current] {
                 match source {
                     Source::Root(root) => roots.push(root),
@@ -57,6 +64,6 @@ impl Reach {
                 pending.extend(&self.mentioned[current]);
             }
         }
-        roots
+        Some(roots)
     }
 }

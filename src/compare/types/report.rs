@@ -1,12 +1,15 @@
 //! Turns recorded differences into findings: one for each changed export or type.
 
+use std::collections::BTreeSet;
+use std::collections::hash_map::Entry;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::reach::Reach;
 use super::{Change, Comparer, Harm, Pair, Root, Source, is_function, passing, worst};
-use crate::compare::{Excuse, Finding, Rule, Sides};
+use crate::compare::{Finding, Rule, Sides};
 use crate::model::demangle::demangle;
 use crate::model::text::without_version;
 use crate::model::{Body, Type};
@@ -37,48 +40,57 @@ pub fn findings(
 
     let mut reach = Reach::new(comparer.pairs.len(), std::mem::take(&mut comparer.edges));
     let mut spelled: Vec<Option<Arc<str>>> = vec![None; roots.len()];
-    type Reaching = (Arc<[Arc<str>]>, Option<Excuse>);
-    let mut by_list: FxHashMap<*const [usize], Reaching> = FxHashMap::default();
-    let mut absorbed = FxHashSet::default();
-    let mut reported: FxHashMap<(String, String), usize> = FxHashMap::default();
+    let mut by_list: FxHashMap<*const [usize], Arc<[Arc<str>]>> = FxHashMap::default();
+    let all_roots: Rc<[usize]> = (0..roots.len()).collect();
+    let mut broken_pairs = FxHashSet::default();
+    let mut reported: FxHashMap<_, usize> = FxHashMap::default();
+    let mut twins: FxHashMap<usize, Vec<Arc<[Arc<str>]>>> = FxHashMap::default();
     for (index, pair) in comparer.pairs.iter().enumerate() {
         for mut finding in of_pair(sides, &comparer, pair) {
-            let reaching = reach.roots(index);
-            let (symbols, excuse) =
-                by_list.entry(std::rc::Rc::as_ptr(&reaching)).or_insert_with(|| {
-                    let name = |&root: &usize| {
-                        spelled[root].get_or_insert_with(|| roots[root].0.spelled().into()).clone()
-                    };
-                    (
-                        reaching.iter().map(name).collect(),
-                        sides.excuse_all(reaching.iter().map(|&root| roots[root].0)),
-                    )
-                });
-            finding.symbols = symbols.clone();
+            let reaching = reach.roots(index).unwrap_or_else(|| {
+                finding.notes.push(
+                    "too many types changed to trace each, so all exports are listed".to_owned(),
+                );
+                all_roots.clone()
+            });
+            let name = |&root: &usize| {
+                spelled[root].get_or_insert_with(|| roots[root].0.spelled().into()).clone()
+            };
+            let symbols = by_list.entry(Rc::as_ptr(&reaching));
+            finding.symbols =
+                symbols.or_insert_with(|| reaching.iter().map(name).collect()).clone();
             finding.path = path(&comparer, roots, index);
-            finding.excuse(excuse.clone());
+            // The way starts at an export that counts if there is one.
+            if let (Source::Root(start), _) = pair.start {
+                finding.excuse(sides.excuse(roots[start].0));
+            }
             if finding.rule == Rule::TypeLayoutChanged && will_fail(sides, &finding) {
-                let holds_it = |root: &&Root| root.0.ty == Some(Type::Named(pair.old));
-                let holders = reaching.iter().map(|&root| &roots[root]).filter(holds_it);
-                absorbed.extend(holders.map(|(old, _)| old.spelled()));
+                broken_pairs.insert((pair.old, pair.new));
             }
             // Namesakes from several units may have changed in the same way.
-            match reported.get(&(finding.subject.clone(), finding.change())) {
-                Some(&twin) if findings[twin].level == finding.level => {
-                    let mut all: Vec<_> =
-                        findings[twin].symbols.iter().chain(&*finding.symbols).cloned().collect();
-                    all.sort();
-                    all.dedup();
-                    findings[twin].symbols = all.into();
+            match reported.entry((finding.subject.clone(), finding.change(), finding.level)) {
+                Entry::Occupied(twin) => {
+                    twins.entry(*twin.get()).or_default().push(finding.symbols)
                 }
-                _ => {
-                    reported.insert((finding.subject.clone(), finding.change()), findings.len());
+                Entry::Vacant(place) => {
+                    place.insert(findings.len());
                     findings.push(finding);
                 }
             }
         }
     }
-    absorb_size_changes(sides, findings, first, absorbed);
+    for (twin, mut lists) in twins {
+        lists.dedup_by(|a, b| Arc::ptr_eq(a, b));
+        let all: BTreeSet<_> =
+            lists.iter().chain([&findings[twin].symbols]).flat_map(|list| list.iter()).collect();
+        findings[twin].symbols = all.into_iter().cloned().collect();
+    }
+    let holds_broken_pair = |(old, new): &&Root| match (&old.ty, &new.ty) {
+        (Some(Type::Named(was)), Some(Type::Named(is))) => broken_pairs.contains(&(*was, *is)),
+        _ => false,
+    };
+    let holders = roots.iter().filter(holds_broken_pair).map(|(old, _)| old.spelled()).collect();
+    absorb_size_changes(sides, findings, first, holders);
 }
 
 fn will_fail(sides: &Sides, finding: &Finding) -> bool {

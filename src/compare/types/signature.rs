@@ -1,5 +1,9 @@
 //! Functions and callbacks: parameters, the return value, and the convention.
 
+use std::cell::LazyCell;
+
+use rustc_hash::FxHashMap;
+
 use super::passing::{self, Passing};
 use super::value::Place;
 use super::{Change, Comparer, Harm};
@@ -77,22 +81,26 @@ impl<'a> Comparer<'a> {
         changes: &mut Vec<Change>,
     ) {
         let (olds, news) = (&old.parameters[..], &new.parameters[..]);
-        let position_in = |list: &[Parameter], of: &Parameter| {
-            list.iter().position(|p| p.name.is_some() && p.name == of.name)
-        };
+        let positions = LazyCell::new(|| [olds, news].map(positions_by_name));
         for (position, (was, is)) in olds.iter().zip(news).enumerate().skip(first) {
             if matches!(self.current.0, super::Source::Root(_)) {
                 self.current.1 = was.name.as_deref().unwrap_or("a parameter");
             }
             // Between parameters of one type, only their names show that they changed places.
-            let elsewhere = [position_in(news, was), position_in(olds, is)]
-                .map(|at| at.is_some_and(|at| at != position));
-            let has_shifted = if olds.len() == news.len() {
-                elsewhere == [true; 2]
-            } else {
-                elsewhere.contains(&true)
+            let has_shifted = || {
+                let elsewhere = [(&positions[1], was), (&positions[0], is)].map(|(others, own)| {
+                    own.name
+                        .as_deref()
+                        .and_then(|name| others.get(name))
+                        .is_some_and(|&at| at != position)
+                });
+                if olds.len() == news.len() {
+                    elsewhere == [true; 2]
+                } else {
+                    elsewhere.contains(&true)
+                }
             };
-            if was.name != is.name && has_shifted {
+            if was.name != is.name && has_shifted() {
                 let [was, is] =
                     [(&self.old, was), (&self.new, is)].map(|(side, p)| show(side.types, p));
                 changes.push(Change::new(
@@ -171,6 +179,15 @@ impl<'a> Comparer<'a> {
         };
         self.explain(verdict, || "return value".to_owned(), old, new)
     }
+}
+
+fn positions_by_name(parameters: &[Parameter]) -> FxHashMap<&str, usize> {
+    parameters
+        .iter()
+        .enumerate()
+        .rev()
+        .filter_map(|(at, p)| Some((p.name.as_deref()?, at)))
+        .collect()
 }
 
 fn label(position: usize, parameter: &Parameter) -> String {

@@ -1,5 +1,7 @@
 //! Whether the bits that a program has for one type still mean the same as the other.
 
+use rustc_hash::FxHashSet;
+
 use super::signature::Caller;
 use super::{Change, Comparer, Harm, passing, worst};
 use crate::model::layout::{Layout, Leaf};
@@ -79,6 +81,14 @@ impl<'a> Comparer<'a> {
         }
     }
 
+    fn is_in_old(&self, wanted: &Definition) -> bool {
+        self.names[0].get_or_init(|| plain_names(&self.old)).contains(plain_name(wanted))
+    }
+
+    fn is_in_new(&self, wanted: &Definition) -> bool {
+        self.names[1].get_or_init(|| plain_names(&self.new)).contains(plain_name(wanted))
+    }
+
     fn are_alike(&self, old: TypeId, new: TypeId) -> bool {
         matches!(
             (&self.old.types[old].body, &self.new.types[new].body),
@@ -96,7 +106,7 @@ impl<'a> Comparer<'a> {
         if matches!(sizes, [Some(a), Some(b)] if a != b)
             && !was.private
             && plain_name(was) != plain_name(is)
-            && has_type(&self.new, was)
+            && self.is_in_new(was)
         {
             return BROKEN;
         }
@@ -112,7 +122,7 @@ impl<'a> Comparer<'a> {
         let is_another = if was.is_standard() || is.is_standard() {
             self.template_outline(was, &self.old) != self.template_outline(is, &self.new)
         } else {
-            has_type(&self.new, was) && has_type(&self.old, is)
+            self.is_in_new(was) && self.is_in_old(is)
         };
         match (is_another, place) {
             (true, _) => BROKEN,
@@ -181,7 +191,7 @@ impl<'a> Comparer<'a> {
             // Programs only hand a handle back, so what it points to is the library's business.
             (Type::Named(was), _) if is_handle(was) => {
                 let definition = &self.old.types[*was];
-                if definition.is_standard() || has_type(&self.new, definition) {
+                if definition.is_standard() || self.is_in_new(definition) {
                     BROKEN
                 } else {
                     RESPELLED
@@ -295,6 +305,6 @@ fn plain_name(definition: &Definition) -> &str {
     name.rsplit_once(" (").filter(|_| name.ends_with(')')).map_or(name, |(plain, _)| plain)
 }
 
-fn has_type(side: &Layout, wanted: &Definition) -> bool {
-    side.types.ids().any(|id| plain_name(&side.types[id]) == plain_name(wanted))
+fn plain_names<'a>(side: &Layout<'a>) -> FxHashSet<&'a str> {
+    side.types.ids().map(|id| plain_name(&side.types[id])).collect()
 }

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::{Change, Comparer, Harm, worst};
 use crate::limits;
 use crate::model::layout::Layout;
@@ -24,21 +26,23 @@ impl<'a> Comparer<'a> {
         let (was, is) = (table(&self.old, old), table(&self.new, new));
         let is_partial = was.is_partial || is.is_partial;
         let mut changes = Vec::new();
-        let mut accounted = Vec::new();
+        let old_names: FxHashSet<&str> =
+            was.slots.values().map(|(method, _)| &*method.name).collect();
+        // Overloads share a name, and their parameters tell them apart. The lowest slot wins.
+        let (mut by_name, mut by_overload) = (FxHashMap::default(), FxHashMap::default());
+        for entry @ (_, (method, _)) in is.slots.iter().rev() {
+            by_name.insert(&method.name, entry);
+            by_overload.insert((&method.name, parameters(&self.new, method)), entry);
+        }
+        let mut accounted = FxHashSet::default();
         for (&slot, &(method, is_own)) in &was.slots {
-            let same_name = || is.slots.iter().filter(|(_, (other, _))| other.name == method.name);
-            // Overloads share a name, and their parameters tell them apart.
-            let same_overload = same_name().find(|(_, (other, _))| {
-                parameters(&self.old, method) == parameters(&self.new, other)
-            });
-            let in_place = is.slots.get_key_value(&slot).filter(|(_, (other, _))| {
-                other.name == method.name
-                    || was.slots.values().all(|(known, _)| known.name != other.name)
-            });
+            let in_place = is.slots.get_key_value(&slot);
+            let same_overload = by_overload.get(&(&method.name, parameters(&self.old, method)));
             let found = same_overload
-                .or(in_place.filter(|(_, (o, _))| o.name == method.name))
-                .or(same_name().next())
-                .or(in_place);
+                .copied()
+                .or(in_place.filter(|(_, (other, _))| other.name == method.name))
+                .or(by_name.get(&method.name).copied())
+                .or(in_place.filter(|(_, (other, _))| !old_names.contains(&*other.name)));
             let name = &method.name;
             let Some((&now, &(other, is_own_now))) =
                 found.filter(|(now, _)| !accounted.contains(*now))
@@ -48,7 +52,7 @@ impl<'a> Comparer<'a> {
                     .extend(is_own.then(|| Change::new(harm, format!("- {name} in slot {slot}"))));
                 continue;
             };
-            accounted.push(now);
+            accounted.insert(now);
             // What both sides only inherit is the base's finding.
             if !is_own && !is_own_now {
                 continue;
@@ -65,7 +69,7 @@ impl<'a> Comparer<'a> {
             changes.extend(self.method(method, other));
         }
         let added =
-            is.slots.iter().filter(|(slot, (_, is_own))| *is_own && !accounted.contains(slot));
+            is.slots.iter().filter(|(slot, (_, is_own))| *is_own && !accounted.contains(*slot));
         for (slot, (method, _)) in added {
             // Over an undescribed base it may be an override, and only the vtable's size can tell.
             let harm = if was.is_partial { Harm::Unverified } else { Harm::Growth };

@@ -28,6 +28,7 @@ struct Row<'a> {
 struct Reader<'a> {
     context: &'a Context<'a>,
     sections: Vec<Section>,
+    by_soname: FxHashMap<String, usize>,
     current: usize,
     /// The chain of files being included.
     including: Vec<String>,
@@ -47,7 +48,14 @@ pub fn is_row(text: &str) -> bool {
 
 pub fn read(output: &Output, context: &Context) -> Result<Vec<Library>> {
     let sections = vec![Section::default()];
-    let mut reader = Reader { context, sections, current: 0, including: Vec::new(), included: 0 };
+    let mut reader = Reader {
+        context,
+        sections,
+        by_soname: FxHashMap::default(),
+        current: 0,
+        including: Vec::new(),
+        included: 0,
+    };
     reader.read_lines(output, &Tags::new())?;
     let finish = |Section { mut library, symbols }| {
         library.symbols = symbols.into_values().flatten().collect();
@@ -79,8 +87,7 @@ impl Reader<'_> {
         } else if let Some(row) = row(text) {
             self.add(&row, &with_tags(inherited, row.tags))?;
         } else if let Some(soname) = header(text) {
-            let known = self.sections.iter().position(|s| s.library.soname() == Some(soname));
-            self.current = known.unwrap_or_else(|| {
+            self.current = *self.by_soname.entry(soname.to_owned()).or_insert_with(|| {
                 let library = Library {
                     name: Some(soname.to_owned()),
                     naming: Naming::Soname,
