@@ -86,9 +86,13 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
     }
     if !refused.sections.is_empty() && !arguments.interactive {
         Reporting::default().emit(&refused)?;
-        say(
-            "error: no baseline was written: a break or a violation needs a new soname or --reason TEXT",
-        );
+        let cure = match refused.verdict() {
+            Verdict::Inconclusive => {
+                "it would guard less than it does; make the repair above, or give --reason TEXT to accept that"
+            }
+            _ => "a break or a violation needs a new soname or --reason TEXT",
+        };
+        say(&format!("error: no baseline was written: {cure}"));
         return Ok(refused.verdict());
     }
     files::replace(&updates)?;

@@ -12,8 +12,8 @@ use crate::baseline;
 use crate::error::{Error, Result};
 use crate::input::script::read_script;
 use crate::input::{Input, Loader, Member, files, glob};
-use crate::model::Library;
-use crate::model::text::{count, library_stem};
+use crate::model::text::{count, library_stem, some_of};
+use crate::model::{Definition, Library};
 use crate::policy::ledger;
 use crate::yaml::{list, scalar};
 
@@ -126,7 +126,16 @@ fn describe(path: &Path, library: &Library, symbols_only: bool) -> String {
         Some(why) if !symbols_only => format!("; no types, since it {why}"),
         _ => String::new(),
     };
-    format!("{}: {}{types}", path.display(), count(library.interface().count(), "export"))
+    let reached = library.types.reachable(library.interface().filter_map(|s| s.ty.as_ref()));
+    let definitions = reached.into_iter().map(|id| &library.types[id]);
+    let mut names: Vec<&str> =
+        definitions.filter(|d| d.private).map(Definition::bare_name).collect();
+    names.sort_unstable();
+    let private = match names.len() {
+        0 => String::new(),
+        _ => format!("; private, and so not guarded: {}", some_of(&names, 5)),
+    };
+    format!("{}: {}{types}{private}", path.display(), count(library.interface().count(), "export"))
 }
 
 /// A name that is safe as a file name whatever the soname holds.

@@ -110,5 +110,5 @@ fn new_node_block(sides: &Sides, symbols: &[&Symbol]) -> Option<Arc<str>> {
         other.name.starts_with(prefix) && *other.name != node && !private.contains(&other.name)
     });
     let parent = parent.map(|parent| format!(" {}", parent.name)).unwrap_or_default();
-    Some(format!("In the version script, put it in a node that has not shipped:\n{node} {{\n  global:\n{names}}}{parent};").into())
+    Some(format!("In the version script, move it to a node that has not shipped:\n{node} {{\n  global:\n{names}}}{parent};").into())
 }

@@ -1,5 +1,7 @@
 //! What was compared and what was not, and the findings for evidence that was lost.
 
+use std::collections::BTreeSet;
+
 use super::losses::{is_local, local_names};
 use super::matching::Matching;
 use super::{Comparison, Finding, Rule, Sides};
@@ -21,6 +23,12 @@ pub fn describe(sides: &Sides, matching: &Matching, comparison: &mut Comparison)
     for (label, side) in labelled(sides) {
         comparison.notes.extend(side.notes.iter().map(|note| format!("{label}: {note}")));
     }
+}
+
+pub fn private_types(names: BTreeSet<&str>) -> Option<String> {
+    let names = Vec::from_iter(names);
+    let number = count(names.len(), "private type");
+    (!names.is_empty()).then(|| format!("not the insides of {number}: {}", some_of(&names, 3)))
 }
 
 fn labelled<'a>(sides: &Sides<'a>) -> [(&'static str, &'a Library); 2] {
@@ -147,6 +155,9 @@ fn describe_types(sides: &Sides, matching: &Matching, comparison: &mut Compariso
             if is_both { "each side" } else { label },
             why(side)
         ));
+        if sides.old.is_baseline && !sides.old.has_types() && sides.new.has_types() {
+            comparison.notes.push("NEW has types, which `symgate accept` would record".to_owned());
+        }
         return;
     }
     let total = matching.counterparts().filter(|(old, _)| !is_generated(&old.name)).count();

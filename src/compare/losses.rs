@@ -38,7 +38,7 @@ pub fn report(
                 Finding::about(Rule::OptionalSymbolRemoved, old, "was removed")
             }
             (_, Some(_)) => Finding::about(Rule::InlineCopyRemoved, old, "was removed"),
-            (Some(new), None) => reversioned(old, new),
+            (Some(new), None) => reversioned(sides, old, new),
             (None, None) => Finding::about(Rule::SymbolRemoved, old, "was removed"),
         };
         if finding.rule == Rule::SymbolRemoved {
@@ -80,13 +80,18 @@ pub fn is_local(locals: &FxHashSet<&str>, symbol: &Symbol) -> bool {
         && (locals.contains(&*symbol.name) || locals.contains(&*symbol.readable_name()))
 }
 
-fn reversioned(old: &Symbol, new: &Symbol) -> Finding {
+fn reversioned(sides: &Sides, old: &Symbol, new: &Symbol) -> Finding {
     let name = &old.name;
     let now = new.spelled_as("");
     let finding = Finding::about(Rule::SymbolReversioned, old, format!("is now only {now}"));
     match (old.node(), new.node()) {
+        // A second version would be an addition to a node that has shipped.
+        (Some(was), Some(is)) if sides.old.node(is).is_some_and(|node| !node.unreleased) => {
+            finding.repair(format!("In the version script, move it from {is} back to {was}."))
+        }
         (Some(was), Some(is)) => finding.repair(format!(
-            "List it in {was} again. To keep both versions, list it in both nodes, and write:\n\
+            "List it in {was} again. To keep both versions, list it in both nodes, define \
+             {name}_old and {name}_new in its place, and write:\n\
              __asm__(\".symver {name}_old, {name}@{was}\");\n\
              __asm__(\".symver {name}_new, {name}@@{is}\");"
         )),
@@ -130,8 +135,9 @@ fn renamed(finding: Finding, old: &Symbol, new: &Symbol) -> Finding {
     if old.name.starts_with("_Z") || old.spelling != Spelling::Exact {
         return finding;
     }
+    let listed = old.node().map(|node| format!(", listed in {node}")).unwrap_or_default();
     finding.repair(format!(
-        "If so, keep the old name as an alias:\nextern __typeof__({new}) {old} __attribute__((alias(\"{new}\")));",
+        "If so, keep the old name as an alias{listed}:\nextern __typeof__({new}) {old} __attribute__((alias(\"{new}\")));",
         new = new.name,
         old = old.name,
     ))

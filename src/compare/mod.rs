@@ -83,7 +83,9 @@ pub fn compare(old: &Library, new: &Library, options: &Options) -> Comparison {
         attributes::compare(&sides, &matching, findings);
     });
     if !options.symbols_only {
-        timings::time("compare types", || types::compare(&sides, &matching, findings));
+        let private =
+            timings::time("compare types", || types::compare(&sides, &matching, findings));
+        comparison.not_compared.extend(evidence::private_types(private));
     }
     evidence::describe(&sides, &matching, &mut comparison);
     comparison.nodes = tally::tally(&sides, &matching);

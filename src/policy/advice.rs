@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::ledger;
 use crate::compare::{Comparison, Excuse, Finding, Level, Rule};
 use crate::error::{Error, Result};
-use crate::model::Library;
+use crate::model::{Accepted, Library};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -57,18 +57,18 @@ impl Bump {
         }
     }
 
+    pub fn of_accepted(entry: &Accepted) -> Self {
+        Rule::named(&entry.rule).map_or(Self::Major, |rule| {
+            Self::of(rule, entry.reason.is_some() && rule.describe().level == Level::Breaking)
+        })
+    }
+
     /// What a baseline has taken in since its last release.
     pub fn pending(baseline: &Library) -> Self {
-        let of_entry = |entry: &crate::model::Accepted| match Rule::named(&entry.rule) {
-            Ok(rule) => {
-                Self::of(rule, entry.reason.is_some() && rule.describe().level == Level::Breaking)
-            }
-            Err(_) => Self::Major,
-        };
         let has_additions = baseline.symbols.iter().any(|s| s.unreleased)
             || baseline.nodes.iter().any(|n| n.unreleased);
         ledger::pending(baseline)
-            .map(of_entry)
+            .map(Self::of_accepted)
             .chain(has_additions.then_some(Self::Minor))
             .max()
             .unwrap_or(Self::Patch)

@@ -21,10 +21,18 @@ impl Report {
                 .collect::<Vec<_>>()
                 .join(joint)
         };
+        let let_through = |how: &str| {
+            number(&|finding| {
+                finding.rule.describe().level == Level::Breaking
+                    && finding.excuse.as_ref().is_some_and(|excuse| excuse.kind() == how)
+            })
+        };
         let levels = [
             (number(&|finding| finding.level == Level::Breaking), "break"),
             (number(&|finding| finding.level == Level::Violation), "violation"),
             (number(&|finding| finding.level == Level::Warning), "warning"),
+            (let_through("accepted"), "accepted break"),
+            (let_through("waived"), "waived break"),
             (self.errors.len(), "unreadable file"),
         ];
         let changes = [

@@ -22,7 +22,7 @@ use crate::baseline::LineIndex;
 use crate::compare::{Comparison, Finding};
 use crate::error::Error;
 use crate::policy::Verdict;
-use crate::policy::advice::Advice;
+use crate::policy::advice::{Advice, Bump};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
 pub enum Format {
@@ -148,10 +148,10 @@ impl Section {
             || format!("a {} release", advice.bump.name()),
             |version| format!("{version} or later ({})", advice.bump.name()),
         );
-        let soname = if advice.soname_must_change {
-            "the soname must change"
-        } else {
-            "the soname can stay"
+        let soname = match advice.bump {
+            _ if advice.soname_must_change => "the soname must change",
+            Bump::Major => "no further change of soname is needed",
+            _ => "the soname can stay",
         };
         let node = advice
             .next_node

@@ -46,7 +46,7 @@ pub fn render(name: &str, version: &str, baseline: &Library) -> String {
         format!("{}: {}.{reason}", escape(&readable(&entry.subject)), escape(&entry.change))
     };
     let (failing, passing): (Vec<&Accepted>, Vec<&Accepted>) =
-        ledger::pending(baseline).partition(|entry| entry.reason.is_some());
+        ledger::pending(baseline).partition(|entry| Bump::of_accepted(entry) == Bump::Major);
     let nodes = baseline
         .nodes
         .iter()

@@ -23,8 +23,10 @@ pub fn particulars(finding: &Finding, shown: usize) -> Vec<String> {
         lines.push(format!("and {} more", finding.details.len() - lines.len()));
     }
     let some_symbols = || {
-        let names: Vec<String> =
+        let mut names: Vec<String> =
             finding.symbols.iter().take(shown).map(|symbol| readable(symbol)).collect();
+        // The variants of a constructor or destructor read the same.
+        names.dedup();
         match finding.symbols.len() - names.len() {
             0 => names.join(", "),
             more => format!("{} and {more} more", names.join(", ")),

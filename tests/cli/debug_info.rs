@@ -190,6 +190,9 @@ fn only_the_given_headers_make_a_type_public() {
     sandbox.write("own.h", "struct inner { long a; };").sh("so new t.c");
     assert_eq!(sandbox.verdict("old.so new.so"), "breaking");
     assert_eq!(sandbox.verdict("old.so new.so --headers include"), "unchanged");
+    sandbox
+        .sh("symgate init old.so --headers include")
+        .says("private, and so not guarded: inner\n");
     sandbox.edit("build/api.h", "int a", "long a").sh("so new t.c");
     sandbox
         .run("symgate diff old.so new.so --headers include")

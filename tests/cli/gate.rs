@@ -53,6 +53,7 @@ fn from_init_to_a_second_major_release() {
     sandbox
         .sh("symgate check --base HEAD")
         .says("accepted: nobody called b")
+        .says("compatible (1 accepted break;")
         .says("the soname must change");
 
     sandbox.run("symgate release 1.1.1").exits(1).says("2.0.0 or later");

@@ -99,3 +99,13 @@ fn a_soname_that_did_not_change_announces_nothing() {
         sandbox.run("symgate check --base HEAD").exits(1).says("struct s changed layout");
     }
 }
+
+#[test]
+fn losing_types_needs_a_reason_and_is_no_break() {
+    let sandbox = released();
+    sandbox.run("so t t.c -g0; symgate accept").exits(3).says("it would guard less");
+    sandbox
+        .sh("symgate accept --reason why; symgate release 1.0.1")
+        .says("Reason: why")
+        .lacks("break");
+}

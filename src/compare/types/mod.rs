@@ -14,6 +14,7 @@ mod value;
 mod vtable;
 
 use std::cell::OnceCell;
+use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -74,6 +75,8 @@ struct Comparer<'a> {
     hides_conventions: (bool, bool),
     pairs: Vec<Pair<'a>>,
     known: FxHashMap<(TypeId, TypeId), usize>,
+    /// Types of NEW whose layout is known, and was passed over because programs cannot see it.
+    private: FxHashSet<TypeId>,
     /// From a pair to something that mentions it.
     edges: Vec<(usize, Source)>,
     current: (Source, &'a str),
@@ -81,14 +84,20 @@ struct Comparer<'a> {
 
 type Root<'a> = (&'a Symbol, &'a Symbol);
 
-pub fn compare(sides: &Sides, matching: &Matching, findings: &mut Vec<Finding>) {
-    compare_roots(sides, sides.new, matching.counterparts().collect(), findings);
+/// Returns the names of the private types, whose insides were not compared.
+pub fn compare<'a>(
+    sides: &Sides<'a>,
+    matching: &Matching<'a>,
+    findings: &mut Vec<Finding>,
+) -> BTreeSet<&'a str> {
+    let mut private = compare_roots(sides, sides.new, matching.counterparts().collect(), findings);
     let mut moved: Vec<_> = matching.moved.iter().collect();
     moved.sort_by_key(|moved| moved.provider.label());
     for group in moved.chunk_by(|a, b| std::ptr::eq(a.provider, b.provider)) {
         let roots = group.iter().map(|moved| (moved.old, moved.new)).collect();
-        compare_roots(sides, group[0].provider, roots, findings);
+        private.extend(compare_roots(sides, group[0].provider, roots, findings));
     }
+    private
 }
 
 fn compare_roots<'a>(
@@ -96,7 +105,7 @@ fn compare_roots<'a>(
     new: &'a Library,
     mut roots: Vec<Root<'a>>,
     findings: &mut Vec<Finding>,
-) {
+) -> BTreeSet<&'a str> {
     // A change of kind is the symbol table's finding.
     roots.retain(|(old, new)| {
         old.ty.is_some() && new.ty.is_some() && is_function(old) == is_function(new)
@@ -108,6 +117,7 @@ fn compare_roots<'a>(
         hides_conventions: (sides.old.hides_conventions, new.hides_conventions),
         pairs: Vec::new(),
         known: FxHashMap::default(),
+        private: FxHashSet::default(),
         edges: Vec::new(),
         current: (Source::Root(0), ""),
     };
@@ -124,7 +134,9 @@ fn compare_roots<'a>(
             next += 1;
         }
     }
+    let private = comparer.private.iter().map(|&id| new.types[id].bare_name()).collect();
     report::findings(sides, comparer, &roots, of_roots, findings);
+    private
 }
 
 fn is_function(symbol: &Symbol) -> bool {

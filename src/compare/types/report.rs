@@ -105,15 +105,17 @@ fn absorb_size_changes(
     mut absorbed: FxHashSet<String>,
 ) {
     let mut vtables = FxHashSet::default();
-    for finding in findings[first..].iter().filter(|finding| will_fail(sides, finding)) {
-        match finding.rule {
-            Rule::VariableTypeChanged => {
-                absorbed.insert(finding.subject.clone());
-            }
-            Rule::VtableChanged => {
-                vtables.insert(finding.subject.replacen("struct", "vtable for", 1));
-            }
-            _ => {}
+    for finding in &findings[first..] {
+        let stands_for_vtable = match finding.rule {
+            Rule::VtableChanged => will_fail(sides, finding),
+            // Only a program that constructs the class can hold a copy of its vtable.
+            Rule::TypeExtended => sides.options.library_allocated.contains_type(&finding.subject),
+            _ => false,
+        };
+        if stands_for_vtable {
+            vtables.insert(finding.subject.replacen("struct", "vtable for", 1));
+        } else if finding.rule == Rule::VariableTypeChanged && will_fail(sides, finding) {
+            absorbed.insert(finding.subject.clone());
         }
     }
     findings.retain(|finding| {
@@ -179,13 +181,15 @@ fn of_pair(sides: &Sides, comparer: &Comparer, pair: &Pair) -> Vec<Finding> {
         finding.shapes = pair.shapes.clone().filter(|_| rule != Rule::VtableChanged);
         if finding.level.fails() && !pair.is_held && !matches!(old.body, Body::Enum(_)) {
             let name = crate::yaml::scalar(old.bare_name());
-            let mut repair = format!(
-                "{}\nIf programs never look inside it, pass your public headers with --headers DIR, or put `opaque: [{name}]` in symgate.yaml.",
-                rule.describe().repair
-            );
+            let mut repair = rule.describe().repair.to_owned();
+            if rule != Rule::VtableChanged {
+                repair += &format!(
+                    "\nIf programs never look inside it, put `opaque: [{name}]` in symgate.yaml, or define it outside the public `headers`."
+                );
+            }
             if only_grew {
                 repair += &format!(
-                    "\nIf only the library allocates it, put `library-allocated: [{name}]` there."
+                    "\nIf no program allocates it or derives from it, put `library-allocated: [{name}]` in symgate.yaml."
                 );
             }
             finding.repair = Some(repair.into());

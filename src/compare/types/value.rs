@@ -110,6 +110,9 @@ impl<'a> Comparer<'a> {
         {
             return BROKEN;
         }
+        if is_opaque(was) && matches!(is.body, Body::Record(_)) && !is.is_standard() {
+            self.private.insert(new);
+        }
         if !was.private {
             self.enqueue(old, new, place);
         }
