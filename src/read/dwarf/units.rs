@@ -174,10 +174,12 @@ impl<'a> Units<'a> {
         let name = text(file.path_name())?;
         // Directory 0 is the folder of the build, and paths read better without it.
         let directory = file.directory(header).filter(|_| file.directory_index() != 0);
-        Some(match directory.and_then(text) {
+        let path = match directory.and_then(text) {
             Some(directory) if !name.starts_with('/') => format!("{directory}/{name}"),
             _ => name.into_owned(),
-        })
+        };
+        // clang writes `./a.h` where gcc writes `a.h`.
+        Some(path.trim_start_matches("./").to_owned())
     }
 }
 
