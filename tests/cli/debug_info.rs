@@ -1,7 +1,7 @@
 //! Wherever the DWARF is and whichever machine it is for, the types are found; and where they
 //! cannot be, the verdict says so.
 
-use crate::sandbox::{Sandbox, have};
+use crate::sandbox::{Sandbox, have, skip};
 use crate::stability::{interface, sources};
 
 const BUILD: &str = "so whole -Wl,--build-id store.c more.c";
@@ -213,7 +213,10 @@ fn a_folder_without_headers_is_a_mistake() {
 
 #[test]
 fn a_convention_that_gcc_does_not_record_is_no_change() {
-    if have("gcc clang") && cfg!(target_arch = "x86_64") {
+    if !cfg!(target_arch = "x86_64") {
+        return skip("an x86-64 machine");
+    }
+    if have("gcc clang") {
         let sandbox = Sandbox::new();
         sandbox.write("t.c", "__attribute__((ms_abi)) int f(int n) { return n; }");
         sandbox.sh("CC=gcc so gcc t.c; CC=clang so clang t.c; CC=clang so plain t.c -Dms_abi=");
