@@ -230,7 +230,7 @@ fn write_patterns(out: &mut String, library: &Library) {
 
 fn write_types(out: &mut String, library: &Library) {
     let types = &library.types;
-    let mut visible = types.reachable(library.interface().filter_map(|symbol| symbol.ty.as_ref()));
+    let mut visible = library.reached_types();
     visible.sort_by_key(|&id| &types[id].name);
     // Opaque types of one name are one entry.
     visible.dedup_by_key(|id| &types[*id].name);

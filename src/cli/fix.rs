@@ -24,7 +24,7 @@ pub fn fix(
                 && baseline.is_none_or(|b| b.versions_of(&symbol.name).is_empty())
         }
         (Some(node), Some(baseline)) => {
-            baseline.node(node).is_some_and(|node| !node.unreleased)
+            baseline.has_shipped(node)
                 && !private.contains(node)
                 && baseline.versions_of(&symbol.name).is_empty()
         }

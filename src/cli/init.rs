@@ -126,8 +126,7 @@ fn describe(path: &Path, library: &Library, symbols_only: bool) -> String {
         Some(why) if !symbols_only => format!("; no types, since it {why}"),
         _ => String::new(),
     };
-    let reached = library.types.reachable(library.interface().filter_map(|s| s.ty.as_ref()));
-    let definitions = reached.into_iter().map(|id| &library.types[id]);
+    let definitions = library.reached_types().into_iter().map(|id| &library.types[id]);
     let mut names: Vec<&str> =
         definitions.filter(|d| d.private).map(Definition::bare_name).collect();
     names.sort_unstable();

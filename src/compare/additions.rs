@@ -51,7 +51,6 @@ fn judge(sides: &Sides, &Added { new, earlier }: &Added) -> Finding {
     // Programs have their own copy of what may be inline, and new ones cannot link to a
     // non-default version; so neither can be what a program misses in the old library.
     let can_be_missed = new.disposable.is_none() && new.default_mark() != Some(false);
-    let is_shipped = |node| sides.old.node(node).is_some_and(|node| !node.unreleased);
     let is_versioned = !sides.old.nodes.is_empty()
         && !sides.new.nodes.is_empty()
         && !sides.old.omits.contains(&Omission::Nodes);
@@ -65,7 +64,7 @@ fn judge(sides: &Sides, &Added { new, earlier }: &Added) -> Finding {
     };
 
     let (rule, message) = match new.node() {
-        Some(node) if is_shipped(node) && can_be_missed && !has_nodeless_ancestor => {
+        Some(node) if sides.old.has_shipped(node) && can_be_missed && !has_nodeless_ancestor => {
             if takes_default {
                 (
                     Rule::DefaultMovedToReleasedNode,

@@ -208,10 +208,10 @@ fn undefined_by_value(library: &Library) -> Vec<&str> {
             names.push(definition.name.as_str());
         }
     };
-    let roots = || library.interface().filter_map(|symbol| symbol.ty.as_ref());
-    roots().for_each(|root| root.for_each_named(true, &mut note));
-    types
-        .reachable(roots())
+    let roots = library.interface().filter_map(|symbol| symbol.ty.as_ref());
+    roots.for_each(|root| root.for_each_named(true, &mut note));
+    library
+        .reached_types()
         .into_iter()
         .for_each(|id| types[id].public_body().for_each_named(&mut note));
     names.sort_unstable();

@@ -128,9 +128,7 @@ fn against_script(library: &Library, script: &Library) -> Vec<Finding> {
 fn wildcards(subject: &Subject, script: &Library) -> Vec<Finding> {
     let is_shipped = |node: &str| {
         !subject.private_nodes.contains(node)
-            && subject
-                .baseline
-                .is_none_or(|baseline| baseline.node(node).is_some_and(|n| !n.unreleased))
+            && subject.baseline.is_none_or(|baseline| baseline.has_shipped(node))
     };
     let of_node = |node: &Node| {
         let own = script

@@ -86,7 +86,7 @@ fn reversioned(sides: &Sides, old: &Symbol, new: &Symbol) -> Finding {
     let finding = Finding::about(Rule::SymbolReversioned, old, format!("is now only {now}"));
     match (old.node(), new.node()) {
         // A second version would be an addition to a node that has shipped.
-        (Some(was), Some(is)) if sides.old.node(is).is_some_and(|node| !node.unreleased) => {
+        (Some(was), Some(is)) if sides.old.has_shipped(is) => {
             finding.repair(format!("In the version script, move it from {is} back to {was}."))
         }
         (Some(was), Some(is)) => finding.repair(format!(

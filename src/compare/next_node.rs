@@ -23,7 +23,7 @@ pub fn next_node(
         .collect();
     let last = *numbers.last()?;
     let latest = [family, last].concat();
-    if shipped.is_some_and(|old| old.node(&latest).is_none_or(|node| node.unreleased)) {
+    if shipped.is_some_and(|old| !old.has_shipped(&latest)) {
         return Some(latest);
     }
     if last.is_empty() {

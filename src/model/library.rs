@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::text::{split_node, version_order};
-use super::{Kind, Pattern, Symbol, Target, Types};
+use super::{Kind, Pattern, Symbol, Target, TypeId, Types};
 
 #[derive(Debug, Clone, Default)]
 pub struct Library {
@@ -153,6 +153,11 @@ impl Library {
         Some(&self.nodes[index])
     }
 
+    /// Whether a release had this node.
+    pub fn has_shipped(&self, node: &str) -> bool {
+        self.node(node).is_some_and(|node| !node.unreleased)
+    }
+
     /// Every version of a name.
     pub fn versions_of(&self, name: &str) -> &[Symbol] {
         let rest = &self.symbols[self.symbols.partition_point(|s| s.name.as_str() < name)..];
@@ -166,6 +171,11 @@ impl Library {
     /// The symbols that programs can depend on.
     pub fn interface(&self) -> impl Iterator<Item = &Symbol> {
         self.symbols.iter().filter(|symbol| !symbol.is_noise())
+    }
+
+    /// The named types that the interface leads to.
+    pub fn reached_types(&self) -> Vec<TypeId> {
+        self.types.reachable(self.interface().filter_map(|symbol| symbol.ty.as_ref()))
     }
 
     pub fn has_types(&self) -> bool {

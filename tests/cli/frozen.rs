@@ -3,9 +3,7 @@
 use crate::sandbox::Sandbox;
 
 fn format_1() -> Sandbox {
-    let sandbox = Sandbox::new();
-    sandbox.sh("cp $REPO/tests/fixtures/format-1/* .");
-    sandbox
+    Sandbox::copy_of("tests/fixtures/format-1")
 }
 
 #[test]

@@ -68,9 +68,7 @@ fn from_init_to_a_second_major_release() {
 fn a_reason_covers_only_the_change_that_it_was_given_for() {
     if have("git") {
         let sandbox = Sandbox::new();
-        let build = |members: &str| {
-            sandbox.library("t", &format!("struct s {{ {members} }}; void f(struct s *p) {{}}"), "")
-        };
+        let build = |members: &str| sandbox.struct_library("t", members);
         build("int a;").sh("git init -q; symgate init t.so; commit");
         build("int a, b;").sh("symgate accept --reason grown; symgate check --base HEAD");
         build("int a; float b;");
@@ -131,9 +129,7 @@ fn a_missing_revision_gets_its_cure() {
 #[test]
 fn a_waiver_covers_the_exact_change() {
     let sandbox = Sandbox::new();
-    let build = |members: &str| {
-        sandbox.library("t", &format!("struct s {{ {members} }}; void f(struct s *p) {{}}"), "")
-    };
+    let build = |members: &str| sandbox.struct_library("t", members);
     build("int a;").sh("symgate init t.so; cp symgate.yaml plain.yaml");
     let waive = |fields: &str| {
         sandbox.write("symgate.yaml", format!("{}waivers: [{fields}]", sandbox.read("plain.yaml")))

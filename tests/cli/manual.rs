@@ -3,9 +3,7 @@
 use crate::sandbox::{Sandbox, have, repository};
 
 fn example() -> Sandbox {
-    let sandbox = Sandbox::new();
-    sandbox.sh("cp -r $REPO/examples/tide/. .");
-    sandbox
+    Sandbox::copy_of("examples/tide")
 }
 
 #[test]

@@ -13,9 +13,7 @@ pub fn assert_snapshot(name: &str, text: &str) {
 }
 
 fn sandbox() -> Sandbox {
-    let sandbox = Sandbox::new();
-    sandbox.sh("cp $REPO/tests/fixtures/report/* .");
-    sandbox
+    Sandbox::copy_of("tests/fixtures/report")
 }
 
 #[test]

@@ -50,6 +50,13 @@ impl Sandbox {
         Self(tempfile::tempdir().unwrap())
     }
 
+    /// Starts with the files of one of the repository's folders.
+    pub fn copy_of(folder: &str) -> Self {
+        let sandbox = Self::new();
+        sandbox.sh(&format!("cp -r $REPO/{folder}/. ."));
+        sandbox
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
@@ -80,6 +87,11 @@ impl Sandbox {
         }
         self.sh(&format!("so {name} {name}.c"));
         self
+    }
+
+    /// Builds NAME.so, whose one function takes a pointer to a `struct s` of these members.
+    pub fn struct_library(&self, name: &str, members: &str) -> &Self {
+        self.library(name, &format!("struct s {{ {members} }}; void f(struct s *p) {{}}"), "")
     }
 
     pub fn run(&self, script: &str) -> Outcome {

@@ -6,9 +6,7 @@ const C: &str = "store.c more.c";
 const CXX: &str = "scene.cc parts.cc";
 
 pub fn sources() -> Sandbox {
-    let sandbox = Sandbox::new();
-    sandbox.sh("cp $REPO/tests/fixtures/stable/* .");
-    sandbox
+    Sandbox::copy_of("tests/fixtures/stable")
 }
 
 /// The baseline from `symbols:` on.

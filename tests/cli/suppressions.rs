@@ -89,9 +89,7 @@ fn kinds_of_change_and_nodes() {
 #[test]
 fn an_insertion_excuses_only_the_moves_that_it_causes() {
     let sandbox = Sandbox::new();
-    let build = |side, members: &str| {
-        sandbox.library(side, &format!("struct s {{ {members} }}; void f(struct s *p) {{}}"), "")
-    };
+    let build = |side, members: &str| sandbox.struct_library(side, members);
     build("old", "int a, b, reserved;");
     let anywhere = "has_data_member_inserted_between = {0, end}";
     for (members, keys, expected) in [

@@ -23,7 +23,7 @@ impl Lowerer<'_> {
         close_standard_types(library, &self.facts);
         library.settle_privacy();
         keep_only_telling_facts(&mut library.types, self.target.as_ref());
-        let visible = library.types.reachable(library.interface().filter_map(|s| s.ty.as_ref()));
+        let visible = library.reached_types();
         tell_namesakes_apart(&mut library.types, &visible, &self.facts);
 
         let is_defined = |id: &TypeId| library.types[*id].location.is_some();
