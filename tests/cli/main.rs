@@ -6,7 +6,6 @@ mod differential;
 mod formats;
 mod frozen;
 mod gate;
-mod layers;
 mod ledger;
 mod listings;
 mod manual;
