@@ -1,9 +1,10 @@
 //! Bad input gets exit status 2 and a message with the file, the line and the cause.
 
-use crate::sandbox::{Sandbox, have};
+use crate::support::sandbox::Sandbox;
+use crate::support::tools::have;
 
 fn sandbox() -> Sandbox {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::empty();
     sandbox.library("t", "int a(){} int b(){}", "V1 { a; b; };").sh("symgate dump t.so -o t.yaml");
     sandbox
 }
@@ -28,7 +29,7 @@ fn a_node_that_no_baseline_could_spell() {
 
 #[test]
 fn a_name_that_ends_in_an_at_sign_is_no_default_version() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::empty();
     sandbox.write("t.map", "V1 { global: f; f@; local: *; };");
     sandbox
         .sh("symgate dump t.map -o t.yaml; symgate dump t.yaml --format list")
@@ -135,7 +136,7 @@ fn includes_cannot_loop_or_leave_their_folder() {
 
 #[test]
 fn bombs_are_refused_by_name() {
-    if have("zstd objcopy") {
+    if have(&["zstd", "objcopy"]) {
         let sandbox = sandbox();
         refused(
             &sandbox,
@@ -162,7 +163,7 @@ fn too_many_versions_of_one_name() {
 #[test]
 fn a_chain_too_long_to_trace_still_reports_every_type() {
     const LINKS: usize = 3_300;
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::empty();
     for (side, size) in [("old", 8), ("new", 16)] {
         let symbol = |n| format!("  f{n}: \"fn(*struct s{n})\"\n");
         let definition = |n: usize| {
@@ -194,14 +195,14 @@ fn cyclic_debug_info_is_lost_evidence() {
         1: .byte 3; .long 1b - 0b; .byte 0
         2:
     "#;
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::empty();
     sandbox.write("t.s", assembly).sh("so t -g0 -nostdlib t.s");
     sandbox.run("symgate diff t.so t.so").exits(3).says("in a circle");
 }
 
 #[test]
 fn a_closed_pipe_keeps_the_verdict() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::empty();
     sandbox
         .write("old", (0..20_000).map(|n| format!("name_{n}\n")).collect::<String>())
         .write("new", "name_0\n");

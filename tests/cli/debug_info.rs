@@ -1,8 +1,9 @@
 //! Wherever the DWARF is and whichever machine it is for, the types are found; and where they
 //! cannot be, the verdict says so.
 
-use crate::sandbox::{Sandbox, have, skip};
 use crate::stability::{interface, sources};
+use crate::support::sandbox::Sandbox;
+use crate::support::tools::{have, skip};
 
 const BUILD: &str = "so whole -Wl,--build-id store.c more.c";
 const SPLIT_OFF: &str = "objcopy --only-keep-debug whole.so t.debug; \
@@ -18,7 +19,7 @@ fn assert_found(script: &str, arguments: &str) -> Sandbox {
 
 #[test]
 fn compressed_sections() {
-    if have("objcopy") {
+    if have(&["objcopy"]) {
         for format in ["zlib", "zlib-gnu", "zstd"] {
             assert_found(
                 &format!("objcopy --compress-debug-sections={format} whole.so t.so"),
@@ -30,7 +31,7 @@ fn compressed_sections() {
 
 #[test]
 fn separate_files_by_link_and_by_build_id() {
-    if have("objcopy readelf") {
+    if have(&["objcopy", "readelf"]) {
         assert_found(SPLIT_OFF, "t.so");
         assert_found(&format!("{SPLIT_OFF}; mkdir d; mv t.debug d"), "t.so --debug d/t.debug");
         let by_id = "id=$(readelf -n t.so | sed -n 's/.*Build ID: \\(..\\)/\\1\\//p'); \
@@ -48,7 +49,7 @@ fn separate_files_by_link_and_by_build_id() {
 
 #[test]
 fn a_debug_file_of_another_build_is_not_used() {
-    if have("objcopy") {
+    if have(&["objcopy"]) {
         let sandbox = assert_found(SPLIT_OFF, "t.so");
         sandbox.sh(&format!("{BUILD} -O2; objcopy --only-keep-debug whole.so t.debug"));
         sandbox.run("symgate diff t.so t.so").exits(3).says("another build id");
@@ -59,7 +60,7 @@ fn a_debug_file_of_another_build_is_not_used() {
 
 #[test]
 fn dwz_with_a_shared_file() {
-    if have("dwz") {
+    if have(&["dwz"]) {
         for flag in ["", "--dwarf-5"] {
             let sandbox = assert_found(
                 &format!("cp whole.so t.so; cp whole.so u.so; dwz {flag} -m common.dwz t.so u.so"),
@@ -76,7 +77,7 @@ fn dwz_with_a_shared_file() {
 
 #[test]
 fn split_units_and_packages() {
-    if have("gcc clang dwp llvm-dwp") {
+    if have(&["gcc", "clang", "dwp", "llvm-dwp"]) {
         let split = |compiler, flags| {
             format!(
                 "{compiler} -c -g -O1 -fPIC -gsplit-dwarf {flags} store.c more.c; so t store.o more.o"
@@ -103,7 +104,7 @@ fn split_units_and_packages() {
 
 #[test]
 fn objects_and_archives() {
-    if have("ar") {
+    if have(&["ar"]) {
         let sandbox = sources();
         sandbox.sh(&format!("{BUILD}; cc -c -g -O1 -fPIC -ffunction-sections store.c more.c; ar rc t.a store.o more.o"));
         assert_eq!(interface(&sandbox, "t.a"), interface(&sandbox, "whole.so"));
@@ -116,10 +117,10 @@ fn objects_and_archives() {
 
 #[test]
 fn other_word_sizes_and_byte_orders() {
-    if !have("clang ld.lld") {
+    if !have(&["clang", "ld.lld"]) {
         return;
     }
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::empty();
     sandbox.write("t.c", "#include \"t.h\"\nlong f(struct s *p) { return p->n; }");
     for (triple, machine, size) in [
         ("i386", "i386", 8),
@@ -167,7 +168,7 @@ fn without_section_headers() {
 
 #[test]
 fn assembly_is_untyped() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::empty();
     sandbox.write("a.s", ".text\n.globl raw\n.type raw, %function\nraw: .byte 0\n.size raw, 1\n");
     sandbox.write("t.c", "int raw(int); int f(int n) { return raw(n); }");
     sandbox
@@ -178,7 +179,7 @@ fn assembly_is_untyped() {
 
 #[test]
 fn only_the_given_headers_make_a_type_public() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::empty();
     sandbox.write("build/api.h", "struct open { int a; }; struct inner;");
     sandbox.write(
         "t.c",
@@ -203,7 +204,7 @@ fn only_the_given_headers_make_a_type_public() {
 
 #[test]
 fn a_folder_without_headers_is_a_mistake() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::empty();
     sandbox.library("t", "int f(){}", "").sh("mkdir empty");
     sandbox
         .run("symgate dump t.so --headers t.h --headers empty")
@@ -216,8 +217,8 @@ fn a_convention_that_gcc_does_not_record_is_no_change() {
     if !cfg!(target_arch = "x86_64") {
         return skip("an x86-64 machine");
     }
-    if have("gcc clang") {
-        let sandbox = Sandbox::new();
+    if have(&["gcc", "clang"]) {
+        let sandbox = Sandbox::empty();
         sandbox.write("t.c", "__attribute__((ms_abi)) int f(int n) { return n; }");
         sandbox.sh("CC=gcc so gcc t.c; CC=clang so clang t.c; CC=clang so plain t.c -Dms_abi=");
         sandbox.sh("symgate diff gcc.so clang.so; symgate diff clang.so gcc.so");
@@ -227,7 +228,7 @@ fn a_convention_that_gcc_does_not_record_is_no_change() {
 
 #[test]
 fn namesakes_in_c_stay_apart() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::empty();
     for (name, member) in [("a", "int"), ("b", "double")] {
         sandbox.write(&format!("{name}.h"), format!("struct s {{ {member} v; }};"));
         sandbox.write(
@@ -245,7 +246,7 @@ fn namesakes_in_c_stay_apart() {
 
 #[test]
 fn rust_enums_wrappers_and_handles() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::empty();
     let source = r#"
         #[repr(C)] pub enum Shape { Dot(u32), Line { length: f64 } }
         pub struct Engine { state: Vec<u8> }

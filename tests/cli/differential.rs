@@ -9,7 +9,7 @@ use std::fmt::Write;
 
 use fastrand::Rng;
 
-use crate::sandbox::Sandbox;
+use crate::support::sandbox::Sandbox;
 
 const BATCH: usize = 100;
 /// Each scalar with another spelling of it.
@@ -158,7 +158,7 @@ fn symgate_agrees_with_the_compiler() {
     let pairs = std::env::var("SYMGATE_PAIRS").map_or(2 * BATCH, |number| number.parse().unwrap());
     let mut broken = 0;
     for seed in 0..pairs / BATCH {
-        let (sandbox, mut rng) = (Sandbox::new(), Rng::with_seed(seed as u64));
+        let (sandbox, mut rng) = (Sandbox::empty(), Rng::with_seed(seed as u64));
         let olds: Vec<Case> = (0..BATCH).map(|_| Case::random(&mut rng)).collect();
         let news: Vec<Case> = olds.iter().map(|case| case.mutated(&mut rng)).collect();
         let (old, new) = (observe(&sandbox, "old", &olds), observe(&sandbox, "new", &news));

@@ -1,11 +1,12 @@
 //! What symgate writes for other programs is accepted by them.
 
 use crate::listings::library;
-use crate::sandbox::{Sandbox, have};
+use crate::support::sandbox::Sandbox;
+use crate::support::tools::have;
 
 #[test]
 fn the_linker_builds_the_same_library_from_a_dumped_script() {
-    if have("c++") {
+    if have(&["c++"]) {
         let sandbox = library();
         sandbox.sh("symgate dump t.so -o t.yaml; symgate dump t.yaml --format version-script -o u.map; CC=c++ so u t.cc");
         assert_eq!(sandbox.verdict("t.so u.so"), "unchanged");
@@ -14,7 +15,7 @@ fn the_linker_builds_the_same_library_from_a_dumped_script() {
 
 #[test]
 fn dpkg_gensymbols_finds_nothing_to_change() {
-    if have("c++ dpkg-gensymbols") {
+    if have(&["c++", "dpkg-gensymbols"]) {
         let sandbox = library();
         sandbox.write("debian/control", "Source: t\n\nPackage: libt1\nArchitecture: any\n");
         let check = "dpkg-gensymbols -c4 -plibt1 -v1.0 -et.so -Isymbols -Oresult";
@@ -28,7 +29,7 @@ fn dpkg_gensymbols_finds_nothing_to_change() {
 
 #[test]
 fn what_the_input_does_not_know_is_not_written() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::empty();
     sandbox
         .write("names", "one_f\ntwo_f\n")
         .run("symgate dump names --format abilist")
@@ -38,7 +39,7 @@ fn what_the_input_does_not_know_is_not_written() {
 
 #[test]
 fn lint_fix_moves_new_exports_and_keeps_the_rest() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::empty();
     let script = "/* The first release. */\nT_1.0 {\n\tglobal:\n\t\ta;  # the oldest\n};\n";
     sandbox.library("t", "int a(){}", script).sh("symgate init t.so --version-script t.map");
     sandbox.library("t", "int a(){} int b(){} int c(){}", &script.replace("};", "\t\tb;\n};"));

@@ -1,6 +1,6 @@
 //! Files of released formats, which every later version must read whole.
 
-use crate::sandbox::Sandbox;
+use crate::support::sandbox::Sandbox;
 
 fn format_1() -> Sandbox {
     Sandbox::copy_of("tests/fixtures/format-1")

@@ -1,19 +1,20 @@
 //! The life of a gate: init, check, accept and release in a real git repository.
 
-use crate::sandbox::{Sandbox, have};
+use crate::support::sandbox::Sandbox;
+use crate::support::tools::have;
 
 const FIRST_NODE: &str = "V1.0 { global: a; b; local: *; };";
 
 /// A project whose library has the functions a and b.
 fn project() -> Sandbox {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::empty();
     sandbox.library("t", "int a(){} int b(){}", FIRST_NODE).sh("symgate init t.so");
     sandbox
 }
 
 #[test]
 fn from_init_to_a_second_major_release() {
-    if !have("git") {
+    if !have(&["git"]) {
         return;
     }
     let sandbox = project();
@@ -66,8 +67,8 @@ fn from_init_to_a_second_major_release() {
 
 #[test]
 fn a_reason_covers_only_the_change_that_it_was_given_for() {
-    if have("git") {
-        let sandbox = Sandbox::new();
+    if have(&["git"]) {
+        let sandbox = Sandbox::empty();
         let build = |members: &str| sandbox.struct_library("t", members);
         build("int a;").sh("git init -q; symgate init t.so; commit");
         build("int a, b;").sh("symgate accept --reason grown; symgate check --base HEAD");
@@ -85,7 +86,7 @@ fn a_reason_covers_only_the_change_that_it_was_given_for() {
 
 #[test]
 fn a_new_soname_needs_no_reason() {
-    if have("git") {
+    if have(&["git"]) {
         let sandbox = project();
         sandbox.sh("git init -q; symgate release 0.3.1; commit; rm t.map; echo 'int z(){}' > t.h; so t t.c -Wl,-soname,libt.so.2");
         sandbox.run("symgate check").exits(1);
@@ -98,7 +99,7 @@ fn a_new_soname_needs_no_reason() {
 
 #[test]
 fn renaming_or_dropping_an_entry_hides_nothing() {
-    if have("git") {
+    if have(&["git"]) {
         let sandbox = project();
         sandbox.sh("git init -q; commit");
         sandbox.library("t", "int a(){}", "V1.0 { a; };").library("u", "int u(){}", "");
@@ -112,7 +113,7 @@ fn renaming_or_dropping_an_entry_hides_nothing() {
 
 #[test]
 fn a_missing_revision_gets_its_cure() {
-    if have("git") {
+    if have(&["git"]) {
         let sandbox = project();
         sandbox
             .run("GIT_CEILING_DIRECTORIES=$(dirname $PWD) symgate check --base main")
@@ -128,7 +129,7 @@ fn a_missing_revision_gets_its_cure() {
 
 #[test]
 fn a_waiver_covers_the_exact_change() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::empty();
     let build = |members: &str| sandbox.struct_library("t", members);
     build("int a;").sh("symgate init t.so; cp symgate.yaml plain.yaml");
     let waive = |fields: &str| {
@@ -178,7 +179,7 @@ fn interactive_accept_takes_one_finding_at_a_time() {
 
 #[test]
 fn paths_are_relative_to_the_config_and_take_targets_and_wildcards() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::empty();
     sandbox.library("t", "int a(){}", "").library("u", "int b(){}", "");
     sandbox.write("p/symgate.yaml", "libraries: {t: {path: 'out-{target}/libt.so*'}}");
     sandbox.sh("cd p; mkdir out-one out-two; cp ../t.so out-one/libt.so.1; ln -s libt.so.1 out-one/libt.so; cp ../u.so out-two/libt.so");
@@ -193,7 +194,7 @@ fn paths_are_relative_to_the_config_and_take_targets_and_wildcards() {
 
 #[test]
 fn a_cargo_package_is_built_with_its_types() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::empty();
     let manifest = "[package]\nname = 'x'\nedition = '2021'\n[lib]\ncrate-type = ['cdylib']\n[profile.dev]\ndebug = false";
     sandbox.write("Cargo.toml", manifest).write("symgate.yaml", "libraries: {x: {cargo: x}}");
     sandbox

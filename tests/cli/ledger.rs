@@ -1,12 +1,13 @@
 //! What `accept` records, and what that asks of the next release and lets through in a review.
 
-use crate::sandbox::{Sandbox, have};
+use crate::support::sandbox::Sandbox;
+use crate::support::tools::have;
 
 const SHIPPED: &str = "struct s { int a; int reserved; }; int f(struct s *p){} int g(char *p){}";
 const NODES: &str = "V1 { f; }; V_PRIVATE { g; };";
 
 fn released() -> Sandbox {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::empty();
     sandbox.library("t", SHIPPED, NODES).sh("symgate init t.so; symgate release 1.0");
     sandbox
 }
@@ -55,7 +56,7 @@ fn under_a_new_soname_only_the_soname_is_recorded() {
 
 #[test]
 fn a_node_that_the_old_listing_could_not_show_has_shipped() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::empty();
     sandbox.library("t", "int f(){} int g(){}", "V_1.0 { f; }; V_1.1 { }; V_1.2 { g; };");
     sandbox
         .write("list", "V_1.0 f F\n")
@@ -68,7 +69,7 @@ fn a_node_that_the_old_listing_could_not_show_has_shipped() {
 
 #[test]
 fn a_review_honours_only_the_reasons_given_since_its_base() {
-    if !have("git") {
+    if !have(&["git"]) {
         return;
     }
     let sandbox = released();
@@ -88,7 +89,7 @@ fn a_review_honours_only_the_reasons_given_since_its_base() {
 
 #[test]
 fn a_soname_that_did_not_change_announces_nothing() {
-    if have("git") {
+    if have(&["git"]) {
         let sandbox = released();
         sandbox.sh("git init -q; commit");
         sandbox

@@ -1,6 +1,7 @@
 //! Listings that real tools print compare as unchanged with their library, however pasted.
 
-use crate::sandbox::{Sandbox, have};
+use crate::support::sandbox::Sandbox;
+use crate::support::tools::have;
 
 const SOURCE: &str = r#"
     namespace ns { struct Box { Box(); virtual ~Box(); int get(long) const; }; }
@@ -23,14 +24,14 @@ const SCRIPT: &str = "V_1.0 { global: a_*; victim; open_it; table; per_thread; h
     V_2.0 { global: open_it; extern \"C++\" { *ns::*; }; } V_1.0;\n";
 
 pub fn library() -> Sandbox {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::empty();
     sandbox.write("t.cc", SOURCE).write("t.map", SCRIPT).sh("CC=c++ so t t.cc");
     sandbox
 }
 
 #[test]
 fn tool_output_equals_the_library_and_shows_a_removal() {
-    if !have("c++ nm llvm-nm eu-nm eu-readelf llvm-ifs-14 abidw") {
+    if !have(&["c++", "nm", "llvm-nm", "eu-nm", "eu-readelf", "llvm-ifs-14", "abidw"]) {
         return;
     }
     let sandbox = library();
@@ -77,7 +78,7 @@ fn tool_output_equals_the_library_and_shows_a_removal() {
 
 #[test]
 fn one_of_two_rows_that_read_the_same_is_missed() {
-    if have("c++ nm") {
+    if have(&["c++", "nm"]) {
         let sandbox = library();
         sandbox.sh("nm -DC t.so > all; awk '!(/Box::Box/ && !seen++)' all > less");
         for old in ["t.so", "all"] {
@@ -88,7 +89,7 @@ fn one_of_two_rows_that_read_the_same_is_missed() {
 
 #[test]
 fn pastes_read_like_the_original() {
-    if !have("c++ nm") {
+    if !have(&["c++", "nm"]) {
         return;
     }
     type Paste = fn(&str) -> Vec<u8>;
@@ -145,7 +146,7 @@ fn pastes_read_like_the_original() {
 
 #[test]
 fn a_filtered_or_cut_listing_proves_no_removal() {
-    if have("c++ nm") {
+    if have(&["c++", "nm"]) {
         let sandbox = library();
         for script in [
             "echo '$ nm -D t.so | grep -v victim'; nm -D t.so | grep -v victim",
@@ -173,7 +174,7 @@ fn a_filtered_or_cut_listing_proves_no_removal() {
 
 #[test]
 fn a_row_that_cannot_be_read_is_reported_with_its_line() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::empty();
     for (good, bad) in [
         ("0000000000001000 T f@@V1", "00000000000010zz T g"),
         (" f@V1 1.0", " g@V1"),
@@ -203,7 +204,7 @@ fn a_row_that_cannot_be_read_is_reported_with_its_line() {
 
 #[test]
 fn templates_and_scripts_are_matched_against_the_other_side() {
-    if !have("c++") {
+    if !have(&["c++"]) {
         return;
     }
     let sandbox = library();
@@ -237,7 +238,7 @@ fn templates_and_scripts_are_matched_against_the_other_side() {
 
 #[test]
 fn one_library_is_picked_from_several() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::empty();
     sandbox
         .library("t", "int a(){}", "")
         .write("symbols", "libs.so.1 p\n s@Base 1\nlibt.so.1 p\n a@Base 1:2.0~rc1\n");

@@ -14,7 +14,7 @@ mod profiles;
 mod programs;
 mod registers;
 mod reports;
-mod rules;
-mod sandbox;
 mod stability;
+#[path = "../support/mod.rs"]
+pub mod support;
 mod suppressions;

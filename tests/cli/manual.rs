@@ -1,6 +1,8 @@
 //! What the README and the recipes show is run here.
 
-use crate::sandbox::{Sandbox, have, repository};
+use crate::support::repository;
+use crate::support::sandbox::Sandbox;
+use crate::support::tools::have;
 
 fn example() -> Sandbox {
     Sandbox::copy_of("examples/tide")
@@ -35,7 +37,7 @@ fn the_readmes_commands_print_what_it_shows() {
 
 #[test]
 fn every_command_has_an_example_in_its_help() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::empty();
     for command in [
         "diff", "dump", "init", "check", "accept", "release", "lint", "needs", "usage", "explain",
         "generate",
@@ -57,14 +59,14 @@ fn assert_recipe_gates(configure: &str, gate: &str) {
 
 #[test]
 fn the_make_recipe() {
-    if have("make") {
+    if have(&["make"]) {
         assert_recipe_gates("make", "make abi-check");
     }
 }
 
 #[test]
 fn the_cmake_recipe() {
-    if have("cmake make") {
+    if have(&["cmake", "make"]) {
         assert_recipe_gates(
             "cmake -B build; cmake --build build",
             "cmake --build build --target abi-check",
@@ -74,7 +76,7 @@ fn the_cmake_recipe() {
 
 #[test]
 fn the_meson_recipe() {
-    if have("meson ninja") {
+    if have(&["meson", "ninja"]) {
         assert_recipe_gates("meson setup build; meson compile -C build", "meson test -C build -v");
     }
 }

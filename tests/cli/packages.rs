@@ -1,10 +1,11 @@
 //! Folders and packages as sides, and the libraries of other systems.
 
-use crate::sandbox::{Sandbox, have};
+use crate::support::sandbox::Sandbox;
+use crate::support::tools::have;
 
 /// The folders old and new, between which libt loses a function and libu changes its soname.
 fn trees() -> Sandbox {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::empty();
     sandbox.library("t1", "int a(){} int b(){}", "").library("t2", "int a(){}", "").library(
         "u",
         "int u(){}",
@@ -30,7 +31,7 @@ fn assert_reads_as_old(sandbox: &Sandbox, script: &str) {
 
 #[test]
 fn archives() {
-    if have("xz zstd bzip2 zip") {
+    if have(&["xz", "zstd", "bzip2", "zip"]) {
         let sandbox = trees();
         for compressor in ["cat", "gzip", "xz", "zstd", "bzip2"] {
             assert_reads_as_old(&sandbox, &format!("tar c -b1 -C old . | {compressor} > packed"));
@@ -45,7 +46,7 @@ fn archives() {
 
 #[test]
 fn distribution_packages() {
-    if have("dpkg-deb rpmbuild") {
+    if have(&["dpkg-deb", "rpmbuild"]) {
         let sandbox = trees();
         sandbox.write(
             "control",
@@ -88,8 +89,8 @@ fn init_sets_up_every_library_of_a_folder() {
 
 #[test]
 fn dylibs_and_their_slices() {
-    if have("clang ld64.lld-14 llvm-lipo-14") {
-        let sandbox = Sandbox::new();
+    if have(&["clang", "ld64.lld-14", "llvm-lipo-14"]) {
+        let sandbox = Sandbox::empty();
         let link = |name: &str, arch: &str, source: &str, version: &str| {
             sandbox.write("t.c", source).sh(&format!(
                 "clang -w --target={arch}-apple-macos11 -c t.c; ld64.lld-14 -dylib -arch {arch} -platform_version macos 11 11 \
@@ -116,8 +117,8 @@ fn dylibs_and_their_slices() {
 
 #[test]
 fn dlls_with_ordinals_and_forwarders() {
-    if have("clang lld-link") {
-        let sandbox = Sandbox::new();
+    if have(&["clang", "lld-link"]) {
+        let sandbox = Sandbox::empty();
         sandbox
             .write("t.c", "int f(){} int g(){}")
             .sh("clang -w --target=x86_64-windows-msvc -c t.c");

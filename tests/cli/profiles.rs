@@ -1,10 +1,10 @@
 //! Profiles and coverage reports as evidence of use.
 
-use crate::sandbox::Sandbox;
+use crate::support::sandbox::Sandbox;
 
 #[test]
 fn profiles_rank_findings_and_never_excuse_them() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::empty();
     sandbox
         .library("old", "int cold(){} int hot(){} int warm(){}", "V1 { cold; warm; }; V2 { hot; };")
         .library("new", "int z(){}", "V1 { }; V2 { }; V3 { z; };");
@@ -24,7 +24,7 @@ fn profiles_rank_findings_and_never_excuse_them() {
 
 #[test]
 fn every_kind_of_profile_gives_the_same_functions() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::empty();
     for profile in [
         "\"Function / Call Stack\",\"Effective Time\",\"Module\" \"f\",\"1\",\"m\" \"func@0x12\",\"9\",\"m\" \"f\",\"2.0\",\"m\" \"g\",\"1\",\"m\"",
         "Hotspots\n\nFunction;CPU Time;Module\r\nf;3,0s;m\r\n;;\r\n[Import thunk x];1;m\r\ng;1,00;m\r\n",
@@ -49,7 +49,7 @@ fn every_kind_of_profile_gives_the_same_functions() {
 
 #[test]
 fn a_name_counts_only_if_it_can_be_one_function() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::empty();
     let exports = [
         "_ZN3BoxIiE3getEi",
         "_ZN3BoxIiE3getEd",

@@ -1,10 +1,10 @@
 //! Whom a change hurts, and whether a program loads.
 
-use crate::sandbox::Sandbox;
+use crate::support::sandbox::Sandbox;
 
 #[test]
 fn findings_name_the_programs_that_they_hurt() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::empty();
     sandbox.library("old", "struct s { int a; }; int f(struct s *p){} int g(){} int h(){}", "");
     sandbox.library("new", "struct s { long a; }; int f(struct s *p){} int h(){}", "");
     for name in ["f", "g", "h"] {
@@ -24,7 +24,7 @@ fn findings_name_the_programs_that_they_hurt() {
 
 #[test]
 fn needs_follows_dependencies_and_origin_like_the_loader() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::empty();
     sandbox
         .write("app.c", "int f(); int main() { return f(); }")
         .write("t.c", "int d(); int f() { return d(); }");
@@ -44,7 +44,7 @@ fn needs_follows_dependencies_and_origin_like_the_loader() {
 
 #[test]
 fn needs_takes_baselines_and_listings() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::empty();
     sandbox.library("old", "int f(){}", "V1 { f; };").library(
         "new",
         "int f(){} int g(){}",
@@ -68,7 +68,7 @@ fn needs_takes_baselines_and_listings() {
 
 #[test]
 fn drop_in_shows_what_each_node_provides() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::empty();
     sandbox.library("a", "int f(){} int g(){} int h(){}", "V1 { f; g; }; V2 { h; };");
     sandbox
         .library("b", "int f(){} int z(){}", "V1 { f; z; };")
@@ -84,7 +84,7 @@ fn drop_in_shows_what_each_node_provides() {
 
 #[test]
 fn a_program_uses_what_its_imports_bind_to() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::empty();
     sandbox.library("old", "int a(){} int b(){} int puts(){}", "").library("new", "int z(){}", "");
     for (name, call, flags) in [
         ("first", "a() + b()", "old.so"),

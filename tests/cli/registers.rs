@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 
 use fastrand::Rng;
 
-use crate::sandbox::{Sandbox, have, skip};
+use crate::support::sandbox::Sandbox;
+use crate::support::tools::{have, skip};
 
 const BATCH: usize = 300;
 const MEMBERS: [&str; 16] = [
@@ -60,7 +61,7 @@ fn batches(compiler: &str) -> impl Iterator<Item = Batch> {
 
 impl Batch {
     fn new(seed: u64, compiler: &str) -> Self {
-        let (sandbox, mut rng) = (Sandbox::new(), Rng::with_seed(seed));
+        let (sandbox, mut rng) = (Sandbox::empty(), Rng::with_seed(seed));
         let random = |_| ["struct ", "union "][rng.usize(..2)].to_owned() + &body(&mut rng, true);
         let types: Vec<String> = (0..BATCH).map(random).collect();
         // What was in memory before is reported with wherever else it goes now.
@@ -122,7 +123,7 @@ fn on_x86_64_as_a_spy_sees_them_arrive() {
 #[test]
 fn on_aarch64_as_clang_lowers_them() {
     const CLANG: &str = "CC='clang --target=aarch64-linux-gnu -nostdlib -fuse-ld=lld'";
-    if !have("clang ld.lld") {
+    if !have(&["clang", "ld.lld"]) {
         return;
     }
     for batch in batches(CLANG) {

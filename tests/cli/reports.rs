@@ -1,6 +1,8 @@
 //! Every report format, and what each does with hostile text.
 
-use crate::sandbox::{Sandbox, have, repository};
+use crate::support::repository;
+use crate::support::sandbox::Sandbox;
+use crate::support::tools::have;
 
 const HOSTILE: &str = "<script>document.title=1</script>|```\n::error::x\u{1b}[31m";
 
@@ -48,7 +50,7 @@ fn one_run_writes_several_reports() {
 
 #[test]
 fn colour_is_for_terminals() {
-    if have("script") {
+    if have(&["script"]) {
         let sandbox = sandbox();
         sandbox.run("symgate check").lacks("\u{1b}");
         sandbox
@@ -62,7 +64,7 @@ fn colour_is_for_terminals() {
 }
 
 fn hostile() -> Sandbox {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::empty();
     let quoted = serde_json::to_string(HOSTILE).unwrap();
     sandbox.write(
         "old.yaml",
@@ -107,7 +109,7 @@ fn users_text_stays_text() {
 
 #[test]
 fn markdown_fits_a_comment() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::empty();
     let library = |n: usize| {
         format!("lib{n}.so.1 p\n")
             + &(0..60).map(|s| format!(" f{s}_{}@Base 1\n", "x".repeat(300))).collect::<String>()
@@ -136,7 +138,7 @@ fn in_browser(sandbox: &Sandbox, command: &str, script: &str) -> String {
 
 #[test]
 fn the_html_report_works_in_a_browser() {
-    if !have("chromium") {
+    if !have(&["chromium"]) {
         return;
     }
     let page = in_browser(&sandbox(), "symgate check", "");
@@ -150,7 +152,7 @@ fn the_html_report_works_in_a_browser() {
         "{page}"
     );
 
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::empty();
     sandbox
         .write("old", (0..=50_000).map(|n| format!("name_{n}\n")).collect::<String>())
         .write("new", "name_0\n");
@@ -162,7 +164,7 @@ fn the_html_report_works_in_a_browser() {
 
 #[test]
 fn reports_and_files_follow_their_schemas() {
-    if have("check-jsonschema") {
+    if have(&["check-jsonschema"]) {
         let sandbox = sandbox();
         sandbox.run("symgate check --report json=report.json").exits(1);
         sandbox.sh("cp $REPO/tests/fixtures/format-1/symgate.yaml config.yaml");

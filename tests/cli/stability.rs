@@ -1,6 +1,7 @@
 //! The same source gives the same symbols and types, however it is built.
 
-use crate::sandbox::{Sandbox, have};
+use crate::support::sandbox::Sandbox;
+use crate::support::tools::have;
 
 const C: &str = "store.c more.c";
 const CXX: &str = "scene.cc parts.cc";
@@ -38,7 +39,7 @@ fn assert_same(builds: &[(&str, &str)], files: &str, snapshot: &str) {
 
 #[test]
 fn c_is_the_same_from_any_toolchain() {
-    if have("gcc clang ld.lld ld.gold") {
+    if have(&["gcc", "clang", "ld.lld", "ld.gold"]) {
         let builds = [
             ("gcc", "-O2"),
             ("gcc", "-O0 -gdwarf-4"),
@@ -56,7 +57,7 @@ fn c_is_the_same_from_any_toolchain() {
 
 #[test]
 fn cxx_is_the_same_from_any_toolchain() {
-    if have("g++ clang++ ld.lld") {
+    if have(&["g++", "clang++", "ld.lld"]) {
         let builds = [
             ("g++", "-O2"),
             ("g++", "-O0 -gdwarf-4"),
@@ -86,8 +87,8 @@ fn a_new_function_is_one_line() {
 
 #[test]
 fn a_class_that_clang_only_declares_is_no_break() {
-    if have("g++ clang++") {
-        let sandbox = Sandbox::new();
+    if have(&["g++", "clang++"]) {
+        let sandbox = Sandbox::empty();
         sandbox.write("t.hh", "struct Options { int level; };");
         sandbox
             .write("u.cc", "#include \"t.hh\"\nbool given(Options *options) { return options; }");

@@ -1,6 +1,6 @@
 //! libabigail's suppression files cover what they say, and no more.
 
-use crate::sandbox::Sandbox;
+use crate::support::sandbox::Sandbox;
 
 /// The first letters of the breaks that are left under a suppression file.
 fn left(sandbox: &Sandbox, sections: &str) -> String {
@@ -17,7 +17,7 @@ fn left(sandbox: &Sandbox, sections: &str) -> String {
 
 #[test]
 fn each_key_narrows_its_section() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::empty();
     let build = |side, types: &str, more: &str| {
         let source = format!("{types} void f(struct s *p, enum e x) {{}} {more}");
         sandbox.library(side, &source, "V1 { f; }; V2 { *; };");
@@ -61,7 +61,7 @@ fn each_key_narrows_its_section() {
 
 #[test]
 fn kinds_of_change_and_nodes() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::empty();
     sandbox.library(
         "old",
         "int gone(){} int moved(){} int typed(int n){} int z(){}",
@@ -88,7 +88,7 @@ fn kinds_of_change_and_nodes() {
 
 #[test]
 fn an_insertion_excuses_only_the_moves_that_it_causes() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::empty();
     let build = |side, members: &str| sandbox.struct_library(side, members);
     build("old", "int a, b, reserved;");
     let anywhere = "has_data_member_inserted_between = {0, end}";

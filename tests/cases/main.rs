@@ -1,0 +1,62 @@
+//! Runs the cases in this folder, whose format README.md describes.
+//!
+//! Each case is a test that builds two libraries and a program, proves the case's verdict with the
+//! system's loader, and then checks that symgate comes to the same verdict.
+
+mod case;
+mod check;
+mod compile;
+mod prove;
+#[path = "../support/mod.rs"]
+pub mod support;
+
+use std::path::Path;
+use std::process::ExitCode;
+use std::{env, fs};
+
+use anyhow::{Context, Result};
+use libtest_mimic::{Arguments, Completion, Trial};
+
+use crate::case::Case;
+use crate::compile::{Build, Toolchain};
+use crate::support::{repository, test_files, tools};
+
+/// Some verdicts rest on this machine's calling convention, or on glibc's loader.
+const IS_SUPPORTED_HOST: bool =
+    cfg!(all(target_arch = "x86_64", target_os = "linux", target_env = "gnu"));
+
+fn main() -> Result<ExitCode> {
+    let toolchain = Toolchain::from_environment()?;
+    let mut all = trials(&repository().join("tests/cases"), "", &toolchain)?;
+    if let Some(folder) = env::var_os("SYMGATE_MORE_CASES") {
+        all.extend(trials(Path::new(&folder), "more::", &toolchain)?);
+    }
+    Ok(libtest_mimic::run(&Arguments::from_args(), all).exit_code())
+}
+
+fn trials(folder: &Path, prefix: &str, toolchain: &Toolchain) -> Result<Vec<Trial>> {
+    let mut trials = Vec::new();
+    for file in test_files(folder)? {
+        let name = format!("{prefix}{}::{}", file.group, file.name);
+        let toolchain = toolchain.clone();
+        trials.push(tools::trial(name, move || {
+            run_case(&file.path, &toolchain).with_context(|| file.path.display().to_string())
+        }));
+    }
+    Ok(trials)
+}
+
+fn run_case(path: &Path, toolchain: &Toolchain) -> Result<Completion> {
+    let case = Case::parse(&fs::read_to_string(path)?)?;
+    if !IS_SUPPORTED_HOST {
+        return tools::skipped("x86-64 Linux with glibc");
+    }
+    let recipe = compile::recipe(&case, toolchain)?;
+    if let Some(tool) = recipe.missing_tool() {
+        return tools::skipped(&tool);
+    }
+    let build = Build { folder: recipe.build()? };
+    prove::prove(&case, &build).context("the loader refutes the case")?;
+    check::check(&case, &build).context("symgate is wrong")?;
+    Ok(Completion::Completed)
+}
