@@ -1,17 +1,18 @@
 //! The gate for the example libraries, as a project that uses symgate would write it.
 
-use std::fs;
 use std::path::Path;
+use std::{env, fs};
 
 use anyhow::Result;
 use clap::Args;
-use symgate::Gate;
+use symgate::{Gate, Verdict};
 
-use crate::{c_compiler, root};
+use crate::workspace::{self, c_compiler, root};
 
+/// Where symgate.yaml expects the libraries.
 const OUTPUT: &str = "target/examples";
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct Arguments {
     /// Update the examples' baselines
     #[arg(long)]
@@ -24,45 +25,35 @@ pub struct Arguments {
     locked: bool,
 }
 
-pub fn run(arguments: &Arguments) -> Result<u8> {
-    std::env::set_current_dir(root())?;
+pub fn run(arguments: &Arguments) -> Result<Verdict> {
+    env::set_current_dir(root())?;
     fs::create_dir_all(OUTPUT)?;
     build_tide()?;
+
     let gate = Gate::new("symgate.yaml").library("tide").library("gauge");
-    let verdict = if arguments.accept {
-        gate.accept(arguments.reason.as_deref())?
-    } else if arguments.locked {
-        gate.locked(true).check()?
-    } else if copy_libgomp()? {
-        gate.library("libgomp").check()?
-    } else {
+    if arguments.accept {
+        return Ok(gate.accept(arguments.reason.as_deref())?);
+    }
+    if arguments.locked {
+        return Ok(gate.locked(true).check()?);
+    }
+    // libgomp's baseline stays that of GCC 5, so it takes part only in a plain check.
+    let Some(libgomp) = workspace::toolchain_library("libgomp.so.1")? else {
         eprintln!("skipped libgomp: this toolchain has none");
-        gate.check()?
+        return Ok(gate.check()?);
     };
-    Ok(verdict.exit_code())
+    // `fs::copy` would carry over a read-only mode, and so fail the next time.
+    fs::write(Path::new(OUTPUT).join("libgomp.so.1"), fs::read(libgomp)?)?;
+    Ok(gate.library("libgomp").check()?)
 }
 
 fn build_tide() -> Result<()> {
-    let mut command = c_compiler();
-    command.args([
-        "-g",
-        "-O2",
-        "-fPIC",
-        "-shared",
-        "-Iexamples/tide/include",
-        "examples/tide/tide.c",
-    ]);
-    command.args(["-Wl,-soname,libtide.so.2,--version-script=examples/tide/tide.map"]);
-    crate::run(command.arg("-o").arg(Path::new(OUTPUT).join("libtide.so"))).map(drop)
-}
-
-/// Returns whether the toolchain has one.
-fn copy_libgomp() -> Result<bool> {
-    let answer = crate::run(c_compiler().arg("-print-file-name=libgomp.so.1"))?;
-    let path = Path::new(answer.trim());
-    let is_there = path.is_absolute() && path.is_file();
-    if is_there {
-        fs::write(Path::new(OUTPUT).join("libgomp.so.1"), fs::read(path)?)?;
-    }
-    Ok(is_there)
+    workspace::run(
+        c_compiler()
+            .args(["-g", "-O2", "-fPIC", "-shared"])
+            .args(["-Iexamples/tide/include", "examples/tide/tide.c"])
+            .arg("-Wl,-soname,libtide.so.2,--version-script=examples/tide/tide.map")
+            .arg("-o")
+            .arg(Path::new(OUTPUT).join("libtide.so")),
+    )
 }

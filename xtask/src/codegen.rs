@@ -1,11 +1,13 @@
 //! The files in docs/ that are made from the code.
 
 use std::fs;
+use std::process::Command;
 
 use anyhow::{Result, ensure};
 
-use crate::{cargo, root};
+use crate::workspace::{self, root};
 
+/// Each file, with the arguments of `symgate generate` that print it.
 const FILES: [(&str, &[&str]); 4] = [
     ("docs/rules.md", &["rules"]),
     ("docs/schemas/config.json", &["schema", "config"]),
@@ -13,17 +15,34 @@ const FILES: [(&str, &[&str]); 4] = [
     ("docs/schemas/report.json", &["schema", "report"]),
 ];
 
-pub fn run(check: bool) -> Result<()> {
+struct GeneratedFile {
+    name: &'static str,
+    text: String,
+}
+
+pub fn write() -> Result<()> {
     fs::create_dir_all(root().join("docs/schemas"))?;
-    for (file, arguments) in FILES {
-        let text = crate::run(cargo().args(["run", "--quiet", "--", "generate"]).args(arguments))?;
-        let path = root().join(file);
-        if check {
-            let is_current = fs::read_to_string(path).is_ok_and(|committed| committed == text);
-            ensure!(is_current, "{file} is out of date: run `cargo xtask codegen`");
-        } else {
-            fs::write(path, text)?;
-        }
+    for file in generate()? {
+        fs::write(root().join(file.name), file.text)?;
     }
     Ok(())
+}
+
+/// Fails if a committed file is not what the code would generate.
+pub fn check() -> Result<()> {
+    for file in generate()? {
+        let committed = fs::read_to_string(root().join(file.name)).unwrap_or_default();
+        ensure!(committed == file.text, "{} is out of date: run `cargo xtask codegen`", file.name);
+    }
+    Ok(())
+}
+
+fn generate() -> Result<Vec<GeneratedFile>> {
+    let symgate = workspace::debug_symgate()?;
+    let mut files = Vec::new();
+    for (name, arguments) in FILES {
+        let text = workspace::output_of(Command::new(&symgate).arg("generate").args(arguments))?;
+        files.push(GeneratedFile { name, text });
+    }
+    Ok(files)
 }

@@ -1,0 +1,185 @@
+//! Times symgate beside its peers, and prints the rows of a Markdown table.
+
+mod generated;
+mod measure;
+mod table;
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, bail};
+use clap::Args;
+
+use self::generated::Growth;
+use self::measure::{Figures, Measurement, Meter};
+use self::table::Row;
+use crate::workspace::{self, cargo, target_folder};
+
+#[derive(Args)]
+pub struct Arguments {
+    /// A folder of pairs, each a folder with old.lib and new.lib and perhaps old.debug and
+    /// new.debug [default: generate libraries, and measure growth]
+    folder: Option<PathBuf>,
+    /// Only these pairs
+    names: Vec<String>,
+    /// How many runs each median is taken over
+    #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u16).range(1..))]
+    runs: u16,
+    /// Seconds after which a peer is stopped
+    #[arg(long, default_value_t = 60)]
+    timeout: u64,
+}
+
+struct Bench {
+    symgate: PathBuf,
+    meter: Meter,
+}
+
+struct Pair {
+    old: Library,
+    new: Library,
+}
+
+struct Library {
+    file: PathBuf,
+    /// The folder of its separate debug files.
+    debug: Option<PathBuf>,
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    workspace::run(cargo().args(["build", "--release", "--quiet"]))?;
+    let bench = Bench {
+        symgate: target_folder().join("release/symgate"),
+        meter: Meter { runs: arguments.runs.into(), timeout: arguments.timeout },
+    };
+    table::print_header();
+    let Some(folder) = &arguments.folder else {
+        return bench.generated_pairs();
+    };
+    let mut names = arguments.names.clone();
+    if names.is_empty() {
+        names = names_of_pairs(folder)?;
+    }
+    for name in names {
+        bench.real_pair(&name, &Pair::in_folder(&folder.join(&name))?)?;
+    }
+    Ok(())
+}
+
+fn names_of_pairs(folder: &Path) -> Result<Vec<String>> {
+    let mut names = Vec::new();
+    for entry in folder.read_dir().with_context(|| format!("cannot read {}", folder.display()))? {
+        let entry = entry?;
+        if entry.path().join("old.lib").exists() {
+            names.push(entry.file_name().to_string_lossy().into_owned());
+        }
+    }
+    names.sort();
+    Ok(names)
+}
+
+impl Bench {
+    fn real_pair(&self, name: &str, pair: &Pair) -> Result<()> {
+        let work = format!("`diff` {name}");
+        let diff = self.diff(pair)?;
+        Row::new(&work, diff).print("abidiff", &self.abidiff(pair)?);
+
+        let project = tempfile::tempdir()?;
+        let config = project.path().join("symgate.yaml");
+        let mut init = self.symgate("init");
+        init.arg(&pair.new.file).arg("--config").arg(&config).args(pair.new.debug_flag("--debug"));
+        let has_types = String::from_utf8_lossy(&init.output()?.stderr).contains("with types");
+        if !has_types {
+            let mut nm = Command::new("nm");
+            nm.arg("-D").arg(&pair.old.file).arg(&pair.new.file);
+            Row::new(&work, diff).print("nm -D", &self.meter.measure(&nm)?);
+            return Ok(());
+        }
+
+        self.dump(name, &pair.new)?;
+        let check = self.figures(self.symgate("check").arg("--config").arg(&config))?;
+        Row::new(&format!("`check` {name}"), check).print("its `diff`", &Measurement::Done(diff));
+        Ok(())
+    }
+
+    fn dump(&self, name: &str, library: &Library) -> Result<()> {
+        let mut dump = self.symgate("dump");
+        dump.arg(&library.file).args(library.debug_flag("--debug"));
+        let mut abidw = Command::new("abidw");
+        abidw.arg(&library.file).args(library.debug_flag("--debug-info-dir"));
+        Row::new(&format!("`dump` {name}"), self.figures(&dump)?)
+            .with_output_size()
+            .print("abidw", &self.meter.measure(&abidw)?);
+        Ok(())
+    }
+
+    /// A tiny pair for the cost of starting, and then each kind of pair at two sizes.
+    fn generated_pairs(&self) -> Result<()> {
+        let scratch = tempfile::tempdir()?;
+        let tiny = Pair::in_folder(&Growth::Symbols.build(10, scratch.path())?)?;
+        Row::new("`diff` of 10 functions", self.diff(&tiny)?)
+            .print("abidiff", &self.abidiff(&tiny)?);
+
+        for growth in Growth::ALL {
+            let size = growth.smaller_size();
+            let small = self.diff(&Pair::in_folder(&growth.build(size, scratch.path())?)?)?;
+            let large = self.diff(&Pair::in_folder(&growth.build(10 * size, scratch.path())?)?)?;
+            Row::new(&format!("`diff` of {}", growth.label(size)), small)
+                .print(&growth.label(10 * size), &Measurement::Done(large));
+        }
+        Ok(())
+    }
+
+    fn diff(&self, pair: &Pair) -> Result<Figures> {
+        let mut diff = self.symgate("diff");
+        diff.arg(&pair.old.file).arg(&pair.new.file);
+        diff.args(pair.old.debug_flag("--old-debug")).args(pair.new.debug_flag("--new-debug"));
+        self.figures(&diff)
+    }
+
+    fn abidiff(&self, pair: &Pair) -> Result<Measurement> {
+        let mut abidiff = Command::new("abidiff");
+        abidiff.arg(&pair.old.file).arg(&pair.new.file);
+        abidiff.args(pair.old.debug_flag("--d1")).args(pair.new.debug_flag("--d2"));
+        self.meter.measure(&abidiff)
+    }
+
+    fn symgate(&self, subcommand: &str) -> Command {
+        let mut command = Command::new(&self.symgate);
+        command.arg(subcommand);
+        command
+    }
+
+    /// Measures a command of symgate, which unlike a peer's has to finish.
+    fn figures(&self, command: &Command) -> Result<Figures> {
+        match self.meter.measure(command)? {
+            Measurement::Done(figures) => Ok(figures),
+            Measurement::Failed(why) => bail!("{command:?}: {why}"),
+        }
+    }
+}
+
+impl Pair {
+    fn in_folder(folder: &Path) -> Result<Self> {
+        Ok(Self { old: Library::find(folder, "old")?, new: Library::find(folder, "new")? })
+    }
+}
+
+impl Library {
+    fn find(folder: &Path, side: &str) -> Result<Self> {
+        let file = folder.join(format!("{side}.lib")).canonicalize();
+        Ok(Self {
+            file: file.with_context(|| format!("{} has no {side}.lib", folder.display()))?,
+            debug: folder.join(format!("{side}.debug")).canonicalize().ok(),
+        })
+    }
+
+    /// The flag followed by the folder of debug files, or nothing if there is none.
+    fn debug_flag(&self, flag: &str) -> Vec<OsString> {
+        match &self.debug {
+            Some(folder) => vec![flag.into(), folder.into()],
+            None => Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! Everything that a change must pass, with the quick checks first.
+
+use std::env;
+use std::process::Command;
+
+use anyhow::{Result, ensure};
+
+use crate::workspace::{self, cargo, root};
+use crate::{abi_diff, codegen};
+
+/// The linters of what is not Rust, as command lines.
+const LINTERS: [&str; 3] = [
+    "shellcheck .ci/install .ci/run",
+    "actionlint",
+    "tsc --noEmit --allowJs --strict --target es2022 src/report/html/script.js",
+];
+
+/// The toolchains with which the cases are run again, after the default one.
+const MORE_TOOLCHAINS: [&str; 2] = ["clang -O2", "gcc -O0"];
+
+/// The runners of suites of other people's files, which are not ours to ship. Each takes the
+/// binary's path.
+const OUTSIDE_SUITES: [&str; 1] = ["../shared/listings/run"];
+
+pub fn run() -> Result<()> {
+    for linter in LINTERS {
+        lint(linter)?;
+    }
+    cargo_step("fmt --all --check")?;
+    cargo_step("clippy --locked --workspace --all-targets -- -D warnings")?;
+
+    cargo_step("test --workspace")?;
+    for toolchain in MORE_TOOLCHAINS {
+        announce(&format!("the cases with {toolchain}"));
+        // Without `--workspace`, cargo would build the dependencies again with other features.
+        let arguments = ["test", "--quiet", "--workspace", "--test", "cases"];
+        workspace::run(cargo().args(arguments).env("SYMGATE_CASES_CC", toolchain))?;
+    }
+
+    announce("cargo xtask codegen --check");
+    codegen::check()?;
+    announce("cargo xtask abi-diff");
+    let verdict = abi_diff::run(&abi_diff::Arguments::default())?;
+    ensure!(verdict.exit_code() == 0, "the example libraries do not pass their gate");
+
+    for suite in OUTSIDE_SUITES {
+        run_outside_suite(suite)?;
+    }
+    announce("passed");
+    Ok(())
+}
+
+fn lint(command_line: &str) -> Result<()> {
+    announce(command_line);
+    let mut words = command_line.split(' ');
+    let program = words.next().unwrap_or_default();
+    if is_installed(program) {
+        return workspace::run(Command::new(program).args(words).current_dir(root()));
+    }
+    ensure!(env::var_os("SYMGATE_SKIP_NOTHING").is_none(), "{program} is not installed");
+    eprintln!("skipped: {program} is not installed");
+    Ok(())
+}
+
+fn cargo_step(arguments: &str) -> Result<()> {
+    announce(&format!("cargo {arguments}"));
+    workspace::run(cargo().args(arguments.split(' ')))
+}
+
+/// No clone has these suites, so their absence is no failure even under `SYMGATE_SKIP_NOTHING`.
+fn run_outside_suite(runner: &str) -> Result<()> {
+    announce(runner);
+    let path = root().join(runner);
+    if !path.exists() {
+        eprintln!("skipped: this suite does not lie beside the checkout");
+        return Ok(());
+    }
+    workspace::run(Command::new(path).arg(workspace::debug_symgate()?))
+}
+
+fn is_installed(program: &str) -> bool {
+    let path = env::var_os("PATH").unwrap_or_default();
+    env::split_paths(&path).any(|folder| folder.join(program).is_file())
+}
+
+fn announce(step: &str) {
+    eprintln!("\n==> {step}");
+}
