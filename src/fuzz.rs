@@ -44,7 +44,8 @@ pub fn archive(bytes: &[u8]) {
 
 fn as_format(bytes: &[u8], format: Option<Format>) {
     exercise(
-        &input::read_any(bytes, format, &Context::bare("in", Detail::Types)).unwrap_or_default(),
+        &input::read_any(bytes, format, &Context::bare("in", Detail::Types), &Default::default())
+            .unwrap_or_default(),
     );
 }
 

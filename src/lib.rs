@@ -17,17 +17,22 @@
 mod baseline;
 mod cli;
 mod compare;
+mod config;
 mod error;
 #[cfg(fuzzing)]
 pub mod fuzz;
 mod input;
 mod limits;
 mod model;
+mod names;
+mod normalize;
 mod policy;
 #[cfg(test)]
 mod properties;
 mod read;
 mod report;
+mod target;
+mod text;
 mod timings;
 mod yaml;
 
@@ -35,7 +40,7 @@ use std::path::PathBuf;
 
 #[doc(hidden)]
 pub use cli::main;
-pub use error::Error;
+pub use error::{Error, ErrorKind};
 pub use policy::Verdict;
 
 /// The libraries of one config, to be checked against their baselines.

@@ -1,6 +1,6 @@
 //! Bounds on untrusted input, all far above real use. `docs/limits.md` lists them.
 
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 
 const MIB: u64 = 1 << 20;
 const GIB: u64 = 1 << 30;
@@ -48,6 +48,7 @@ pub fn name_allowance(file_bytes: usize) -> usize {
 
 pub fn exceeded(what: &str, limit: impl std::fmt::Display) -> Error {
     Error::new(format!("{what} is over the limit of {limit}"))
+        .with_kind(ErrorKind::LimitExceeded)
         .help("real inputs stay far below it; docs/limits.md lists the limits")
 }
 

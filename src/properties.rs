@@ -6,9 +6,11 @@ use proptest::test_runner::RngSeed;
 use crate::baseline;
 use crate::compare::{self, Comparison, Options, Rule};
 use crate::input::read_any;
-use crate::model::text::name_from_bytes;
-use crate::model::{Binding, Body, Definition, Enum, Enumerator, Kind, Library, Member};
-use crate::model::{Record, Symbol, Type, Version, Visibility};
+use crate::model::{
+    Abi, Binding, Body, Definition, Enum, Enumerator, Kind, Library, Member, Record, Symbol, Type,
+    Version, Visibility,
+};
+use crate::names::name_from_bytes;
 use crate::read::{Context, Detail};
 
 fn name() -> impl Strategy<Value = String> {
@@ -43,16 +45,16 @@ fn symbol() -> impl Strategy<Value = Symbol> {
 fn library() -> impl Strategy<Value = Library> {
     (prop::collection::vec(symbol(), 0..8), name(), any::<i128>()).prop_map(
         |(symbols, name, value)| {
-            let mut library = Library { symbols, ..Library::default() };
+            let mut library = Library::from(Abi { symbols, ..Abi::default() });
             let mut define = |name: String, body| {
-                Type::Named(library.types.push(Definition { body, ..Definition::opaque(name) }))
+                Type::Named(library.abi.types.push(Definition { body, ..Definition::opaque(name) }))
             };
             let enumerators = vec![Enumerator { name: name.clone(), value }];
             let ty = define(format!("enum {name}"), Body::Enum(Enum { size: 16, enumerators }));
             let members = vec![Member { name: name.clone(), bit_offset: 0, width: None, ty }];
             let ty = define(name, Body::Record(Record { size: 16, members, ..Record::default() }));
-            library.normalise();
-            library.symbols.iter_mut().for_each(|symbol| {
+            library.abi.sort_and_merge();
+            library.abi.symbols.iter_mut().for_each(|symbol| {
                 (symbol.repeats, symbol.ty) = (0, Some(Type::pointer_to(ty.clone())))
             });
             library
@@ -80,7 +82,7 @@ proptest! {
     fn a_baseline_survives_writing_and_reading(library in library()) {
         let text = baseline::write([&library]);
         let read = baseline::read(&text).unwrap().remove(0);
-        let untyped = |library: &Library| library.symbols.iter().map(|s| Symbol { ty: None, ..s.clone() }).collect::<Vec<_>>();
+        let untyped = |library: &Library| library.abi.symbols.iter().map(|s| Symbol { ty: None, ..s.clone() }).collect::<Vec<_>>();
         prop_assert_eq!(untyped(&read), untyped(&library));
         prop_assert_eq!(baseline::write([&read]), text);
         prop_assert!(compare(&library, &read).findings.is_empty());
@@ -90,15 +92,15 @@ proptest! {
     fn another_yaml_reader_sees_the_same_names(library in library()) {
         let document: serde_yaml::Value = serde_yaml::from_str(&baseline::write([&library])).unwrap();
         let keys: Vec<_> = document["symbols"].as_mapping().unwrap().keys().map(|key| key.as_str().unwrap()).collect();
-        prop_assert_eq!(keys.len(), library.symbols.len());
-        prop_assert!(library.symbols.iter().all(|symbol| keys.iter().any(|key| key.starts_with(&symbol.spelled()))));
+        prop_assert_eq!(keys.len(), library.abi.symbols.len());
+        prop_assert!(library.abi.symbols.iter().all(|symbol| keys.iter().any(|key| key.starts_with(&symbol.spelled()))));
     }
 
     #[test]
     fn what_is_added_one_way_is_removed_the_other(mut a in library(), mut b in library()) {
         for library in [&mut a, &mut b] {
-            library.symbols.retain(|symbol| symbol.node().is_none());
-            library.nodes.clear();
+            library.abi.symbols.retain(|symbol| symbol.node().is_none());
+            library.abi.nodes.clear();
         }
         let (forth, back) = (compare(&a, &b), compare(&b, &a));
         prop_assert_eq!(subjects(&forth, Rule::SymbolAdded), subjects(&back, Rule::SymbolRemoved));
@@ -112,7 +114,7 @@ proptest! {
     ) {
         let read = |rows: &[String]| {
             let text = rows.concat() + "                 U free@GLIBC_2.2.5\n";
-            baseline::write(&read_any(text.as_bytes(), None, &Context::bare("in", Detail::Symbols)).unwrap())
+            baseline::write(&read_any(text.as_bytes(), None, &Context::bare("in", Detail::Symbols), &Default::default()).unwrap())
         };
         let mut sorted = rows.clone();
         sorted.sort();

@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::model::text::{is_unprintable, nearest};
+use crate::text::{is_unprintable, nearest};
 
 pub fn from_str<T: DeserializeOwned>(text: &str) -> Result<T> {
     check_merged(text)?;

@@ -2,13 +2,13 @@
 
 mod document;
 mod read;
-mod soundness;
 mod type_syntax;
+mod validate;
 mod write;
 
 pub use document::Document;
 pub use read::{is_baseline, read};
-pub use soundness::{refuse_incomplete, require_sound};
+pub use validate::{refuse_incomplete, require_sound};
 pub use write::write;
 
 /// The format that this version writes, and the newest that it reads.

@@ -9,10 +9,12 @@ use super::document::{Document, Entries, Fact, NodeEntry, Number, Optional, Patt
 use super::document::{SymbolEntry, TextOr, TypeEntry};
 use super::{CLOSING, FORMAT, LineIndex, NO_NODE, OPENING, type_syntax};
 use crate::error::{Error, Result};
-use crate::model::text::shortened;
-use crate::model::{self, Base, Binding, Body, Definition, Disposable, Enum, Enumerator, Kind};
-use crate::model::{Library, Member, Naming, Node, Pattern, PatternSyntax, Record, Requirement};
-use crate::model::{Symbol, Target, Type, TypeId, Version, Virtual, Visibility};
+use crate::model::{
+    Abi, Base, Binding, Body, Definition, Enum, Enumerator, Evidence, History, InputKind, Kind,
+    Library, Member, Naming, NoTypes, Node, Optionality, Pattern, PatternSyntax, Record,
+    Requirement, Symbol, Type, TypeId, Version, Virtual, Visibility,
+};
+use crate::text::shortened;
 use crate::yaml;
 
 const RESTORE: &str = "restore it from version control, or write it again with `symgate dump`";
@@ -86,44 +88,49 @@ fn library(document: Document) -> Result<Library, Fault> {
     let default_naming = if document.library.is_some() { Naming::Soname } else { Naming::Unknown };
     let requirement = |(library, versions)| Requirement { library, versions };
     let mut library = Library {
-        name: document.library,
-        naming: document.named_by.unwrap_or(default_naming),
-        target: document.target.map(Target),
-        compatibility: document.compatibility,
-        release: document.release,
-        incomplete: document.incomplete,
-        omits: document.omits,
-        accepted: document.accepted,
-        reexports: document.reexports,
-        patterns: document.patterns.into_iter().map(pattern).collect::<Result<_, _>>()?,
-        untyped_because: Some("is a baseline without types".to_owned()),
+        abi: Abi {
+            name: document.library,
+            naming: document.named_by.unwrap_or(default_naming),
+            target: document.target.map(crate::target::named),
+            compatibility: document.compatibility,
+            incomplete: document.incomplete,
+            omits: document.omits,
+            reexports: document.reexports,
+            patterns: document.patterns.into_iter().map(pattern).collect::<Result<_, _>>()?,
+            ..Abi::default()
+        },
+        history: History { release: document.release, accepted: document.accepted },
+        evidence: Evidence { untyped_because: Some(NoTypes::Baseline), ..Evidence::default() },
         ..Library::default()
     };
     // Only a binary tells what it needs, and only a binary shows its nodes' parents and order.
-    library.nodes = nodes(document.nodes.unwrap_or_default(), document.requires.is_some());
-    library.requires = document.requires.map(|all| all.0.into_iter().map(requirement).collect());
-    (library.has_version_table, library.is_baseline) = (true, true);
-    library.normalise();
+    library.abi.nodes = nodes(document.nodes.unwrap_or_default(), document.requires.is_some());
+    library.abi.requires =
+        document.requires.map(|all| all.0.into_iter().map(requirement).collect());
+    library.evidence.has_version_table = true;
+    library.evidence.input = InputKind::Baseline;
+    library.abi.sort_and_merge();
 
     let types = document.types.unwrap_or_default().0;
     let mut declare =
-        |name: &String| (name.clone(), library.types.push(Definition::opaque(name.clone())));
+        |name: &String| (name.clone(), library.abi.types.push(Definition::opaque(name.clone())));
     let names: Names = types.iter().map(|(name, _)| declare(name)).collect();
     for (name, entry) in types {
         let id = names[&name];
-        library.types[id].body = body(entry, &names).map_err(|cause| (name, cause))?;
+        library.abi.types[id].body = body(entry, &names).map_err(|cause| (name, cause))?;
     }
-    let nodes = library.nodes.iter().map(|node| (&*node.name, &node.name)).collect();
+    let nodes = library.abi.nodes.iter().map(|node| (&*node.name, &node.name)).collect();
     let read_symbol = |(key, entry): (String, _)| {
         symbol(&key, entry, &nodes, &document.unknown, &names).map_err(|cause| (key, cause))
     };
-    library.symbols = document.symbols.0.into_iter().map(read_symbol).collect::<Result<_, _>>()?;
+    library.abi.symbols =
+        document.symbols.0.into_iter().map(read_symbol).collect::<Result<_, _>>()?;
 
     let repeats =
-        |library: &Library| library.symbols.iter().map(|s| u64::from(s.repeats)).sum::<u64>();
+        |library: &Library| library.abi.symbols.iter().map(|s| u64::from(s.repeats)).sum::<u64>();
     let stated = repeats(&library);
-    library.normalise();
-    match library.symbols.iter().find(|symbol| symbol.repeats > 0) {
+    library.abi.sort_and_merge();
+    match library.abi.symbols.iter().find(|symbol| symbol.repeats > 0) {
         Some(symbol) if repeats(&library) > stated => Err((
             symbol.spelled(),
             "it is listed both as the default version and as not".to_owned(),
@@ -138,12 +145,13 @@ fn nodes(entries: Entries<NodeEntry>, from_binary: bool) -> Vec<Node> {
         parents: (from_binary || !entry.parents.is_empty())
             .then(|| entry.parents.into_iter().map(Arc::from).collect()),
         first: entry.first == Some(true),
+        private: false,
         unreleased: entry.unreleased,
         since: entry.since.map(Arc::from),
         name: name.into(),
     };
     let mut nodes: Vec<Node> = entries.0.into_iter().map(node).collect();
-    let lowest = nodes.iter_mut().min_by(|a, b| model::text::version_order(&a.name, &b.name));
+    let lowest = nodes.iter_mut().min_by(|a, b| crate::names::version_order(&a.name, &b.name));
     if let Some(lowest) = lowest.filter(|_| order_is_implied) {
         lowest.first = true;
     }
@@ -160,7 +168,7 @@ fn pattern(entry: PatternEntry) -> Result<Pattern, Fault> {
         _ => return Err(fault("each needs one of name, glob, regex and node-regex".to_owned())),
     };
     if matches!(syntax, PatternSyntax::Regex | PatternSyntax::NodeRegex) {
-        model::regex(&text).map_err(|error| fault(error.to_string()))?;
+        crate::names::regex(&text).map_err(|error| fault(error.to_string()))?;
     }
     let PatternEntry { node, demangled, optional, local, .. } = entry;
     Ok(Pattern { text, syntax, demangled, node: node.map(Arc::from), optional, local })
@@ -201,9 +209,9 @@ fn symbol(
             .or((kind == Some(Kind::Object) && knows(Fact::Writable)).then_some(true)),
         binding: entry.binding.or(knows(Fact::Binding).then_some(Binding::Global)),
         visibility: entry.visibility.or(knows(Fact::Visibility).then_some(Visibility::Default)),
-        disposable: entry.optional.map(|why| match why {
-            Optional::Tagged => Disposable::Optional,
-            Optional::MaybeInline => Disposable::MaybeInline,
+        optionality: entry.optional.map(|why| match why {
+            Optional::Tagged => Optionality::Tagged,
+            Optional::MaybeInline => Optionality::MaybeInline,
         }),
         spelling: entry.spelling,
         repeats: entry.repeats,

@@ -30,7 +30,7 @@ impl Parser<'_> {
     }
 
     fn unexpected(&self, expected: &str) -> String {
-        format!("expected {expected} before `{}`", crate::model::text::shortened(self.rest, 40))
+        format!("expected {expected} before `{}`", crate::text::shortened(self.rest, 40))
     }
 
     fn any(&mut self, depth: usize) -> Result<Type, String> {

@@ -7,10 +7,12 @@ use serde::Serialize;
 
 use super::document::{Fact, Optional};
 use super::{CLOSING, FORMAT, NO_NODE, OPENING};
-use crate::model::demangle::demangle;
-use crate::model::text::{printable, shortened};
-use crate::model::{Binding, Body, Disposable, Enumerator, Kind, Library, Naming, PatternSyntax};
-use crate::model::{Record, Spelling, Symbol, Type, Types, Version, Visibility};
+use crate::model::{
+    Binding, Body, Enumerator, Kind, Library, Naming, Optionality, PatternSyntax, Record, Spelling,
+    Symbol, Type, Types, Version, Visibility,
+};
+use crate::names::demangle::demangle;
+use crate::text::{printable, shortened};
 use crate::yaml::{list, scalar, write_key};
 
 const FACTS: [Fact; 7] = [
@@ -32,12 +34,20 @@ pub fn write<'a>(libraries: impl IntoIterator<Item = &'a Library>) -> String {
     for (position, library) in libraries.iter().enumerate() {
         out.push_str(if position > 0 { "---\n" } else { "" });
         // A file's name is no part of its ABI, and is needed only to tell libraries apart.
-        write_identity(&mut out, library, library.naming == Naming::Soname || libraries.len() > 1);
+        write_identity(
+            &mut out,
+            library,
+            library.abi.naming == Naming::Soname || libraries.len() > 1,
+        );
         let symbols: Vec<&Symbol> =
-            library.by_node().into_iter().flat_map(|(_, all)| all).collect();
+            library.abi.by_node().into_iter().flat_map(|(_, all)| all).collect();
         let unknown = unknown_to_all(&symbols);
         write_line(&mut out, "unknown", (!unknown.is_empty()).then(|| words(&unknown)));
-        write_line(&mut out, "omits", (!library.omits.is_empty()).then(|| words(&library.omits)));
+        write_line(
+            &mut out,
+            "omits",
+            (!library.abi.omits.is_empty()).then(|| words(&library.abi.omits)),
+        );
         write_accepted(&mut out, library);
         write_requirements(&mut out, library);
         write_nodes(&mut out, library);
@@ -91,20 +101,20 @@ fn write_line(out: &mut String, key: &str, value: Option<impl Display>) {
 }
 
 fn write_identity(out: &mut String, library: &Library, with_name: bool) {
-    let name = library.name.as_deref().filter(|_| with_name);
+    let name = library.abi.name.as_deref().filter(|_| with_name);
     let implied = if name.is_some() { Naming::Soname } else { Naming::Unknown };
     write_line(out, "format", Some(FORMAT));
     write_line(out, "library", name.map(scalar));
-    write_line(out, "named-by", (library.naming != implied).then(|| word(library.naming)));
-    write_line(out, "target", library.target.as_ref().map(|target| scalar(&target.0)));
-    write_line(out, "compatibility", library.compatibility.as_deref().map(scalar));
-    write_line(out, "release", library.release.as_deref().map(scalar));
-    write_line(out, "incomplete", library.incomplete.as_deref().map(scalar));
+    write_line(out, "named-by", (library.abi.naming != implied).then(|| word(library.abi.naming)));
+    write_line(out, "target", library.abi.target.as_ref().map(|target| scalar(target.name())));
+    write_line(out, "compatibility", library.abi.compatibility.as_deref().map(scalar));
+    write_line(out, "release", library.history.release.as_deref().map(scalar));
+    write_line(out, "incomplete", library.abi.incomplete.as_deref().map(scalar));
 }
 
 fn write_accepted(out: &mut String, library: &Library) {
-    out.push_str(if library.accepted.is_empty() { "" } else { "accepted:\n" });
-    for entry in &library.accepted {
+    out.push_str(if library.history.accepted.is_empty() { "" } else { "accepted:\n" });
+    for entry in &library.history.accepted {
         Fields::default()
             .text("rule", Some(&entry.rule))
             .text("subject", Some(&entry.subject))
@@ -116,7 +126,7 @@ fn write_accepted(out: &mut String, library: &Library) {
 }
 
 fn write_requirements(out: &mut String, library: &Library) {
-    if let Some(requires) = &library.requires {
+    if let Some(requires) = &library.abi.requires {
         out.push_str(if requires.is_empty() { "requires: {}\n" } else { "requires:\n" });
         let mut sorted: Vec<_> = requires.iter().collect();
         sorted.sort_by_key(|requirement| &requirement.library);
@@ -126,13 +136,17 @@ fn write_requirements(out: &mut String, library: &Library) {
             out.extend([" ", &list(&requirement.versions), "\n"]);
         }
     }
-    write_line(out, "reexports", (!library.reexports.is_empty()).then(|| list(&library.reexports)));
+    write_line(
+        out,
+        "reexports",
+        (!library.abi.reexports.is_empty()).then(|| list(&library.abi.reexports)),
+    );
 }
 
 fn write_nodes(out: &mut String, library: &Library) {
-    out.push_str(if library.nodes.is_empty() { "" } else { "nodes:\n" });
-    for (position, node) in library.nodes.iter().enumerate() {
-        let is_implied = position == 0 && library.requires.is_some();
+    out.push_str(if library.abi.nodes.is_empty() { "" } else { "nodes:\n" });
+    for (position, node) in library.abi.nodes.iter().enumerate() {
+        let is_implied = position == 0 && library.abi.requires.is_some();
         write_key(out, "  ", &node.name);
         Fields::default()
             .add("parents", node.parents.as_deref().filter(|all| !all.is_empty()).map(list))
@@ -172,11 +186,11 @@ fn symbol_line(symbol: &Symbol, library: &Library, unknown_to_all: &[Fact]) -> S
     let is_unknown =
         |fact: &Fact| knows(symbol, *fact) == Some(false) && !unknown_to_all.contains(fact);
     let unknown: Vec<Fact> = FACTS.into_iter().filter(is_unknown).collect();
-    let optional = symbol.disposable.map(|why| match why {
-        Disposable::MaybeInline => Optional::MaybeInline,
+    let optional = symbol.optionality.map(|why| match why {
+        Optionality::MaybeInline => Optional::MaybeInline,
         _ => Optional::Tagged,
     });
-    let ty = symbol.ty.as_ref().map(|ty| library.types.show(ty));
+    let ty = symbol.ty.as_ref().map(|ty| library.abi.types.show(ty));
     let mut fields = Fields::default();
     fields
         .add("kind", symbol.kind.filter(|kind| *kind != Kind::Function).map(Kind::name))
@@ -210,8 +224,8 @@ fn symbol_line(symbol: &Symbol, library: &Library, unknown_to_all: &[Fact]) -> S
 }
 
 fn write_patterns(out: &mut String, library: &Library) {
-    out.push_str(if library.patterns.is_empty() { "" } else { "patterns:\n" });
-    for pattern in &library.patterns {
+    out.push_str(if library.abi.patterns.is_empty() { "" } else { "patterns:\n" });
+    for pattern in &library.abi.patterns {
         let syntax = match pattern.syntax {
             PatternSyntax::Literal => "name",
             PatternSyntax::Glob => "glob",
@@ -229,8 +243,8 @@ fn write_patterns(out: &mut String, library: &Library) {
 }
 
 fn write_types(out: &mut String, library: &Library) {
-    let types = &library.types;
-    let mut visible = library.reached_types();
+    let types = &library.abi.types;
+    let mut visible = library.abi.reached_types();
     visible.sort_by_key(|&id| &types[id].name);
     // Opaque types of one name are one entry.
     visible.dedup_by_key(|id| &types[*id].name);

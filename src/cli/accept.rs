@@ -13,9 +13,9 @@ use crate::baseline;
 use crate::compare::{Finding, Rule};
 use crate::error::{Error, Result};
 use crate::input::files;
-use crate::model::text::count;
 use crate::policy::{Verdict, ledger};
 use crate::report::{Report, text};
+use crate::text::pluralize;
 
 #[derive(Args, Default)]
 pub struct Arguments {
@@ -45,7 +45,7 @@ struct Decisions {
 /// Returns a failing verdict if changes were refused, in which case none of theirs were written.
 pub fn run(arguments: &Arguments) -> Result<Verdict> {
     if arguments.reason.as_ref().is_some_and(|reason| reason.trim().is_empty()) {
-        return Err(Error::new("the reason is empty").help("say why the break is acceptable"));
+        return Err(Error::settings("the reason is empty").help("say why the break is acceptable"));
     }
     let project = Project::find(&arguments.location)?;
     let mut refused = Report::default();
@@ -58,7 +58,7 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
             &arguments.reading.settings(),
         )? {
             job.build
-                .libraries()
+                .loaded()
                 .try_for_each(|library| baseline::require_sound(library, &job.build.label))?;
             let results = job.compare_with_current()?;
             let decisions = match (arguments.interactive, &arguments.reason) {
@@ -74,7 +74,7 @@ pub fn run(arguments: &Arguments) -> Result<Verdict> {
                 decisions.reason(finding).or(arguments.reason.clone())
             });
             next.iter_mut().for_each(|library| {
-                library.symbols.retain(|symbol| !decisions.declined.contains(&symbol.spelled()))
+                library.abi.symbols.retain(|symbol| !decisions.declined.contains(&symbol.spelled()))
             });
             let text = baseline::write(&next);
             if job.baseline.as_ref().is_some_and(|current| *current.text == text) {
@@ -144,7 +144,7 @@ fn review(job: &Job, results: &[Judged], given_reason: Option<&str>) -> Result<O
         let question = format!(
             "[{} of {}] a = accept, A = accept the rest, r = reject, s = skip, q = quit",
             position + 1,
-            count(findings.len(), "finding")
+            pluralize(findings.len(), "finding")
         );
         let choice = loop {
             match ask(&question).as_deref() {

@@ -10,7 +10,7 @@ use super::output::Reporting;
 use super::project::{Project, settings_section};
 use crate::compare::Rule;
 use crate::error::{Error, Result};
-use crate::input::{Input, Loader};
+use crate::input::{Input, InputReader};
 use crate::policy::{Settings, ledger};
 use crate::read::listing;
 use crate::report::{Format, Report, Section, Subject};
@@ -90,7 +90,7 @@ impl OneSide {
 
 pub fn run(arguments: &Arguments) -> Result<u8> {
     if arguments.old == Path::new("-") && arguments.new == Path::new("-") {
-        return Err(Error::new("only one side can be standard input"));
+        return Err(Error::settings("only one side can be standard input"));
     }
     let configured = arguments
         .config
@@ -104,15 +104,15 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
         .with(arguments.judging.settings());
     let [old_settings, new_settings] =
         arguments.sides.settings().map(|own| settings.clone().with(own));
-    let open = |settings: &Settings, path: &Path| -> Result<(Loader, Input)> {
-        let loader = Loader::new(settings)?;
+    let open = |settings: &Settings, path: &Path| -> Result<(InputReader, Input)> {
+        let loader = InputReader::new(&settings.read_options())?;
         loader.open(path).map(|input| (loader, input))
     };
     let (old, new) =
         rayon::join(|| open(&old_settings, &arguments.old), || open(&new_settings, &arguments.new));
     let ((old_loader, mut old), (new_loader, mut new)) = (old?, new?);
     narrow(&mut old, &mut new, arguments.library.as_deref())?;
-    old.libraries_mut().for_each(ledger::forget_history);
+    old.loaded_mut().for_each(ledger::forget_history);
 
     let mut judge = Judge::new(settings, &new_loader)?;
     judge.allows_other_targets = arguments.any_target;
@@ -149,10 +149,11 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
 
 /// One library is compared with its counterpart among several; the others are not asked about.
 fn narrow(old: &mut Input, new: &mut Input, chosen: Option<&str>) -> Result<()> {
-    let is_several =
-        |input: &Input| input.members.iter().any(|member| member.name() != input.members[0].name());
+    let is_several = |input: &Input| {
+        input.libraries.iter().any(|member| member.name() != input.libraries[0].name())
+    };
     let lone_name = |input: &Input| {
-        (!input.is_collection && !is_several(input)).then(|| input.members[0].name().to_owned())
+        (!input.is_collection && !is_several(input)).then(|| input.libraries[0].name().to_owned())
     };
     let name = chosen.map(str::to_owned).or_else(|| lone_name(old)).or_else(|| lone_name(new));
     [old, new]

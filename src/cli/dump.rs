@@ -7,8 +7,8 @@ use clap::Args;
 use super::options::Reading;
 use super::output::{print, say, tell};
 use crate::error::Result;
-use crate::input::{Loader, files};
-use crate::model::Library;
+use crate::input::{InputReader, files};
+use crate::model::{InputKind, Library};
 use crate::read::Detail;
 use crate::report::dump::{self, Format};
 use crate::{baseline, timings};
@@ -34,36 +34,43 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<u8> {
-    let mut loader = Loader::new(&arguments.reading.settings())?;
+    let mut options = arguments.reading.settings().read_options();
     if arguments.format == Format::List || arguments.locals {
-        loader.detail = Detail::Symbols;
+        options.detail = Detail::Symbols;
     }
+    let loader = InputReader::new(&options)?;
     let mut input = loader.open(&arguments.input)?;
     arguments.library.iter().try_for_each(|name| input.select(name))?;
     let unread = std::mem::take(&mut input.errors);
     loader.read_all(&mut input)?;
-    let libraries: Vec<&Library> = input.libraries().collect();
+    let libraries: Vec<&Library> = input.loaded().collect();
 
     let is_view = arguments.locals || matches!(arguments.format, Format::List | Format::Json);
     for library in &libraries {
         if !is_view {
             baseline::refuse_incomplete(library).map_err(|error| error.in_file(&input.label))?;
-        } else if let Some(why) = &library.incomplete {
+        } else if let Some(why) = &library.abi.incomplete {
             let shows =
-                if library.symbols.is_empty() { "shows no exports" } else { "is incomplete" };
+                if library.abi.symbols.is_empty() { "shows no exports" } else { "is incomplete" };
             tell("warning", &format!("{} {shows}: {why}", input.label));
         }
         library
+            .evidence
             .debug_faults
             .iter()
-            .for_each(|fault| tell("warning", &format!("{}: {fault}", library.label())));
-        library.notes.iter().for_each(|note| tell("note", &format!("{}: {note}", input.label)));
+            .for_each(|fault| tell("warning", &format!("{}: {fault}", library.abi.label())));
+        library
+            .evidence
+            .remarks
+            .iter()
+            .map(crate::report::remark)
+            .for_each(|note| tell("note", &format!("{}: {note}", input.label)));
     }
-    if let ([library], Detail::Types) = (&libraries[..], loader.detail)
-        && let Some(why) = library
-            .untyped_because
-            .as_ref()
-            .filter(|_| !library.is_baseline && !library.has_types())
+    if let ([library], Detail::Types) = (&libraries[..], options.detail)
+        && let Some(why) =
+            library.evidence.untyped_because.as_ref().map(crate::report::no_types).filter(|_| {
+                library.evidence.input != InputKind::Baseline && !library.abi.has_types()
+            })
     {
         tell("note", &format!("no types: {} {why}", input.label));
     }
@@ -78,8 +85,9 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
         None => print(&text)?,
     }
     unread.iter().for_each(|(_, error)| say(&format!("error: {error}")));
-    let lacks_evidence =
-        |library: &&Library| !library.debug_faults.is_empty() || library.incomplete.is_some();
+    let lacks_evidence = |library: &&Library| {
+        !library.evidence.debug_faults.is_empty() || library.abi.incomplete.is_some()
+    };
     let status =
         match (unread.is_empty(), libraries.iter().any(lacks_evidence) && !arguments.locals) {
             (false, _) => 2,

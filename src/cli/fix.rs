@@ -20,18 +20,18 @@ pub fn fix(
     let private = settings.private_nodes();
     let is_new = |symbol: &&Symbol| match (symbol.node(), baseline) {
         (None, _) => {
-            script.library.versions_of(&symbol.name).is_empty()
-                && baseline.is_none_or(|b| b.versions_of(&symbol.name).is_empty())
+            script.library.abi.versions_of(&symbol.name).is_empty()
+                && baseline.is_none_or(|b| b.abi.versions_of(&symbol.name).is_empty())
         }
         (Some(node), Some(baseline)) => {
-            baseline.has_shipped(node)
+            baseline.abi.has_shipped(node)
                 && !private.contains(node)
-                && baseline.versions_of(&symbol.name).is_empty()
+                && baseline.abi.versions_of(&symbol.name).is_empty()
         }
         (Some(_), None) => false,
     };
     let mut fresh: Vec<&str> =
-        library.interface().filter(is_new).map(|symbol| &*symbol.name).collect();
+        library.abi.interface().filter(is_new).map(|symbol| &*symbol.name).collect();
     fresh.dedup();
     if fresh.is_empty() {
         return Ok(None);

@@ -48,7 +48,7 @@ pub fn run(what: &What) -> Result<()> {
         }
         What::Man { folder } => std::fs::create_dir_all(folder)
             .and_then(|()| clap_mangen::generate_to(command, folder))
-            .map_err(|error| Error::io("write man pages there", folder, &error)),
+            .map_err(|error| Error::io("write man pages there", folder, error)),
         What::Rules => print(&explain::manual()),
         What::Schema { of } => {
             let settings = SchemaSettings::draft2020_12();

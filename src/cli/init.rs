@@ -11,10 +11,11 @@ use super::project::CONFIG;
 use crate::baseline;
 use crate::error::{Error, Result};
 use crate::input::script::read_script;
-use crate::input::{Input, Loader, Member, files, glob};
-use crate::model::text::{count, library_stem, some_of};
+use crate::input::{Input, InputLibrary, InputReader, files, glob};
 use crate::model::{Definition, Library};
+use crate::names::library_stem;
 use crate::policy::ledger;
+use crate::text::{list_truncated, pluralize};
 use crate::yaml::{list, scalar};
 
 #[derive(Args)]
@@ -37,7 +38,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<u8> {
     let folder = files::folder_of(&arguments.config);
-    let loader = Loader::new(&arguments.reading.settings())?;
+    let loader = InputReader::new(&arguments.reading.settings().read_options())?;
     let mut config = format!(
         "# The libraries that `symgate check` guards. Paths are relative to this file.\nformat: 1\n{}libraries:\n",
         shared_settings(&arguments.reading, folder)
@@ -51,9 +52,9 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
             status = 2;
         }
         loader.read_all(&mut input)?;
-        input.libraries_mut().for_each(ledger::forget_history);
-        let members: Vec<(&Member, &Library)> =
-            input.members.iter().zip(input.libraries()).collect();
+        input.loaded_mut().for_each(ledger::forget_history);
+        let members: Vec<(&InputLibrary, &Library)> =
+            input.libraries.iter().zip(input.loaded()).collect();
         // The slices of a universal binary are one entry.
         let entries: Vec<_> = members
             .chunk_by(|(a, _), (b, _)| (&a.label, a.name()) == (&b.label, b.name()))
@@ -109,7 +110,7 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
     Ok(status)
 }
 
-fn open(loader: &Loader, path: &Path) -> Result<Input> {
+fn open(loader: &InputReader, path: &Path) -> Result<Input> {
     let input = loader.open(path)?;
     if !path.is_file() && !path.is_dir() {
         return Err(Error::new("`check` could not read this again")
@@ -120,21 +121,25 @@ fn open(loader: &Loader, path: &Path) -> Result<Input> {
 }
 
 fn describe(path: &Path, library: &Library, symbols_only: bool) -> String {
-    let typed = library.interface().filter(|symbol| symbol.ty.is_some()).count();
-    let types = match &library.untyped_because {
+    let typed = library.abi.interface().filter(|symbol| symbol.ty.is_some()).count();
+    let types = match library.evidence.untyped_because.as_ref().map(crate::report::no_types) {
         _ if typed > 0 => format!(", {typed} with types"),
         Some(why) if !symbols_only => format!("; no types, since it {why}"),
         _ => String::new(),
     };
-    let definitions = library.reached_types().into_iter().map(|id| &library.types[id]);
+    let definitions = library.abi.reached_types().into_iter().map(|id| &library.abi.types[id]);
     let mut names: Vec<&str> =
         definitions.filter(|d| d.private).map(Definition::bare_name).collect();
     names.sort_unstable();
     let private = match names.len() {
         0 => String::new(),
-        _ => format!("; private, and so not guarded: {}", some_of(&names, 5)),
+        _ => format!("; private, and so not guarded: {}", list_truncated(&names, 5)),
     };
-    format!("{}: {}{types}{private}", path.display(), count(library.interface().count(), "export"))
+    format!(
+        "{}: {}{types}{private}",
+        path.display(),
+        pluralize(library.abi.interface().count(), "export")
+    )
 }
 
 /// A name that is safe as a file name whatever the soname holds.
@@ -151,7 +156,7 @@ fn unique_name(soname: &str, taken: &mut Vec<String>) -> String {
 
 /// A link such as `libtide.so` still leads to the library once its version has changed.
 fn lasting_name(file: &Path, soname: &str) -> PathBuf {
-    let soname = crate::model::text::file_name(soname);
+    let soname = crate::names::file_name(soname);
     let unversioned = soname.find(".so.").map_or(soname, |end| &soname[..end + 3]);
     let mut links = [unversioned, soname].into_iter().map(|name| file.with_file_name(name));
     links

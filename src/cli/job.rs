@@ -9,7 +9,7 @@ use crate::baseline;
 use crate::compare::{Finding, Rule, needs};
 use crate::error::{Error, Result};
 use crate::input::script::read_script;
-use crate::input::{Input, Loader};
+use crate::input::{Input, InputReader};
 use crate::model::Library;
 use crate::policy::config::Entry;
 use crate::policy::{self, Settings, Verdict, ledger};
@@ -22,7 +22,7 @@ pub struct Job {
     pub entry: Entry,
     pub target: Option<String>,
     pub judge: Judge,
-    pub loader: Loader,
+    pub loader: InputReader,
     pub build: Input,
     pub script_path: Option<PathBuf>,
     pub baseline_path: PathBuf,
@@ -42,11 +42,14 @@ impl Baseline {
             input_format: Some(Format::Baseline),
             ..Settings::default()
         };
-        Ok(Self { input: Loader::new(&only)?.open_text(label, &text)?, text: text.into() })
+        Ok(Self {
+            input: InputReader::new(&only.read_options())?.open_text(label, &text)?,
+            text: text.into(),
+        })
     }
 
     pub fn library(&self, index: Option<usize>) -> Option<&Library> {
-        self.input.libraries().nth(index?)
+        self.input.loaded().nth(index?)
     }
 }
 
@@ -66,7 +69,7 @@ impl Job {
     }
 
     pub fn built(&self, index: Option<usize>) -> Option<&Library> {
-        self.build.libraries().nth(index?)
+        self.build.loaded().nth(index?)
     }
 
     pub fn existing_baseline(&self) -> Result<&Baseline> {
@@ -101,7 +104,7 @@ impl Job {
         let settings = &self.judge.settings;
         for judged in results {
             let Some((index, library)) = judged.new.zip(self.built(judged.new)) else { continue };
-            let member = &self.build.members[index];
+            let member = &self.build.libraries[index];
             let mut findings = Vec::new();
             if let Some(script) = &script {
                 let linted = Linted { loader: &self.loader, input: &self.build, member, library };
@@ -133,12 +136,15 @@ impl Job {
                 None => new.clone(),
             }
         };
-        let mut next: Vec<Library> = self.build.libraries().enumerate().map(advance).collect();
+        let mut next: Vec<Library> = self.build.loaded().enumerate().map(advance).collect();
         // A library that is gone leaves its record with the first of the others.
         if let Some(first) = next.first_mut() {
             let gone = results.iter().filter(|judged| judged.new.is_none());
             let removals = gone.flat_map(Judged::findings);
-            first.accepted.extend(removals.map(|finding| ledger::entry(finding, reason(finding))));
+            first
+                .history
+                .accepted
+                .extend(removals.map(|finding| ledger::entry(finding, reason(finding))));
         }
         next
     }
@@ -148,7 +154,7 @@ impl Job {
         let Some(current) = &self.baseline else { return Ok(None) };
         let results = self.compare(current)?;
         let next = self.next_baseline(&results, |_| None);
-        let is_current = baseline::write(&next) == baseline::write(current.input.libraries());
+        let is_current = baseline::write(&next) == baseline::write(current.input.loaded());
         let fails = Verdict::of(results.iter().flat_map(Judged::findings)) > Verdict::Compatible;
         let is_explained = fails && self.judge.release.is_none();
         let path = self.baseline_path.display().to_string();

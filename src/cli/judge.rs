@@ -9,9 +9,9 @@ use semver::Version;
 use super::output::tell;
 use crate::compare::{self, Comparison, Finding, Options, Rule, set};
 use crate::error::{Error, Result};
-use crate::input::{Input, Loader, Member, files};
-use crate::model::text::{file_name, library_stem};
-use crate::model::{Library, NameSet};
+use crate::input::{Input, InputLibrary, InputReader, files};
+use crate::model::Library;
+use crate::names::{NameSet, file_name, library_stem};
 use crate::policy::abignore::{Scene, Suppressions};
 use crate::policy::usage::Users;
 use crate::policy::{self, Settings, Waivers, advice};
@@ -32,7 +32,7 @@ pub struct Judge {
 #[derive(Clone, Copy)]
 pub struct Side<'a> {
     pub input: &'a Input,
-    pub loader: &'a Loader,
+    pub loader: &'a InputReader,
 }
 
 /// One library's result, with its index among the members of each side that has it.
@@ -49,7 +49,7 @@ impl Judged {
 }
 
 impl Judge {
-    pub fn new(settings: Settings, loader: &Loader) -> Result<Self> {
+    pub fn new(settings: Settings, loader: &InputReader) -> Result<Self> {
         let mut suppressions = Suppressions::default();
         for path in &settings.suppressions {
             suppressions.add(&path.display().to_string(), &files::read_text(path)?)?;
@@ -61,8 +61,8 @@ impl Judge {
             match bytes.filter(|bytes| !read::is_binary(bytes)) {
                 None => users.programs.extend(loader.programs(path)?),
                 Some(bytes) => {
-                    let profile =
-                        read::paste::decode(&bytes).and_then(|text| read::usage::read(&text));
+                    let profile = read::text_cleanup::decode(&bytes)
+                        .and_then(|text| read::usage::read(&text));
                     users.profiles.push((
                         path.display().to_string(),
                         profile.map_err(|e| e.in_file(path.display()))?,
@@ -71,7 +71,7 @@ impl Judge {
             }
         }
         if settings.only_used && users.programs.is_empty() {
-            return Err(Error::new("--only-used needs programs, given with --used-by")
+            return Err(Error::settings("--only-used needs programs, given with --used-by")
                 .help("a profile cannot show that a symbol is unused"));
         }
         let today = jiff::tz::Offset::UTC.to_datetime(jiff::Timestamp::now()).date();
@@ -90,28 +90,29 @@ impl Judge {
     /// Compares the libraries that belong together. One that cannot be read gives an error in
     /// place of its result.
     pub fn compare_all(&self, old: Side, new: Side) -> Vec<Result<Judged>> {
-        let identities =
-            |side: Side| side.input.members.iter().map(|m| m.identity.clone()).collect::<Vec<_>>();
+        let identities = |side: Side| {
+            side.input.libraries.iter().map(|m| m.identity.clone()).collect::<Vec<_>>()
+        };
         let mut pairs = set::pair(&identities(old), &identities(new));
         // A library whose file could not be read has not been removed or added.
-        let is_unread = |side: Side, other: &Member| {
+        let is_unread = |side: Side, other: &InputLibrary| {
             side.input
                 .errors
                 .iter()
                 .any(|(file, _)| library_stem(file) == library_stem(other.name()))
         };
         pairs.retain(|pair| match *pair {
-            (Some(index), None) => !is_unread(new, &old.input.members[index]),
-            (None, Some(index)) => !is_unread(old, &new.input.members[index]),
+            (Some(index), None) => !is_unread(new, &old.input.libraries[index]),
+            (None, Some(index)) => !is_unread(old, &new.input.libraries[index]),
             _ => true,
         });
         let progress = progress_bar(pairs.len());
         let judge = |&(was, is): &(Option<usize>, Option<usize>)| {
             let section = self.compare_pair(
                 old,
-                was.map(|i| &old.input.members[i]),
+                was.map(|i| &old.input.libraries[i]),
                 new,
-                is.map(|i| &new.input.members[i]),
+                is.map(|i| &new.input.libraries[i]),
             );
             progress.inc(1);
             Ok(Judged { old: was, new: is, section: section? })
@@ -133,9 +134,9 @@ impl Judge {
     fn compare_pair(
         &self,
         old_side: Side,
-        was: Option<&Member>,
+        was: Option<&InputLibrary>,
         new_side: Side,
-        is: Option<&Member>,
+        is: Option<&InputLibrary>,
     ) -> Result<Section> {
         let old = was.map(|member| old_side.loader.library(member)).transpose()?;
         let new = is.map(|member| new_side.loader.library(member)).transpose()?;
@@ -157,7 +158,7 @@ impl Judge {
         if let (Some(first), Some(last)) =
             (old.as_deref().or(new.as_deref()), new.as_deref().or(old.as_deref()))
         {
-            if first.name.is_none() && last.name.is_none() {
+            if first.abi.name.is_none() && last.abi.name.is_none() {
                 comparison.library =
                     file_name(if is.is_some() { &new_label } else { &old_label }).to_owned();
             }
@@ -200,7 +201,7 @@ impl Judge {
             relaxed_rules,
             dependencies,
         };
-        match old.target.as_ref().zip(new.target.as_ref()).filter(|(was, is)| was != is) {
+        match old.abi.target.as_ref().zip(new.abi.target.as_ref()).filter(|(was, is)| was != is) {
             None => Ok(compare::compare(old, new, &options)),
             Some((was, is)) if self.allows_other_targets => {
                 let [old, new] = [old, new].map(names_only);
@@ -224,8 +225,9 @@ impl Judge {
 
 /// What means the same on any machine.
 fn names_only(library: &Library) -> Library {
-    let mut library = Library { requires: None, ..library.clone() };
-    library.symbols.iter_mut().for_each(|symbol| (symbol.size, symbol.writable) = (None, None));
+    let mut library = library.clone();
+    library.abi.requires = None;
+    library.abi.symbols.iter_mut().for_each(|symbol| (symbol.size, symbol.writable) = (None, None));
     library
 }
 

@@ -11,10 +11,9 @@ use crate::compare::lint::{self, Subject};
 use crate::compare::{Comparison, Finding};
 use crate::error::{Error, Result};
 use crate::input::script::read_script;
-use crate::input::{Input, Loader, Member, files};
+use crate::input::{Input, InputLibrary, InputReader, files};
 use crate::model::Library;
 use crate::policy::{self, Settings};
-use crate::read::Detail;
 use crate::report::{self, Format, Report, Section};
 
 #[derive(Args)]
@@ -43,9 +42,9 @@ pub struct Arguments {
 
 /// A library, with where it came from.
 pub struct Linted<'a> {
-    pub loader: &'a Loader,
+    pub loader: &'a InputReader,
     pub input: &'a Input,
-    pub member: &'a Member,
+    pub member: &'a InputLibrary,
     pub library: &'a Library,
 }
 
@@ -70,19 +69,19 @@ impl Linted<'_> {
 
 pub fn run(arguments: &Arguments) -> Result<u8> {
     let settings = arguments.reading.settings().with(arguments.levels.settings());
-    let loader = Loader::new(&settings)?;
+    let loader = InputReader::new(&settings.read_options())?;
     let mut input = loader.open(&arguments.library)?;
     let errors = std::mem::take(&mut input.errors).into_iter().map(|(_, error)| error).collect();
     loader.read_all(&mut input)?;
-    let mut shipped_loader = Loader::new(&Settings::default())?;
-    shipped_loader.detail = Detail::Symbols;
+    let shipped_loader =
+        InputReader::new(&Settings { symbols_only: true, ..Settings::default() }.read_options())?;
     let shipped =
         arguments.baseline.as_deref().map(|path| shipped_loader.open(path)).transpose()?;
-    let baseline = shipped.as_ref().and_then(|input| input.libraries().next());
+    let baseline = shipped.as_ref().and_then(|input| input.loaded().next());
     let script = arguments.version_script.as_deref().map(read_script).transpose()?;
 
     if let (true, Some(path), Some(script), Some(library)) =
-        (arguments.fix, &arguments.version_script, &script, input.libraries().next())
+        (arguments.fix, &arguments.version_script, &script, input.loaded().next())
         && let Some(fixed) = fix(script, library, baseline, arguments.node.as_deref(), &settings)
             .map_err(|e| e.in_file(path.display()))?
     {
@@ -93,7 +92,7 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
         say("link the library again, and lint it once more");
         return Ok(0);
     }
-    let section = |(member, library): (&Member, &Library)| {
+    let section = |(member, library): (&InputLibrary, &Library)| {
         let linted = Linted { loader: &loader, input: &input, member, library };
         let mut findings =
             linted.findings(script.as_ref().map(|script| &script.library), baseline, &settings);
@@ -103,7 +102,7 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
             Comparison { library: member.name().to_owned(), findings, ..Comparison::default() };
         Section { comparison, new: member.label.clone(), ..Section::default() }
     };
-    let sections = input.members.iter().zip(input.libraries()).map(section).collect();
+    let sections = input.libraries.iter().zip(input.loaded()).map(section).collect();
     let report = Report { sections, errors, subject: report::Subject::Lint };
     if arguments.reporting.wants(Format::Diff) {
         return Err(Error::new("lint has no two baselines to show a diff of")

@@ -10,8 +10,8 @@ use super::project::Project;
 use crate::compare::process::Process;
 use crate::compare::{Comparison, Rule, needs};
 use crate::error::{Error, Result};
-use crate::input::{Loader, files, process};
-use crate::model::text::split_node;
+use crate::input::{InputReader, files, load_order};
+use crate::names::split_node;
 use crate::policy;
 use crate::read::Detail;
 use crate::report::json::{Document, pretty};
@@ -53,12 +53,14 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
             Error::new(format!("`{ceiling}` is not a version node")).help("write it as GLIBC_2.28")
         );
     }
-    let mut loader = Loader::new(&policy::Settings::default())?;
-    loader.detail = Detail::Imports;
+    let loader = InputReader::new(&crate::config::ReadOptions {
+        detail: Detail::Imports,
+        ..policy::Settings::default().read_options()
+    })?;
     // Read first for its errors, which say more than that no program was found.
     files::read(&arguments.program)?;
     let program = loader.programs(&arguments.program)?.remove(0);
-    let (name, needs) = (program.label().to_owned(), needs::needs(&program));
+    let (name, needs) = (program.abi.label().to_owned(), needs::needs(&program));
     let mut comparison = Comparison {
         library: name.clone(),
         findings: needs::above(&program, &settings.max_requires),
@@ -66,7 +68,7 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
     };
     if !arguments.against.is_empty() {
         describe(
-            &process::assemble(&loader, &arguments.program, program, &arguments.against)?,
+            &load_order::assemble(&loader, &arguments.program, program, &arguments.against)?,
             &mut comparison,
         );
     }

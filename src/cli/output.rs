@@ -73,7 +73,7 @@ fn append_summary(path: &Path, report: &Report) -> Result<()> {
     let text = report::render(report, Format::Markdown, Style::default());
     let file = std::fs::File::options().create(true).append(true).open(path);
     file.and_then(|mut file| file.write_all(text.as_bytes()))
-        .map_err(|error| Error::io("write it", path, &error))
+        .map_err(|error| Error::io("write it", path, error))
 }
 
 /// A closed pipe is no error: the exit status must stay the verdict's.
@@ -94,5 +94,5 @@ pub fn say(line: &str) {
 
 /// A message with text from an input in it.
 pub fn tell(label: &str, text: &str) {
-    say(&format!("{label}: {}", crate::model::text::printable(text)));
+    say(&format!("{label}: {}", crate::text::printable(text)));
 }

@@ -8,11 +8,11 @@ use super::job::{Baseline, Job};
 use super::judge::Judge;
 use crate::compare::{Comparison, Finding};
 use crate::error::{Error, Result};
-use crate::input::{Input, Loader, cargo, files, glob};
-use crate::model::text::{nearest, some_of};
+use crate::input::{Input, InputReader, cargo, files, glob};
 use crate::policy::config::{Config, Entry};
 use crate::policy::{self, Settings};
 use crate::report::Section;
+use crate::text::{list_truncated, nearest};
 
 pub const CONFIG: &str = "symgate.yaml";
 const TARGET: &str = "{target}";
@@ -82,7 +82,7 @@ impl Project {
         if let Some(unknown) = names.iter().find(|name| !libraries.contains_key(*name)) {
             let known: Vec<&str> = libraries.keys().map(String::as_str).collect();
             let help = nearest(unknown, known.iter().copied()).map_or_else(
-                || format!("it has {}", some_of(&known, 10)),
+                || format!("it has {}", list_truncated(&known, 10)),
                 |near| format!("did you mean `{near}`?"),
             );
             return fail(Error::new(format!("it has no library `{unknown}`")).help(help));
@@ -147,7 +147,7 @@ impl Project {
         more: &Settings,
     ) -> Result<Job> {
         let settings = self.settings(entry, target.as_deref()).with(more.clone());
-        let loader = Loader::new(&settings)?;
+        let loader = InputReader::new(&settings.read_options())?;
         let template = entry.baseline_path(name);
         let read_baseline = |target: Option<&str>| {
             let path = self.locate(&template, target);
@@ -164,15 +164,15 @@ impl Project {
         let (build, mut baseline) = (build?, baseline?);
         if waits_for_machine {
             let machine = build
-                .libraries()
-                .find_map(|library| library.target.clone())
-                .filter(|t| !t.0.contains(['/', '.']));
+                .loaded()
+                .find_map(|library| library.abi.target.clone())
+                .filter(|t| !t.name().contains(['/', '.']));
             let unknown = || {
                 Error::new(format!("it does not name its machine, which {TARGET} stands for"))
                     .in_file(&build.label)
                     .help("pass --target")
             };
-            target = Some(machine.ok_or_else(unknown)?.0);
+            target = Some(machine.ok_or_else(unknown)?.name().to_owned());
             baseline = read_baseline(target.as_deref())?;
         }
         let baseline_path = self.locate(&template, target.as_deref());
@@ -190,7 +190,7 @@ impl Project {
         })
     }
 
-    fn build(&self, entry: &Entry, target: Option<&str>, loader: &Loader) -> Result<Input> {
+    fn build(&self, entry: &Entry, target: Option<&str>, loader: &InputReader) -> Result<Input> {
         let paths = match (&entry.cargo, &entry.path) {
             (Some(package), _) => {
                 vec![cargo::build_cdylib(files::folder_of(&self.path), package, target)?]
@@ -209,7 +209,7 @@ impl Project {
             }
             let input = loader.open(&path)?;
             whole.label = input.label;
-            whole.members.extend(input.members);
+            whole.libraries.extend(input.libraries);
             whole.errors.extend(input.errors);
         }
         entry.library.iter().try_for_each(|name| whole.select(name))?;

@@ -58,7 +58,7 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
                 differing.sections.extend(results.into_iter().map(|judged| judged.section));
                 continue;
             }
-            let mut libraries: Vec<Library> = current.input.libraries().cloned().collect();
+            let mut libraries: Vec<Library> = current.input.loaded().cloned().collect();
             for library in &mut libraries {
                 refusals.extend(too_small(name, library, &version));
                 if Bump::pending(library) == Bump::Major && !ledger::has_new_soname(library) {

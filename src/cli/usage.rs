@@ -6,7 +6,7 @@ use clap::{Args, ValueEnum};
 
 use super::output::print;
 use crate::error::Result;
-use crate::input::{Loader, files};
+use crate::input::{InputReader, files};
 use crate::policy::Settings;
 use crate::policy::sighting::sight;
 use crate::read;
@@ -38,13 +38,14 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
     let path = &arguments.profile;
     let profile = read::usage::read(&files::read_text(path)?)
         .map_err(|error| error.in_file(path.display()))?;
-    let loader = Loader::new(&Settings { symbols_only: true, ..Settings::default() })?;
+    let loader =
+        InputReader::new(&Settings { symbols_only: true, ..Settings::default() }.read_options())?;
     let mut input = arguments.library.as_deref().map(|path| loader.open(path)).transpose()?;
     input.iter_mut().try_for_each(|input| loader.read_all(input))?;
     let sightings = input.as_ref().map(|input| {
         let mut all: Vec<_> =
-            input.libraries().map(|library| (library, sight(&profile, library))).collect();
-        all.retain(|(_, sighting)| input.members.len() == 1 || !sighting.seen.is_empty());
+            input.loaded().map(|library| (library, sight(&profile, library))).collect();
+        all.retain(|(_, sighting)| input.libraries.len() == 1 || !sighting.seen.is_empty());
         all
     });
     print(&match (arguments.format, sightings) {

@@ -8,13 +8,14 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{Comparison, patterns};
-use crate::model::demangle::{demangle, folded, skeleton};
-use crate::model::text::{count, some_of};
-use crate::model::{Library, Pattern, PatternSyntax, Spelling, Symbol, Version, mangling};
+use crate::model::{Library, Pattern, PatternSyntax, Spelling, Symbol, Version};
+use crate::names::demangle::{canonical, demangle, name_without_arguments};
+use crate::names::mangling;
+use crate::text::{list_truncated, pluralize};
 
 pub fn align(old: &mut Cow<Library>, new: &mut Cow<Library>, comparison: &mut Comparison) {
     let Comparison { notes, not_compared, .. } = comparison;
-    let (old_patterns, new_patterns) = (old.patterns.clone(), new.patterns.clone());
+    let (old_patterns, new_patterns) = (old.abi.patterns.clone(), new.abi.patterns.clone());
     if !old_patterns.is_empty() {
         patterns::expand(old.to_mut(), new, &new_patterns);
         let kept = BTreeSet::from_iter(&new_patterns);
@@ -23,7 +24,7 @@ pub fn align(old: &mut Cow<Library>, new: &mut Cow<Library>, comparison: &mut Co
         };
         let open: Vec<String> = old_patterns.iter().filter(is_open).map(Pattern::spelled).collect();
         if !open.is_empty() {
-            let wildcards = some_of(&open, 3);
+            let wildcards = list_truncated(&open, 3);
             not_compared.push(format!(
                 "not whether NEW has all that OLD's wildcards matched ({wildcards})"
             ));
@@ -34,12 +35,12 @@ pub fn align(old: &mut Cow<Library>, new: &mut Cow<Library>, comparison: &mut Co
         if presumed > 0 {
             notes.push(format!(
                 "{} of OLD match a pattern in NEW, which does not prove that they exist",
-                count(presumed, "export")
+                pluralize(presumed, "export")
             ));
         }
     }
     let is_inexact =
-        |library: &Library| library.symbols.iter().any(|s| s.spelling != Spelling::Exact);
+        |library: &Library| library.abi.symbols.iter().any(|s| s.spelling != Spelling::Exact);
     let mut loose = 0;
     if is_inexact(old) {
         loose += respell(old.to_mut(), new);
@@ -50,7 +51,7 @@ pub fn align(old: &mut Cow<Library>, new: &mut Cow<Library>, comparison: &mut Co
     if loose > 0 {
         notes.push(format!(
             "{} matched without their parameters, which demanglers spell differently",
-            count(loose, "name")
+            pluralize(loose, "name")
         ));
     }
 }
@@ -81,29 +82,30 @@ struct Aligner<'a> {
 fn respell(library: &mut Library, other: &Library) -> usize {
     let is_unmatched = |symbol: &mut Symbol| {
         symbol.spelling != Spelling::Exact
-            && other.versions_of(&symbol.name).iter().all(|s| s.spelling == Spelling::Exact)
+            && other.abi.versions_of(&symbol.name).iter().all(|s| s.spelling == Spelling::Exact)
     };
     let row = |symbol: Symbol| Row {
         wanted: symbol.repeats.saturating_add(1),
         is_shared: symbol.repeats > 0,
         symbol,
     };
-    let mut rows: Vec<Row> = library.symbols.extract_if(.., is_unmatched).map(row).collect();
+    let mut rows: Vec<Row> = library.abi.symbols.extract_if(.., is_unmatched).map(row).collect();
     // A longer prefix has fewer candidates, so it chooses first.
     rows.sort_by_key(|row| std::cmp::Reverse(row.symbol.name.len()));
-    let is_claimed =
-        |symbol: &Symbol| library.versions_of(&symbol.name).iter().any(|own| agrees(own, symbol));
+    let is_claimed = |symbol: &Symbol| {
+        library.abi.versions_of(&symbol.name).iter().any(|own| agrees(own, symbol))
+    };
     let candidate = |symbol| {
         let readable = match symbol {
             &Symbol { spelling: Spelling::Demangled, ref name, .. } => Some(name.clone()),
             Symbol { name, .. } => demangle(name),
         };
-        Candidate { symbol, folded: readable.as_deref().map(folded), readable, is_taken: false }
+        Candidate { symbol, folded: readable.as_deref().map(canonical), readable, is_taken: false }
     };
     let mut candidates: Vec<Candidate> =
-        other.symbols.par_iter().filter(|symbol| !is_claimed(symbol)).map(candidate).collect();
+        other.abi.symbols.par_iter().filter(|symbol| !is_claimed(symbol)).map(candidate).collect();
     // Rows take the first that fit. If one is left over, let it be one that matters.
-    candidates.sort_by_key(|candidate| !candidate.symbol.is_noise());
+    candidates.sort_by_key(|candidate| !candidate.symbol.is_toolchain_artifact());
     let mut aligner = Aligner { candidates, rows, resolved: Vec::new() };
 
     for same_node in [true, false] {
@@ -111,15 +113,15 @@ fn respell(library: &mut Library, other: &Library) -> usize {
         aligner.match_by(
             same_node,
             |c| c.folded.clone(),
-            |name| Some(folded(without_rust_hash(name))),
+            |name| Some(canonical(without_rust_hash(name))),
         );
         aligner.match_by(same_node, |c| Some(c.symbol.name.clone()), |name| Some(name.to_owned()));
     }
     let exact = aligner.resolved.len();
     aligner.match_by(
         true,
-        |c| c.readable.as_deref().filter(|_| is_hard(c.symbol)).map(skeleton),
-        |name| Some(skeleton(name)),
+        |c| c.readable.as_deref().filter(|_| is_hard(c.symbol)).map(name_without_arguments),
+        |name| Some(name_without_arguments(name)),
     );
     // What cannot be demangled here is unknown, never removed.
     aligner.match_by(
@@ -129,17 +131,17 @@ fn respell(library: &mut Library, other: &Library) -> usize {
     );
     let loose = aligner.resolved.len() - exact;
 
-    library.symbols.append(&mut aligner.resolved);
+    library.abi.symbols.append(&mut aligner.resolved);
     let left = aligner.rows.into_iter().filter(|row| row.wanted > 0);
-    library.symbols.extend(left.map(|row| Symbol { repeats: row.wanted - 1, ..row.symbol }));
-    library.normalise();
+    library.abi.symbols.extend(left.map(|row| Symbol { repeats: row.wanted - 1, ..row.symbol }));
+    library.abi.sort_and_merge();
     loose
 }
 
 /// Whether demanglers are known to differ on it: they do on the parameters of templates, and on
 /// local entities.
 fn is_hard(symbol: &Symbol) -> bool {
-    mangling::outline(&symbol.name)
+    mangling::parts_of(&symbol.name)
         .is_none_or(|outline| outline.is_template || outline.scope_is_template)
 }
 

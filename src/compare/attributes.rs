@@ -2,12 +2,12 @@
 
 use super::matching::Matching;
 use super::{Finding, Rule, Sides};
-use crate::model::text::count;
 use crate::model::{Binding, Kind, Omission, Symbol, Version, Visibility};
+use crate::text::pluralize;
 
 pub fn compare(sides: &Sides, matching: &Matching, findings: &mut Vec<Finding>) {
     let has_exact_kinds =
-        [sides.old, sides.new].iter().all(|side| !side.omits.contains(&Omission::ExactKinds));
+        [sides.old, sides.new].iter().all(|side| !side.abi.omits.contains(&Omission::ExactKinds));
     let moved = matching.moved.iter().map(|moved| (moved.old, moved.new));
     for (old, new) in matching.counterparts().chain(moved) {
         let changes = match kind(old, new, has_exact_kinds) {
@@ -92,7 +92,8 @@ fn writability(old: &Symbol, new: &Symbol) -> Change {
 
 fn linkage(old: &Symbol, new: &Symbol) -> Change {
     // Only what debug info showed to be more than a copy has a type.
-    if new.is_noise() && new.is_weak() && old.ty.is_some() && old.disposable.is_none() {
+    if new.is_toolchain_artifact() && new.is_weak() && old.ty.is_some() && old.optionality.is_none()
+    {
         return Some((Rule::SymbolBecameInline, "is now inline".to_owned(), None));
     }
     let message =
@@ -116,7 +117,7 @@ fn version(sides: &Sides, old: &Symbol, new: &Symbol) -> Option<Finding> {
     let was_linkable = old.version == Version::Unversioned || old.default_mark() == Some(true);
     match new.default_mark()? {
         false if was_linkable => {
-            let versions = sides.new.versions_of(&new.name);
+            let versions = sides.new.abi.versions_of(&new.name);
             match versions.iter().find(|other| other.default_mark() != Some(false)) {
                 None => Some(Finding::about(
                     Rule::DefaultRetired,
@@ -140,11 +141,11 @@ fn ordinals(sides: &Sides, matching: &Matching) -> Option<Finding> {
         Some(format!("{}: {was} -> {is}", old.name))
     };
     let details: Vec<String> = matching.bound.iter().filter_map(change).collect();
-    let message = format!("renumbered {}", count(details.len(), "export"));
+    let message = format!("renumbered {}", pluralize(details.len(), "export"));
     let renumbered =
         matching.bound.iter().filter(|pair| change(pair).is_some()).map(|(old, _)| *old);
     (!details.is_empty()).then(|| {
-        Finding { details, ..Finding::new(Rule::OrdinalChanged, sides.new.label(), message) }
+        Finding { details, ..Finding::new(Rule::OrdinalChanged, sides.new.abi.label(), message) }
             .over(renumbered)
     })
 }

@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use super::losses::{is_local, local_names};
 use super::matching::Matching;
 use super::{Comparison, Finding, Rule, Sides};
-use crate::model::mangling::is_generated;
-use crate::model::text::{count, some_of};
-use crate::model::{Body, Kind, Library, Symbol, Version};
+use crate::model::{Body, InputKind, Kind, Library, Symbol, Version};
+use crate::names::mangling::is_generated;
+use crate::text::{list_truncated, pluralize};
 
 pub fn describe(sides: &Sides, matching: &Matching, comparison: &mut Comparison) {
     describe_symbols(sides, comparison);
@@ -17,18 +17,25 @@ pub fn describe(sides: &Sides, matching: &Matching, comparison: &mut Comparison)
     } else {
         describe_types(sides, matching, comparison);
     }
-    if sides.old.interface().next().is_none() && sides.old.incomplete.is_none() {
+    if sides.old.abi.interface().next().is_none() && sides.old.abi.incomplete.is_none() {
         comparison.notes.push("OLD exports nothing, so nothing could break".to_owned());
     }
     for (label, side) in labelled(sides) {
-        comparison.notes.extend(side.notes.iter().map(|note| format!("{label}: {note}")));
+        comparison.notes.extend(
+            side.evidence
+                .remarks
+                .iter()
+                .map(crate::report::remark)
+                .map(|note| format!("{label}: {note}")),
+        );
     }
 }
 
 pub fn private_types(names: BTreeSet<&str>) -> Option<String> {
     let names = Vec::from_iter(names);
-    let number = count(names.len(), "private type");
-    (!names.is_empty()).then(|| format!("not the insides of {number}: {}", some_of(&names, 3)))
+    let number = pluralize(names.len(), "private type");
+    (!names.is_empty())
+        .then(|| format!("not the insides of {number}: {}", list_truncated(&names, 3)))
 }
 
 fn labelled<'a>(sides: &Sides<'a>) -> [(&'static str, &'a Library); 2] {
@@ -50,7 +57,7 @@ fn describe_symbols(sides: &Sides, comparison: &mut Comparison) {
     let mut lacking: Vec<(&str, Vec<&str>)> = Vec::new();
     for (fact, knows) in facts {
         let lacks = |side: &Library| {
-            let mut answers = side.symbols.iter().filter_map(knows).peekable();
+            let mut answers = side.abi.symbols.iter().filter_map(knows).peekable();
             answers.peek().is_some() && answers.all(|known| !known)
         };
         match labelled(sides).into_iter().find(|(_, side)| lacks(side)) {
@@ -67,47 +74,53 @@ fn describe_symbols(sides: &Sides, comparison: &mut Comparison) {
     };
     comparison.not_compared.extend(lacking.into_iter().map(sentence));
 
-    let is_gone =
-        |symbol: &&Symbol| symbol.is_noise() && sides.new.versions_of(&symbol.name).is_empty();
-    let vanished: Vec<&str> = sides.old.symbols.iter().filter(is_gone).map(|s| &*s.name).collect();
-    if !vanished.is_empty() && sides.new.incomplete.is_none() && !sides.new.is_baseline {
+    let is_gone = |symbol: &&Symbol| {
+        symbol.is_toolchain_artifact() && sides.new.abi.versions_of(&symbol.name).is_empty()
+    };
+    let vanished: Vec<&str> =
+        sides.old.abi.symbols.iter().filter(is_gone).map(|s| &*s.name).collect();
+    if !vanished.is_empty()
+        && sides.new.abi.incomplete.is_none()
+        && sides.new.evidence.input != InputKind::Baseline
+    {
         comparison.notes.push(format!(
             "NEW lacks {} that only the toolchain decides on, such as inline copies: {}",
-            count(vanished.len(), "symbol"),
-            some_of(&vanished, 2)
+            pluralize(vanished.len(), "symbol"),
+            list_truncated(&vanished, 2)
         ));
     }
 }
 
 fn describe_gaps(sides: &Sides, matching: &Matching, comparison: &mut Comparison) {
     let unseen = &matching.unseen;
-    match &sides.new.incomplete {
+    match &sides.new.abi.incomplete {
         Some(why) if !unseen.is_empty() => {
             let message = format!(
                 "could not be checked for {}: NEW is incomplete, as {why}",
-                count(unseen.len(), "export")
+                pluralize(unseen.len(), "export")
             );
             let mut finding = Finding::new(Rule::ListingIncomplete, &comparison.library, message);
             let locals = local_names(sides.new);
             let hidden: Vec<_> =
                 unseen.iter().filter(|s| is_local(&locals, s)).map(|s| s.readable_name()).collect();
             if !hidden.is_empty() {
-                let shown = some_of(&hidden, 20);
+                let shown = list_truncated(&hidden, 20);
                 finding.notes.push(format!(
                     "NEW shows {} of OLD as local: {shown}",
-                    count(hidden.len(), "export")
+                    pluralize(hidden.len(), "export")
                 ));
             }
             comparison.findings.push(finding.over(unseen.iter().copied()));
         }
         Some(why) => comparison.notes.push(format!("NEW has all of OLD's exports, although {why}")),
         None if unseen.is_empty() => {}
-        None => comparison
-            .not_compared
-            .push(format!("not {} that NEW's format leaves out", count(unseen.len(), "export"))),
+        None => comparison.not_compared.push(format!(
+            "not {} that NEW's format leaves out",
+            pluralize(unseen.len(), "export")
+        )),
     }
-    match &sides.old.incomplete {
-        Some(why) if sides.old.symbols.is_empty() => {
+    match &sides.old.abi.incomplete {
+        Some(why) if sides.old.abi.symbols.is_empty() => {
             let message = format!("could not be checked: OLD shows no exports, as {why}");
             comparison.findings.push(Finding::new(
                 Rule::ListingIncomplete,
@@ -116,7 +129,7 @@ fn describe_gaps(sides: &Sides, matching: &Matching, comparison: &mut Comparison
             ));
         }
         Some(why) => {
-            let others = count(matching.unproven_additions, "export");
+            let others = pluralize(matching.unproven_additions, "export");
             comparison
                 .not_compared
                 .push(format!("not what OLD leaves out, among it {others} of NEW: {why}"));
@@ -135,38 +148,47 @@ fn describe_types(sides: &Sides, matching: &Matching, comparison: &mut Compariso
                 format!("has no full types in {label}: {fault}"),
             )
         };
-        comparison.findings.extend(side.debug_faults.iter().map(finding));
+        comparison.findings.extend(side.evidence.debug_faults.iter().map(finding));
     }
     let typed: Vec<_> = matching.counterparts().filter(|(old, _)| old.ty.is_some()).collect();
     let lost: Vec<_> =
-        typed.iter().filter(|(_, new)| new.ty.is_none() && !new.is_noise()).collect();
-    let why = |side: &Library| side.untyped_because.clone().unwrap_or("has no types".to_owned());
+        typed.iter().filter(|(_, new)| new.ty.is_none() && !new.is_toolchain_artifact()).collect();
+    let why = |side: &Library| {
+        side.evidence
+            .untyped_because
+            .as_ref()
+            .map(crate::report::no_types)
+            .unwrap_or("has no types".to_owned())
+    };
     // A listing never had types to lose; a binary or its baseline could have had them.
-    if !lost.is_empty() && !sides.new.is_listing {
+    if !lost.is_empty() && sides.new.evidence.input != InputKind::Listing {
         comparison.findings.extend(lost_types(sides, library, &lost, typed.len()));
     }
 
     let compared = typed.len() - lost.len();
-    let untyped = labelled(sides).into_iter().rev().find(|(_, side)| !side.has_types());
+    let untyped = labelled(sides).into_iter().rev().find(|(_, side)| !side.abi.has_types());
     if let Some((label, side)) = untyped.filter(|_| compared == 0) {
-        let is_both = !sides.old.has_types() && why(sides.old) == why(side) && label == "NEW";
+        let is_both = !sides.old.abi.has_types() && why(sides.old) == why(side) && label == "NEW";
         comparison.not_compared.push(format!(
             "no types: {} {}",
             if is_both { "each side" } else { label },
             why(side)
         ));
-        if sides.old.is_baseline && !sides.old.has_types() && sides.new.has_types() {
+        if sides.old.evidence.input == InputKind::Baseline
+            && !sides.old.abi.has_types()
+            && sides.new.abi.has_types()
+        {
             comparison.notes.push("NEW has types, which `symgate accept` would record".to_owned());
         }
         return;
     }
     let total = matching.counterparts().filter(|(old, _)| !is_generated(&old.name)).count();
-    comparison.compared.push(format!("types of {compared} of {}", count(total, "export")));
+    comparison.compared.push(format!("types of {compared} of {}", pluralize(total, "export")));
     let undefined = undefined_by_value(sides.old);
     if !undefined.is_empty() {
         comparison.not_compared.push(format!(
             "not the layout of {}, which OLD holds by value and does not describe",
-            some_of(&undefined, 3)
+            list_truncated(&undefined, 3)
         ));
     }
 }
@@ -180,17 +202,17 @@ fn lost_types(
     let symbols = || lost.iter().map(|(old, _)| *old);
     // An indirect function rarely has debug info of its own, however it is built.
     let by_build = lost.iter().filter(|(_, new)| new.kind != Some(Kind::Ifunc)).count();
-    let amount = format!("{} of {}", lost.len(), count(typed, "typed export"));
+    let amount = format!("{} of {}", lost.len(), pluralize(typed, "typed export"));
     if by_build * 10 <= typed {
         let finding =
             Finding::new(Rule::TypeNotCompared, library, format!("no longer describes {amount}"));
         let repair = "None is needed for functions that became indirect or moved to assembly; otherwise build their files with -g.";
         return Some(finding.over(symbols()).repair(repair).excused(sides.excuse_all(symbols())));
     }
-    let cause = match &sides.new.untyped_because {
-        _ if !sides.new.debug_faults.is_empty() => return None,
+    let cause = match sides.new.evidence.untyped_because.as_ref().map(crate::report::no_types) {
+        _ if !sides.new.evidence.debug_faults.is_empty() => return None,
         Some(why) => why,
-        None => "has files that were built without -g or with -g1",
+        None => "has files that were built without -g or with -g1".to_owned(),
     };
     Some(
         Finding::new(Rule::TypesLost, library, format!("lost the types of {amount}: NEW {cause}"))
@@ -200,7 +222,7 @@ fn lost_types(
 
 /// The library's own classes that matter by value and that the compiler only declared.
 fn undefined_by_value(library: &Library) -> Vec<&str> {
-    let types = &library.types;
+    let types = &library.abi.types;
     let mut names = Vec::new();
     let mut note = |id, by_value: bool| {
         let definition: &crate::model::Definition = &types[id];
@@ -208,9 +230,10 @@ fn undefined_by_value(library: &Library) -> Vec<&str> {
             names.push(definition.name.as_str());
         }
     };
-    let roots = library.interface().filter_map(|symbol| symbol.ty.as_ref());
+    let roots = library.abi.interface().filter_map(|symbol| symbol.ty.as_ref());
     roots.for_each(|root| root.for_each_named(true, &mut note));
     library
+        .abi
         .reached_types()
         .into_iter()
         .for_each(|id| types[id].public_body().for_each_named(&mut note));

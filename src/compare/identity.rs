@@ -3,12 +3,12 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Finding, Rule, Sides};
-use crate::model::text::version_order;
 use crate::model::{Naming, Requirement};
+use crate::names::version_order;
 
 pub fn compare(&Sides { old, new, .. }: &Sides, findings: &mut Vec<Finding>) {
-    let (was, is) = (old.label(), new.label());
-    findings.extend(match (old.naming, new.naming) {
+    let (was, is) = (old.abi.label(), new.abi.label());
+    findings.extend(match (old.abi.naming, new.abi.naming) {
         (Naming::Soname, Naming::Soname) if was != is => {
             Some(Finding::new(Rule::SonameChanged, was, format!("is now {is}")))
         }
@@ -20,15 +20,15 @@ pub fn compare(&Sides { old, new, .. }: &Sides, findings: &mut Vec<Finding>) {
         }
         _ => None,
     });
-    if let (Some(before), Some(after)) = (&old.compatibility, &new.compatibility)
+    if let (Some(before), Some(after)) = (&old.abi.compatibility, &new.abi.compatibility)
         && version_order(after, before).is_lt()
     {
         let message = format!("went from compatibility version {before} to {after}");
         findings.push(Finding::new(Rule::CompatibilityLowered, is, message));
     }
-    if let (Some(before), Some(after)) = (&old.requires, &new.requires) {
-        let reexports = FxHashSet::from_iter(&new.reexports);
-        let dropped = old.reexports.iter().filter(|library| !reexports.contains(library));
+    if let (Some(before), Some(after)) = (&old.abi.requires, &new.abi.requires) {
+        let reexports = FxHashSet::from_iter(&new.abi.reexports);
+        let dropped = old.abi.reexports.iter().filter(|library| !reexports.contains(library));
         findings.extend(
             dropped
                 .map(|name| Finding::new(Rule::ReexportRemoved, name, "is no longer re-exported")),

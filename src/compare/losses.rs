@@ -6,9 +6,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::matching::{Matching, Missing};
 use super::{Finding, Rule, Sides};
-use crate::model::demangle::demangle_bare;
-use crate::model::text::{count, nearest, some_of};
-use crate::model::{Disposable, Library, Spelling, Symbol};
+use crate::model::{Library, Optionality, Spelling, Symbol};
+use crate::names::demangle::demangle_bare;
+use crate::text::{list_truncated, nearest, pluralize};
 
 /// Past this many pairs of a removed and an added name, the library was rewritten, not renamed.
 const RENAME_CANDIDATES: usize = 5_000;
@@ -33,8 +33,8 @@ pub fn report(
     let may_be_renames = missing.len() * matching.added.len() <= RENAME_CANDIDATES;
 
     for &&Missing { old, successor, .. } in &missing {
-        let mut finding = match (successor, old.disposable) {
-            (_, Some(Disposable::Optional)) => {
+        let mut finding = match (successor, old.optionality) {
+            (_, Some(Optionality::Tagged)) => {
                 Finding::about(Rule::OptionalSymbolRemoved, old, "was removed")
             }
             (_, Some(_)) => Finding::about(Rule::InlineCopyRemoved, old, "was removed"),
@@ -58,12 +58,15 @@ pub fn report(
     }
 
     let mut moved: FxHashMap<&str, Vec<&Symbol>> = FxHashMap::default();
-    matching.moved.iter().for_each(|m| moved.entry(m.provider.label()).or_default().push(m.old));
+    matching
+        .moved
+        .iter()
+        .for_each(|m| moved.entry(m.provider.abi.label()).or_default().push(m.old));
     for (provider, symbols) in moved {
         findings.push(match symbols[..] {
             [only] => Finding::about(Rule::SymbolMoved, only, format!("moved to {provider}")),
             _ => {
-                let message = format!("now provides {}", count(symbols.len(), "symbol"));
+                let message = format!("now provides {}", pluralize(symbols.len(), "symbol"));
                 Finding::new(Rule::SymbolMoved, provider, message).over(symbols)
             }
         });
@@ -71,7 +74,7 @@ pub fn report(
 }
 
 pub fn local_names(library: &Library) -> FxHashSet<&str> {
-    library.locals.iter().map(|local| local.name.as_str()).collect()
+    library.evidence.locals.iter().map(|local| local.name.as_str()).collect()
 }
 
 /// A listing may show its local symbols demangled.
@@ -86,7 +89,7 @@ fn reversioned(sides: &Sides, old: &Symbol, new: &Symbol) -> Finding {
     let finding = Finding::about(Rule::SymbolReversioned, old, format!("is now only {now}"));
     match (old.node(), new.node()) {
         // A second version would be an addition to a node that has shipped.
-        (Some(was), Some(is)) if sides.old.has_shipped(is) => {
+        (Some(was), Some(is)) if sides.old.abi.has_shipped(is) => {
             finding.repair(format!("In the version script, move it from {is} back to {was}."))
         }
         (Some(was), Some(is)) => finding.repair(format!(
@@ -123,7 +126,7 @@ fn likely_rename<'a>(
     let lone_twin = || {
         let same_type = |new: &&&Symbol| {
             let types = old.ty.as_ref().zip(new.ty.as_ref());
-            types.is_some_and(|(a, b)| sides.old.types.show(a) == sides.new.types.show(b))
+            types.is_some_and(|(a, b)| sides.old.abi.types.show(a) == sides.new.abi.types.show(b))
         };
         added.first().filter(|_| removed == 1 && added.len() == 1).filter(same_type)
     };
@@ -145,10 +148,17 @@ fn renamed(finding: Finding, old: &Symbol, new: &Symbol) -> Finding {
 
 /// A symbol may have moved to a newly needed library that was not there to be read.
 fn unread_dependencies(sides: &Sides, dependencies: &[Library]) -> Option<String> {
-    let known: FxHashSet<&str> =
-        sides.old.needed().chain(dependencies.iter().map(Library::label)).collect();
-    let unread: Vec<&str> = sides.new.needed().filter(|name| !known.contains(name)).collect();
-    (sides.old.requires.is_some() && !unread.is_empty()).then(|| {
-        format!("if it moved to {}, pass that library's folder with --lib-dir", some_of(&unread, 3))
+    let known: FxHashSet<&str> = sides
+        .old
+        .abi
+        .needed()
+        .chain(dependencies.iter().map(|library| library.abi.label()))
+        .collect();
+    let unread: Vec<&str> = sides.new.abi.needed().filter(|name| !known.contains(name)).collect();
+    (sides.old.abi.requires.is_some() && !unread.is_empty()).then(|| {
+        format!(
+            "if it moved to {}, pass that library's folder with --lib-dir",
+            list_truncated(&unread, 3)
+        )
     })
 }

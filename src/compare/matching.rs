@@ -42,10 +42,10 @@ pub struct Added<'a> {
 impl<'a> Matching<'a> {
     pub fn of(sides: &Sides<'a>) -> Self {
         let mut matching = Self::default();
-        let nodes = sides.old.nodes.iter().map(|node| &*node.name);
+        let nodes = sides.old.abi.nodes.iter().map(|node| &*node.name);
         let gone: FxHashSet<&str> =
             nodes.filter(|node| is_absent(sides.new, node, sides)).collect();
-        let (mut old, mut new) = (&sides.old.symbols[..], &sides.new.symbols[..]);
+        let (mut old, mut new) = (&sides.old.abi.symbols[..], &sides.new.abi.symbols[..]);
         while let Some(name) = old.first().into_iter().chain(new.first()).map(|s| &s.name).min() {
             let split = |symbols: &'a [Symbol]| {
                 symbols.split_at(symbols.iter().take_while(|symbol| symbol.name == *name).count())
@@ -68,16 +68,19 @@ impl<'a> Matching<'a> {
         let fresh =
             LazyCell::new(|| news.iter().filter(is_fresh).max_by_key(|new| new.default_mark()));
         let (bound_before, missing_before) = (self.bound.len(), self.missing.len());
-        for old in olds.iter().filter(|old| !old.is_noise()) {
+        for old in olds.iter().filter(|old| !old.is_toolchain_artifact()) {
             let node_is_gone = old.node().is_some_and(|node| gone.contains(node));
-            let definition = sides.new.bind(news, old.node()).filter(|_| !node_is_gone);
+            let definition = crate::target::binding::bind(&sides.new.abi, news, old.node())
+                .filter(|_| !node_is_gone);
             match definition.or(news.first().filter(|_| old.version == Version::Unknown)) {
                 // One of several rows that read the same has gone.
                 Some(new) if old.spelling != Spelling::Exact && old.repeats > new.repeats => {
                     self.missing.push(Missing { old, successor: None, node_is_gone });
                 }
                 Some(new) => self.bound.push((old, new)),
-                None if sides.new.incomplete.is_some() || is_left_out(sides.new, old, sides) => {
+                None if sides.new.abi.incomplete.is_some()
+                    || is_left_out(sides.new, old, sides) =>
+                {
                     self.unseen.push(old);
                 }
                 None => {
@@ -92,7 +95,7 @@ impl<'a> Matching<'a> {
         if !olds.is_empty() && (has_unknown_version(olds) || has_unknown_version(news)) {
             return;
         }
-        for new in news.iter().filter(is_fresh).filter(|new| !new.is_noise()) {
+        for new in news.iter().filter(is_fresh).filter(|new| !new.is_toolchain_artifact()) {
             let bound = self.bound[bound_before..].iter().map(|(_, new)| *new);
             let successors = self.missing[missing_before..].iter().filter_map(|m| m.successor);
             if bound.chain(successors).any(|taken| std::ptr::eq(taken, new))
@@ -100,7 +103,7 @@ impl<'a> Matching<'a> {
             {
                 continue;
             }
-            match sides.old.incomplete {
+            match sides.old.abi.incomplete {
                 Some(_) => self.unproven_additions += 1,
                 None => self.added.push(Added { new, earlier: olds }),
             }
@@ -115,7 +118,11 @@ impl<'a> Matching<'a> {
     pub fn find_moved(&mut self, dependencies: &'a [Library]) {
         self.missing.retain(|&Missing { old, node_is_gone, .. }| {
             let provide = |provider: &'a Library| {
-                let new = provider.bind(provider.versions_of(&old.name), old.node())?;
+                let new = crate::target::binding::bind(
+                    &provider.abi,
+                    provider.abi.versions_of(&old.name),
+                    old.node(),
+                )?;
                 Some(Moved { old, new, provider })
             };
             let moved = dependencies.iter().filter(|_| !node_is_gone).find_map(provide);
@@ -137,10 +144,10 @@ impl<'a> Matching<'a> {
 
 /// Whether a library is known not to have a node.
 pub fn is_absent(library: &Library, node: &str, sides: &Sides) -> bool {
-    library.node(node).is_none()
-        && library.incomplete.is_none()
-        && !library.omits.contains(&Omission::Nodes)
-        && !(library.omits.contains(&Omission::PrivateNodes) && is_private_by_name(node, sides))
+    library.abi.node(node).is_none()
+        && library.abi.incomplete.is_none()
+        && !library.abi.omits.contains(&Omission::Nodes)
+        && !(library.abi.omits.contains(&Omission::PrivateNodes) && is_private_by_name(node, sides))
 }
 
 fn is_private_by_name(node: &str, sides: &Sides) -> bool {
@@ -149,7 +156,7 @@ fn is_private_by_name(node: &str, sides: &Sides) -> bool {
 
 /// Whether a library's format would not show this symbol even if the library had it.
 fn is_left_out(library: &Library, symbol: &Symbol, sides: &Sides) -> bool {
-    library.omits.iter().any(|omission| match omission {
+    library.abi.omits.iter().any(|omission| match omission {
         Omission::PrivateNodes => symbol.node().is_some_and(|node| is_private_by_name(node, sides)),
         Omission::Tls => symbol.kind == Some(Kind::Tls),
         Omission::CompatVersions => symbol.default_mark() == Some(false),

@@ -25,7 +25,8 @@ pub use finding::{Comparison, Excuse, Fate, Finding, NodeTally, Part, Shape, Use
 pub use next_node::next_node;
 pub use rules::{Level, Rule};
 
-use crate::model::{Library, NameSet, Symbol};
+use crate::model::{Library, Symbol};
+use crate::names::NameSet;
 use crate::timings;
 use matching::Matching;
 
@@ -62,9 +63,10 @@ struct Sides<'a> {
 }
 
 pub fn compare(old: &Library, new: &Library, options: &Options) -> Comparison {
-    let name = [new, old].into_iter().find_map(Library::soname).or(new.name.as_deref());
+    let name =
+        [new, old].into_iter().find_map(|library| library.abi.soname()).or(new.abi.name.as_deref());
     let mut comparison =
-        Comparison { library: name.unwrap_or(old.label()).to_owned(), ..Comparison::default() };
+        Comparison { library: name.unwrap_or(old.abi.label()).to_owned(), ..Comparison::default() };
     let (mut old, mut new) = (Cow::Borrowed(old), Cow::Borrowed(new));
     timings::time("align names", || align::align(&mut old, &mut new, &mut comparison));
     let sides = Sides { old: &old, new: &new, options };

@@ -4,8 +4,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Finding, Rule};
-use crate::model::text::{split_node, version_order};
 use crate::model::{Import, Library, Requirement};
+use crate::names::{split_node, version_order};
 
 /// What a binary takes from one library.
 #[derive(Debug, Serialize, JsonSchema)]
@@ -32,15 +32,15 @@ pub fn needs(program: &Library) -> Vec<Need> {
         let newest = requirement.newest_by_family().into_values().map(cause).collect();
         Need { library: library.clone(), versions: versions.clone(), newest }
     };
-    program.requires.iter().flatten().map(need).collect()
+    program.abi.requires.iter().flatten().map(need).collect()
 }
 
 pub(super) fn causes(program: &Library, library: &str, version: &str) -> Vec<String> {
     let is_cause = |import: &&Import| {
-        import.version.as_ref().is_some_and(|(n, l)| **n == *version && **l == *library)
+        import.version.as_ref().is_some_and(|v| *v.node == *version && *v.library == *library)
     };
     let mut names: Vec<String> =
-        program.imports.iter().filter(is_cause).map(|i| i.name.clone()).collect();
+        program.imports.symbols.iter().filter(is_cause).map(|i| i.name.clone()).collect();
     names.sort();
     names
 }
@@ -60,7 +60,7 @@ pub(super) fn with_causes(
 /// The requirements above a ceiling such as `GLIBC_2.28`, each within its own family.
 pub fn above(program: &Library, ceilings: &[String]) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for requirement in program.requires.iter().flatten() {
+    for requirement in program.abi.requires.iter().flatten() {
         for version in &requirement.versions {
             let is_below = |ceiling: &&String| {
                 split_node(ceiling).0 == split_node(version).0

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::model::text::split_node;
-use crate::model::{Library, NameSet};
+use crate::model::Library;
+use crate::names::{NameSet, split_node};
 
 /// The node that new symbols belong in: one that has not shipped, or else a name that follows
 /// the library's own pattern.
@@ -12,7 +12,7 @@ pub fn next_node(
     shipped: Option<&Library>,
     private: &NameSet,
 ) -> Option<String> {
-    let public = || library.nodes.iter().filter(|node| !private.contains(&node.name));
+    let public = || library.abi.nodes.iter().filter(|node| !private.contains(&node.name));
     let mut sizes: FxHashMap<&str, usize> = FxHashMap::default();
     public().for_each(|node| *sizes.entry(split_node(&node.name).0).or_default() += 1);
     let (family, _) = sizes.into_iter().max_by_key(|&(family, size)| (size, family))?;
@@ -23,7 +23,7 @@ pub fn next_node(
         .collect();
     let last = *numbers.last()?;
     let latest = [family, last].concat();
-    if shipped.is_some_and(|old| !old.has_shipped(&latest)) {
+    if shipped.is_some_and(|old| !old.abi.has_shipped(&latest)) {
         return Some(latest);
     }
     if last.is_empty() {

@@ -4,10 +4,9 @@ use rayon::prelude::*;
 use regex::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::model::demangle::{demangle, folded};
-use crate::model::{
-    self, Disposable, Library, Pattern, PatternSyntax, Spelling, Symbol, Version, glob_matches,
-};
+use crate::model::{Library, Optionality, Pattern, PatternSyntax, Spelling, Symbol, Version};
+use crate::names::demangle::{canonical, demangle};
+use crate::names::glob_matches;
 
 pub struct Matcher<'a> {
     patterns: &'a [Pattern],
@@ -26,14 +25,14 @@ impl<'a> Matcher<'a> {
             match pattern.syntax {
                 PatternSyntax::Literal => {
                     let name = if pattern.demangled {
-                        folded(&pattern.text)
+                        canonical(&pattern.text)
                     } else {
                         pattern.text.clone()
                     };
                     matcher.literals.entry(name).or_default().push(index);
                 }
                 PatternSyntax::Glob => matcher.wildcards.push((index, None)),
-                _ => matcher.wildcards.push((index, model::regex(&pattern.text).ok())),
+                _ => matcher.wildcards.push((index, crate::names::regex(&pattern.text).ok())),
             }
         }
         // As in ld: a wildcard before a lone `*`, and among equals, global before local.
@@ -53,7 +52,7 @@ impl<'a> Matcher<'a> {
                 || symbol.version == Version::Unknown
                 || pattern.node.as_deref() == symbol.node()
         };
-        let folded = self.demangles.then(|| folded(readable));
+        let folded = self.demangles.then(|| canonical(readable));
         let literals = [Some(&symbol.name), folded.as_ref()]
             .into_iter()
             .flatten()
@@ -78,9 +77,10 @@ impl<'a> Matcher<'a> {
 /// of those only a wildcard vouches for. A pattern that should match and does not becomes a
 /// symbol of its own, so that it is reported.
 pub fn expand(library: &mut Library, other: &Library, other_patterns: &[Pattern]) -> usize {
-    let patterns = std::mem::take(&mut library.patterns);
+    let patterns = std::mem::take(&mut library.abi.patterns);
     let matcher = Matcher::new(&patterns);
     let decided: Vec<(usize, &Symbol)> = other
+        .abi
         .symbols
         .par_iter()
         .filter_map(|symbol| Some((matcher.decide(symbol)?, symbol)))
@@ -90,12 +90,15 @@ pub fn expand(library: &mut Library, other: &Library, other_patterns: &[Pattern]
     let mut presumed = 0;
     let mut found = Vec::new();
     for (index, symbol) in decided {
-        let is_named = library.symbol(symbol.key()).is_some();
+        let is_named = library.abi.symbol(symbol.key()).is_some();
         let pattern = &patterns[index];
         // A name that the script lists elsewhere is not also exported without a version.
-        let is_elsewhere = symbol.node().is_none() && !library.versions_of(&symbol.name).is_empty();
+        let is_elsewhere =
+            symbol.node().is_none() && !library.abi.versions_of(&symbol.name).is_empty();
         if !pattern.local && !is_named && !is_elsewhere {
-            presumed += usize::from(pattern.syntax != PatternSyntax::Literal && !symbol.is_noise());
+            presumed += usize::from(
+                pattern.syntax != PatternSyntax::Literal && !symbol.is_toolchain_artifact(),
+            );
             let version = match &symbol.version {
                 Version::Node { name, .. } => Version::node(name.clone(), None),
                 other => other.clone(),
@@ -123,12 +126,12 @@ pub fn expand(library: &mut Library, other: &Library, other_patterns: &[Pattern]
             let is_literal = pattern.syntax == PatternSyntax::Literal;
             found.push(Symbol {
                 spelling: if is_literal { Spelling::Demangled } else { Spelling::Exact },
-                disposable: (is_literal && pattern.optional).then_some(Disposable::Optional),
+                optionality: (is_literal && pattern.optional).then_some(Optionality::Tagged),
                 ..Symbol::new(&pattern.text, version)
             });
         }
     }
-    library.symbols.append(&mut found);
-    library.normalise();
+    library.abi.symbols.append(&mut found);
+    library.abi.sort_and_merge();
     presumed
 }

@@ -2,8 +2,8 @@
 
 use super::needs::{causes, with_causes};
 use super::{Finding, Rule};
-use crate::model::text::some_of;
-use crate::model::{Import, Kind, Library, Omission, Spelling};
+use crate::model::{Import, InputKind, Kind, Library, Omission, RequiredVersion, Spelling};
+use crate::text::list_truncated;
 
 /// A program and the libraries that it loads, in the order in which symbols are looked up.
 pub struct Process {
@@ -26,10 +26,9 @@ impl Process {
         let mut findings: Vec<Finding> = self.absent.iter().map(absence).collect();
         for (position, (name, module)) in self.modules.iter().enumerate() {
             let refused = self.check_versions(name, module, &mut findings);
-            let is_refused = |import: &Import| {
-                import.version.as_ref().is_some_and(|(node, _)| refused.contains(&&**node))
-            };
-            let imports = module.imports.iter().filter(|import| !is_refused(import));
+            let is_refused =
+                |import: &Import| import.node().is_some_and(|node| refused.contains(&node));
+            let imports = module.imports.symbols.iter().filter(|import| !is_refused(import));
             findings.extend(imports.filter_map(|import| self.check_import(position, import)));
         }
         findings
@@ -38,7 +37,7 @@ impl Process {
     fn module(&self, name: &str) -> Option<&Library> {
         self.modules
             .iter()
-            .find(|(needed, library)| needed == name || library.soname() == Some(name))
+            .find(|(needed, library)| needed == name || library.abi.soname() == Some(name))
             .map(|(_, l)| l)
     }
 
@@ -50,21 +49,21 @@ impl Process {
         findings: &mut Vec<Finding>,
     ) -> Vec<&'m str> {
         let mut refused = Vec::new();
-        for requirement in module.requires.iter().flatten() {
+        for requirement in module.abi.requires.iter().flatten() {
             let library = &requirement.library;
             let Some(provider) = self
                 .module(library)
-                .filter(|p| !p.omits.contains(&Omission::Nodes) && p.incomplete.is_none())
+                .filter(|p| !p.abi.omits.contains(&Omission::Nodes) && p.abi.incomplete.is_none())
             else {
                 continue;
             };
             for version in
-                requirement.versions.iter().filter(|version| provider.node(version).is_none())
+                requirement.versions.iter().filter(|version| provider.abi.node(version).is_none())
             {
                 let is_unused = causes(module, library, version).is_empty();
-                if (provider.omits.contains(&Omission::PrivateNodes)
+                if (provider.abi.omits.contains(&Omission::PrivateNodes)
                     && version.ends_with("_PRIVATE"))
-                    || (provider.omits.contains(&Omission::EmptyNodes) && is_unused)
+                    || (provider.abi.omits.contains(&Omission::EmptyNodes) && is_unused)
                 {
                     findings.push(Finding::new(
                         Rule::DependencyNotChecked,
@@ -75,7 +74,8 @@ impl Process {
                     continue;
                 }
                 // Without any versions the loader only warns, unless it has no table to consult.
-                let only_warns = provider.nodes.is_empty() && provider.has_version_table;
+                let only_warns =
+                    provider.abi.nodes.is_empty() && provider.evidence.has_version_table;
                 let rule = if only_warns { Rule::LoaderWarning } else { Rule::VersionNotProvided };
                 let finding = Finding::new(
                     rule,
@@ -90,9 +90,11 @@ impl Process {
     }
 
     fn check_import(&self, position: usize, import: &Import) -> Option<Finding> {
-        let node = import.version.as_ref().map(|(node, _)| &**node);
-        let bind =
-            |library: &Library| library.bind(library.versions_of(&import.name), node).cloned();
+        let node = import.node();
+        let bind = |library: &Library| {
+            crate::target::binding::bind(&library.abi, library.abi.versions_of(&import.name), node)
+                .cloned()
+        };
         let importer = &self.modules[position].0;
         let subject =
             node.map_or_else(|| import.name.clone(), |node| format!("{}@{node}", import.name));
@@ -106,21 +108,25 @@ impl Process {
         {
             let is_tls = |kind| kind == Kind::Tls;
             let knows_kinds =
-                !library.omits.contains(&Omission::ExactKinds) && import.kind != Kind::Notype;
+                !library.abi.omits.contains(&Omission::ExactKinds) && import.kind != Kind::Notype;
             if knows_kinds && symbol.kind.is_some_and(|kind| is_tls(kind) != is_tls(import.kind)) {
-                let message =
-                    format!("is thread-local in only one of {importer} and {}", library.label());
+                let message = format!(
+                    "is thread-local in only one of {importer} and {}",
+                    library.abi.label()
+                );
                 return Some(Finding::new(Rule::KindChanged, subject, message));
             }
             let (copied, size) =
                 import.copied.zip(symbol.size).filter(|(copied, size)| copied != size)?;
-            let message =
-                format!("has {size} bytes in {}, and {importer} copies {copied}", library.label());
+            let message = format!(
+                "has {size} bytes in {}, and {importer} copies {copied}",
+                library.abi.label()
+            );
             return Some(Finding::new(Rule::LoaderWarning, subject, message));
         }
         let may_provide = |absent: &Absent| match (&import.version, &absent.stand_in) {
             _ if absent.other_version.is_some() => true,
-            (Some((_, library)), _) if **library == absent.name => true,
+            (Some(RequiredVersion { library, .. }), _) if **library == absent.name => true,
             (_, Some(stand_in)) => bind(stand_in).is_some(),
             (version, None) => version.is_none(),
         };
@@ -128,10 +134,10 @@ impl Process {
             return None;
         }
         let is_vague = |library: &Library| {
-            library.incomplete.is_some()
-                || !library.patterns.is_empty()
-                || library.symbols.iter().any(|symbol| symbol.spelling != Spelling::Exact)
-                || (library.is_baseline && import.name.starts_with("_ZT"))
+            library.abi.incomplete.is_some()
+                || !library.abi.patterns.is_empty()
+                || library.abi.symbols.iter().any(|symbol| symbol.spelling != Spelling::Exact)
+                || (library.evidence.input == InputKind::Baseline && import.name.starts_with("_ZT"))
         };
         let vague: Vec<&str> = self
             .modules
@@ -148,7 +154,7 @@ impl Process {
         } else {
             let message = format!(
                 "is needed by {importer}, and the listing of {} may not show it",
-                some_of(&vague, 3)
+                list_truncated(&vague, 3)
             );
             Finding::new(Rule::ListingIncomplete, subject, message)
         })

@@ -3,8 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::{Comparison, Finding, Rule};
-use crate::model::text::{count, library_stem, without_version};
 use crate::model::{Library, Target};
+use crate::names::{library_stem, without_version};
+use crate::text::pluralize;
 
 /// What is known of a library before it is read in full.
 #[derive(Debug, Clone)]
@@ -18,7 +19,11 @@ pub struct Identity {
 
 impl Identity {
     pub fn of(library: &Library) -> Self {
-        Self { name: library.name.clone(), target: library.target.clone(), folder: String::new() }
+        Self {
+            name: library.abi.name.clone(),
+            target: library.abi.target.clone(),
+            folder: String::new(),
+        }
     }
 }
 
@@ -66,10 +71,11 @@ pub fn pair(old: &[Identity], new: &[Identity]) -> Vec<(Option<usize>, Option<us
 /// The comparison for a library that only one side has.
 pub fn lone(library: &Library, rule: Rule) -> Comparison {
     let verb = if rule == Rule::LibraryAdded { "added" } else { "removed" };
-    let message = format!("was {verb}, with {}", count(library.interface().count(), "export"));
-    let finding = Finding::new(rule, library.label(), message).over(library.interface());
+    let message =
+        format!("was {verb}, with {}", pluralize(library.abi.interface().count(), "export"));
+    let finding = Finding::new(rule, library.abi.label(), message).over(library.abi.interface());
     Comparison {
-        library: library.label().to_owned(),
+        library: library.abi.label().to_owned(),
         findings: vec![finding],
         ..Comparison::default()
     }

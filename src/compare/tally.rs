@@ -4,13 +4,13 @@ use rustc_hash::FxHashMap;
 
 use super::matching::{Matching, is_absent};
 use super::{NodeTally, Sides};
-use crate::model::text::version_order;
 use crate::model::{Library, Omission};
+use crate::names::version_order;
 
 pub fn tally(sides: &Sides, matching: &Matching) -> Vec<NodeTally> {
     let &Sides { old, new, .. } = sides;
     let mut tallies: FxHashMap<Option<&str>, NodeTally> = FxHashMap::default();
-    for node in old.nodes.iter().chain(&new.nodes) {
+    for node in old.abi.nodes.iter().chain(&new.abi.nodes) {
         let tally = NodeTally {
             name: Some(node.name.clone()),
             parents: node.parents.clone().unwrap_or_default(),
@@ -32,7 +32,7 @@ pub fn tally(sides: &Sides, matching: &Matching) -> Vec<NodeTally> {
     for added in &matching.added {
         tallies.entry(added.new.node()).or_default().added += 1;
     }
-    let hidden_if_empty = |side: &Library| side.omits.contains(&Omission::EmptyNodes);
+    let hidden_if_empty = |side: &Library| side.abi.omits.contains(&Omission::EmptyNodes);
     let mut tallies: Vec<NodeTally> = tallies.into_values().collect();
     for tally in &mut tallies {
         tally.is_new &= tally.added > 0 || !hidden_if_empty(old);

@@ -36,9 +36,9 @@ pub fn build_cdylib(folder: &Path, package: &str, target: Option<&str>) -> Resul
         command.arg(format!("--config=profile.dev.package.\"{bare_name}\".{setting}"));
     }
     let output = command.stdin(Stdio::null()).stderr(Stdio::inherit()).output();
-    let output = output.map_err(|error| Error::new(format!("cannot run cargo: {error}")))?;
+    let output = output.map_err(|error| Error::tool(format!("cannot run cargo: {error}")))?;
     if !output.status.success() {
-        return Err(Error::new(format!("cargo could not build the package {package}"))
+        return Err(Error::tool(format!("cargo could not build the package {package}"))
             .help("its messages are above"));
     }
     let is_library = |path: &PathBuf| {

@@ -5,14 +5,14 @@ use std::path::Path;
 use rayon::prelude::*;
 use walkdir::WalkDir;
 
-use super::{Input, Loader, Member, Place, files, is_linker_script};
+use super::{Input, InputLibrary, InputReader, Place, files, is_linker_script};
 use crate::compare::set::Identity;
 use crate::error::{Error, Result};
 use crate::read::{self, Role};
 
-impl Loader {
+impl InputReader {
     pub(super) fn collection(&self, label: String, places: Vec<Place>) -> Result<Input> {
-        let members_at = |place: &Place| -> Result<Vec<Member>> {
+        let members_at = |place: &Place| -> Result<Vec<InputLibrary>> {
             let own_label = match place.package {
                 Some(_) => format!("{label}:{}", place.path.display()),
                 None => place.path.display().to_string(),
@@ -23,18 +23,18 @@ impl Loader {
         let mut input = Input { label, is_collection: true, ..Input::default() };
         for (place, members) in places.iter().zip(found) {
             match members {
-                Ok(members) => input.members.extend(members),
+                Ok(members) => input.libraries.extend(members),
                 Err(error) => input.errors.push((place.file_name(), error)),
             }
         }
-        if input.members.is_empty() {
+        if input.libraries.is_empty() {
             let error = Error::new("it holds no shared library").in_file(&input.label);
             return Err(input.errors.pop().map_or(error, |(_, error)| error));
         }
         Ok(input)
     }
 
-    fn members_at(&self, place: &Place, root: &str, label: &str) -> Result<Vec<Member>> {
+    fn members_at(&self, place: &Place, root: &str, label: &str) -> Result<Vec<InputLibrary>> {
         let name = place.file_name();
         let is_named_as_library = name
             .rsplit_once(".so.")
@@ -45,9 +45,9 @@ impl Loader {
             None => return Ok(Vec::new()),
         };
         let folder = folder_within(&place.path, root);
-        let read_now = || -> Result<Vec<Member>> {
+        let read_now = || -> Result<Vec<InputLibrary>> {
             let member = |library| {
-                let mut member = Member::of(library, label.to_owned(), Some(place.clone()));
+                let mut member = InputLibrary::of(library, label.to_owned(), Some(place.clone()));
                 member.identity.folder = folder.clone();
                 member
             };
@@ -60,7 +60,7 @@ impl Loader {
         match read::role(&bytes)? {
             Role::Library(soname, target @ Some(_)) => {
                 let identity = Identity { name: soname.or(Some(name)), target, folder };
-                Ok(vec![Member {
+                Ok(vec![InputLibrary {
                     identity,
                     label: label.to_owned(),
                     place: Some(place.clone()),
@@ -85,7 +85,7 @@ fn folder_within(path: &Path, root: &str) -> String {
 
 /// The files below a folder. A link counts only if it leads to a file outside it.
 pub fn files_in(folder: &Path) -> Result<Vec<Place>> {
-    let root = folder.canonicalize().map_err(|error| Error::io("read it", folder, &error))?;
+    let root = folder.canonicalize().map_err(|error| Error::io("read it", folder, error))?;
     let mut outside = std::collections::BTreeSet::new();
     let mut places = Vec::new();
     for entry in WalkDir::new(folder).sort_by_file_name() {

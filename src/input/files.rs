@@ -9,11 +9,11 @@ use tempfile::NamedTempFile;
 
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::read::{Blob, paste};
+use crate::read::{Blob, text_cleanup};
 
 /// A file that the user named. It may be a pipe, as from `<(nm -D lib.so)`, or `-`.
 pub fn read(path: &Path) -> Result<Blob> {
-    let fail = |error: io::Error| Error::io("read it", path, &error);
+    let fail = |error: io::Error| Error::io("read it", path, error);
     let bytes = if path == Path::new("-") {
         drain(io::stdin().lock(), Duration::ZERO).map_err(fail)?
     } else {
@@ -41,7 +41,7 @@ pub fn read(path: &Path) -> Result<Blob> {
 
 pub fn read_text(path: &Path) -> Result<String> {
     let bytes = read(path)?;
-    Ok(paste::decode(&bytes).map_err(|error| error.in_file(path.display()))?.into_owned())
+    Ok(text_cleanup::decode(&bytes).map_err(|error| error.in_file(path.display()))?.into_owned())
 }
 
 /// A file that an input refers to, which has to be a regular one.
@@ -93,11 +93,11 @@ pub fn folder_of(path: &Path) -> &Path {
 /// first is renamed into place, so a full disk changes none.
 pub fn replace(files: &[(PathBuf, String)]) -> Result<()> {
     let stage = |(path, text): &(PathBuf, String)| {
-        staged(path, text).map_err(|e| Error::io("write it", path, &e))
+        staged(path, text).map_err(|e| Error::io("write it", path, e))
     };
     let staged: Vec<NamedTempFile> = files.iter().map(stage).collect::<Result<_>>()?;
     for (file, (path, _)) in staged.into_iter().zip(files) {
-        file.persist(path).map_err(|error| Error::io("write it", path, &error.error))?;
+        file.persist(path).map_err(|error| Error::io("write it", path, error.error))?;
     }
     Ok(())
 }
@@ -120,7 +120,7 @@ fn staged(path: &Path, text: &str) -> io::Result<NamedTempFile> {
 /// Writes a result to a file that the user named, which may be a device or a pipe.
 pub fn write_output(path: &Path, text: String) -> Result<()> {
     if fs::symlink_metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
-        return fs::write(path, text).map_err(|error| Error::io("write it", path, &error));
+        return fs::write(path, text).map_err(|error| Error::io("write it", path, error));
     }
     replace(&[(path.to_owned(), text)])
 }

@@ -19,7 +19,7 @@ fn git(folder: &Path, arguments: &[&str]) -> Result<Output> {
         .env("LC_ALL", "C")
         .stdin(Stdio::null())
         .output();
-    output.map_err(|error| Error::new(format!("cannot run git: {error}")).help("install git"))
+    output.map_err(|error| Error::tool(format!("cannot run git: {error}")).help("install git"))
 }
 
 fn first_line(bytes: &[u8]) -> String {
@@ -70,8 +70,9 @@ impl Revision {
     pub fn text_of(&self, path: &Path) -> Result<Option<String>> {
         let inner = super::glob::relative_to(path, &self.folder);
         let bytes = self.blob(&format!("./{}", inner.display()))?;
-        let decode =
-            |bytes: Vec<u8>| crate::read::paste::decode(&bytes).map(|text| text.into_owned());
+        let decode = |bytes: Vec<u8>| {
+            crate::read::text_cleanup::decode(&bytes).map(|text| text.into_owned())
+        };
         bytes.map(decode).transpose().map_err(|error| error.in_file(self.label(path)))
     }
 

@@ -7,8 +7,9 @@ mod dependencies;
 pub mod files;
 pub mod git;
 pub mod glob;
+pub mod load_order;
+mod pipeline;
 mod place;
-pub mod process;
 pub mod script;
 
 use std::borrow::Cow;
@@ -18,40 +19,43 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use crate::compare::set::Identity;
+use crate::config::ReadOptions;
 use crate::error::{Error, Result};
-use crate::model::text::{file_name, library_stem, shortened, some_of};
-use crate::model::{Library, NameSet};
-use crate::policy::Settings;
-use crate::read::listing::{self, Format};
-use crate::read::{self, Blob, Context, Detail, Headers, Role, package, paste};
-use crate::{baseline, limits, timings};
+use crate::model::Library;
+use crate::names::{file_name, library_stem};
+use crate::normalize::Declarations;
+use crate::read::listing::Format;
+use crate::read::{self, Blob, Context, Detail, Headers, Role, package};
+use crate::text::list_truncated;
+use crate::timings;
 use collection::files_in;
-use place::{Neighbourhood, Place};
+use pipeline::is_linker_script;
+pub use pipeline::read_any;
+use place::{DiskResolver, Place};
 
 /// How inputs on one side are read.
-pub struct Loader {
-    pub detail: Detail,
-    pub format: Option<Format>,
+pub struct InputReader {
+    detail: Detail,
+    format: Option<Format>,
     arch: Option<String>,
     debug_roots: Vec<Place>,
     headers: Option<Headers>,
     lib_dirs: Vec<PathBuf>,
-    public_types: NameSet,
-    opaque_types: NameSet,
+    declarations: Declarations,
 }
 
 /// What the user named: one library or several.
 #[derive(Default)]
 pub struct Input {
     pub label: String,
-    pub members: Vec<Member>,
+    pub libraries: Vec<InputLibrary>,
     /// A folder or a package, which stands for all libraries in it.
     pub is_collection: bool,
     /// Files in a collection that could not be read. The others can still be compared.
     pub errors: Vec<(String, Error)>,
 }
 
-pub struct Member {
+pub struct InputLibrary {
     pub identity: Identity,
     pub label: String,
     place: Option<Place>,
@@ -59,9 +63,9 @@ pub struct Member {
     library: Option<Library>,
 }
 
-impl Loader {
-    pub fn new(settings: &Settings) -> Result<Self> {
-        let wants_types = !settings.symbols_only;
+impl InputReader {
+    pub fn new(settings: &ReadOptions) -> Result<Self> {
+        let wants_types = settings.detail == Detail::Types;
         if let Some(missing) = settings.lib_dir.iter().find(|folder| !folder.is_dir()) {
             return Err(
                 Error::new("there is no such folder of libraries").in_file(missing.display())
@@ -70,7 +74,7 @@ impl Loader {
         let debug_roots =
             settings.debug.par_iter().filter(|_| wants_types).map(|path| debug_root(path));
         Ok(Self {
-            detail: if wants_types { Detail::Types } else { Detail::Symbols },
+            detail: settings.detail,
             format: settings.input_format,
             arch: settings.arch.clone(),
             debug_roots: debug_roots.collect::<Result<_>>()?,
@@ -78,8 +82,7 @@ impl Loader {
                 .then(|| read_headers(&settings.headers))
                 .transpose()?,
             lib_dirs: settings.lib_dir.clone(),
-            public_types: NameSet(settings.public.clone()),
-            opaque_types: NameSet(settings.opaque.clone()),
+            declarations: settings.declarations.clone(),
         })
     }
 
@@ -125,9 +128,9 @@ impl Loader {
         }
         let libraries =
             self.read(bytes, &label, place.as_ref(), self.detail).map_err(|e| e.in_file(&label))?;
-        let member = |library| Member::of(library, label.clone(), place.clone());
+        let member = |library| InputLibrary::of(library, label.clone(), place.clone());
         Ok(Input {
-            members: libraries.into_iter().map(member).collect(),
+            libraries: libraries.into_iter().map(member).collect(),
             label,
             ..Input::default()
         })
@@ -141,28 +144,20 @@ impl Loader {
         detail: Detail,
     ) -> Result<Vec<Library>> {
         let neighbourhood =
-            place.map(|input| Neighbourhood { input, debug_roots: &self.debug_roots });
+            place.map(|input| DiskResolver { input, debug_roots: &self.debug_roots });
         let mut context = Context {
             headers: self.headers.as_ref(),
-            public_types: &self.public_types,
+            public_types: &self.declarations.public,
             arch: self.arch.as_deref(),
             ..Context::bare(file_name(label), detail)
         };
         if let Some(neighbourhood) = &neighbourhood {
-            context.surroundings = neighbourhood;
+            context.resolver = neighbourhood;
         }
-        let mut libraries = read_any(bytes, self.format, &context)?;
-        for library in libraries.iter_mut().filter(|_| !self.opaque_types.0.is_empty()) {
-            for id in library.types.ids() {
-                library.types[id].private |=
-                    self.opaque_types.contains_type(&library.types[id].name);
-            }
-            library.settle_privacy();
-        }
-        Ok(libraries)
+        read_any(bytes, self.format, &context, &self.declarations)
     }
 
-    pub fn library<'a>(&self, member: &'a Member) -> Result<Cow<'a, Library>> {
+    pub fn library<'a>(&self, member: &'a InputLibrary) -> Result<Cow<'a, Library>> {
         match &member.library {
             Some(library) => Ok(Cow::Borrowed(library)),
             None => self.read_member(member, self.detail).map(Cow::Owned),
@@ -170,7 +165,7 @@ impl Loader {
     }
 
     /// Reads a binary again, for another level of detail.
-    pub fn read_member(&self, member: &Member, detail: Detail) -> Result<Library> {
+    pub fn read_member(&self, member: &InputLibrary, detail: Detail) -> Result<Library> {
         let unreadable = || Error::new("cannot read it").in_file(&member.label);
         let place = member.place.as_ref().ok_or_else(unreadable)?;
         let libraries =
@@ -178,12 +173,12 @@ impl Loader {
         libraries.map_err(|error| error.in_file(&member.label))?.pop().ok_or_else(unreadable)
     }
 
-    /// Reads every library of an input, so that `Input::libraries` has them all.
+    /// Reads every library of an input, so that `Input::loaded` has them all.
     pub fn read_all(&self, input: &mut Input) -> Result<()> {
         if let Some((_, error)) = input.errors.first() {
             return Err(error.clone());
         }
-        input.members.par_iter_mut().filter(|member| member.library.is_none()).try_for_each(
+        input.libraries.par_iter_mut().filter(|member| member.library.is_none()).try_for_each(
             |member| {
                 member.library = Some(self.read_member(member, self.detail)?);
                 Ok(())
@@ -201,10 +196,11 @@ impl Loader {
             let program = self
                 .read(&bytes, &label, None, Detail::Imports)
                 .map_err(|error| error.in_file(&label));
-            Some(
+            Some(program.map(|mut all| {
+                let mut program = all.pop().unwrap_or_default();
+                program.abi.name = Some(label);
                 program
-                    .map(|mut all| Library { name: Some(label), ..all.pop().unwrap_or_default() }),
-            )
+            }))
         };
         let places = if path.is_dir() { files_in(path)? } else { vec![Place::on_disk(path)] };
         let programs: Vec<Library> = places.par_iter().filter_map(read).collect::<Result<_>>()?;
@@ -214,43 +210,6 @@ impl Loader {
         }
         Ok(programs)
     }
-}
-
-/// Reads bytes of any format but a package's.
-pub fn read_any(bytes: &[u8], format: Option<Format>, context: &Context) -> Result<Vec<Library>> {
-    let libraries = read_by_format(bytes, format, context)?;
-    let mut names =
-        libraries.iter().flat_map(|library| library.symbols.chunk_by(|a, b| a.name == b.name));
-    match names.find(|versions| versions.len() > limits::VERSIONS_OF_A_NAME) {
-        Some(versions) => {
-            let what = format!("the number of versions of {}", shortened(&versions[0].name, 100));
-            Err(limits::exceeded(&what, limits::VERSIONS_OF_A_NAME))
-        }
-        None => Ok(libraries),
-    }
-}
-
-fn read_by_format(bytes: &[u8], format: Option<Format>, context: &Context) -> Result<Vec<Library>> {
-    if read::is_binary(bytes) {
-        return read::binary(bytes, context);
-    }
-    let text = paste::decode(bytes)?;
-    if format.map_or_else(|| baseline::is_baseline(&text), |format| format == Format::Baseline) {
-        return timings::time("read baseline", || baseline::read(&text));
-    }
-    crate::yaml::check_merged(&text)?;
-    if text.starts_with("version https://git-lfs") || is_linker_script(bytes) {
-        return Err(Error::new("this is a Git LFS pointer or a linker script, not the library")
-            .help("give the file that it stands for"));
-    }
-    timings::time("read listing", || listing::read(&text, format, context))
-}
-
-fn is_linker_script(bytes: &[u8]) -> bool {
-    let is_command = |line: &[u8]| {
-        [&b"GROUP"[..], b"INPUT"].iter().any(|c| line.starts_with(c)) && line.contains(&b'(')
-    };
-    bytes.len() < 4096 && bytes.split(|&byte| byte == b'\n').any(is_command)
 }
 
 fn debug_root(path: &Path) -> Result<Place> {
@@ -285,7 +244,7 @@ fn read_headers(paths: &[PathBuf]) -> Result<Headers> {
     Ok(headers)
 }
 
-impl Member {
+impl InputLibrary {
     fn of(library: Library, label: String, place: Option<Place>) -> Self {
         Self { identity: Identity::of(&library), label, place, library: Some(library) }
     }
@@ -302,28 +261,28 @@ impl Member {
 
 impl Input {
     /// The libraries that have been read.
-    pub fn libraries(&self) -> impl Iterator<Item = &Library> {
-        self.members.iter().filter_map(|member| member.library.as_ref())
+    pub fn loaded(&self) -> impl Iterator<Item = &Library> {
+        self.libraries.iter().filter_map(|member| member.library.as_ref())
     }
 
-    pub fn libraries_mut(&mut self) -> impl Iterator<Item = &mut Library> {
-        self.members.iter_mut().filter_map(|member| member.library.as_mut())
+    pub fn loaded_mut(&mut self) -> impl Iterator<Item = &mut Library> {
+        self.libraries.iter_mut().filter_map(|member| member.library.as_mut())
     }
 
     /// Keeps the libraries of one soname, or else of that name without its version.
     pub fn select(&mut self, name: &str) -> Result<()> {
-        let has_exact = self.members.iter().any(|member| member.name() == name);
-        let is_wanted = |member: &Member| {
+        let has_exact = self.libraries.iter().any(|member| member.name() == name);
+        let is_wanted = |member: &InputLibrary| {
             member.name() == name
                 || (!has_exact && library_stem(member.name()) == library_stem(name))
         };
-        if !self.members.iter().any(is_wanted) {
-            let names: Vec<&str> = self.members.iter().map(Member::name).collect();
+        if !self.libraries.iter().any(is_wanted) {
+            let names: Vec<&str> = self.libraries.iter().map(InputLibrary::name).collect();
             return Err(Error::new(format!("it has no library {name}"))
                 .in_file(&self.label)
-                .help(format!("it has {}; name one with --library", some_of(&names, 8))));
+                .help(format!("it has {}; name one with --library", list_truncated(&names, 8))));
         }
-        self.members.retain(is_wanted);
+        self.libraries.retain(is_wanted);
         self.errors.retain(|(file, _)| library_stem(file) == library_stem(name));
         Ok(())
     }

@@ -4,9 +4,9 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use super::files::{self, folder_of};
-use crate::model::text::file_name;
+use crate::names::file_name;
 use crate::read::package::Package;
-use crate::read::{Blob, Found, Surroundings, Wanted};
+use crate::read::{Blob, FileRequest, FileResolver, Found};
 
 const SYSTEM_DEBUG_ROOT: &str = "/usr/lib/debug";
 
@@ -78,39 +78,39 @@ fn relative(path: impl AsRef<Path>) -> PathBuf {
 }
 
 /// An input's own place, and the debug roots that the user gave.
-pub struct Neighbourhood<'a> {
+pub struct DiskResolver<'a> {
     pub input: &'a Place,
     pub debug_roots: &'a [Place],
 }
 
-impl Surroundings for Neighbourhood<'_> {
-    fn find(&self, wanted: &Wanted) -> Vec<Found> {
+impl FileResolver for DiskResolver<'_> {
+    fn find(&self, wanted: &FileRequest) -> Vec<Found> {
         match *wanted {
-            Wanted::DebugFile { build_id, link } => self.debug_files(build_id, link),
-            Wanted::Supplement { build_id, path, referrer } => {
+            FileRequest::DebugFile { build_id, link } => self.debug_files(build_id, link),
+            FileRequest::Supplement { build_id, path, referrer } => {
                 self.supplements(build_id, path, referrer)
             }
-            Wanted::SplitPackage => {
+            FileRequest::SplitPackage => {
                 let names = [self.input.file_name(), self.input.resolved().file_name()];
                 names
                     .iter()
                     .flat_map(|name| self.beside_or_in_roots(&format!("{name}.dwp")))
                     .collect()
             }
-            Wanted::SplitUnit { name, directory } => {
+            FileRequest::SplitUnit { name, directory } => {
                 let mut found = self.beside_or_in_roots(&relative(name).to_string_lossy());
                 found.extend(self.beside_or_in_roots(file_name(name)));
                 found.extend(self.input.at(Path::new(directory.unwrap_or(".")).join(name)).found());
                 found
             }
-            Wanted::Include { name, referrer } => {
+            FileRequest::Include { name, referrer } => {
                 self.included(name, referrer).into_iter().collect()
             }
         }
     }
 }
 
-impl Neighbourhood<'_> {
+impl DiskResolver<'_> {
     fn roots(&self) -> impl Iterator<Item = Place> {
         // A package may hold its own debug files, and has nothing to do with this machine's.
         self.debug_roots.iter().cloned().chain([self.input.at(SYSTEM_DEBUG_ROOT)])

@@ -6,7 +6,7 @@ use super::files;
 use crate::error::{Error, Result};
 use crate::model::Library;
 use crate::read::listing::script::{self, Block};
-use crate::read::paste;
+use crate::read::text_cleanup;
 
 pub struct Script {
     /// With the line breaks that it was saved with.
@@ -22,7 +22,7 @@ pub fn read_script(path: &Path) -> Result<Script> {
             .ok()
             .filter(|text| !text.starts_with('\u{feff}') && !text.contains('\0'));
         let text = verbatim.map_or_else(
-            || paste::decode(&bytes).map(|text| text.into_owned()),
+            || text_cleanup::decode(&bytes).map(|text| text.into_owned()),
             |text| Ok(text.to_owned()),
         )?;
         crate::yaml::check_merged(&text)?;

@@ -1,25 +1,42 @@
-//! What a library exports, and how much of that is known. Plain data: every reader yields it,
-//! and nothing after the readers knows a file format.
+//! What a library exports, and how much of that is known. Every reader yields these types.
 
-pub mod demangle;
-pub mod layout;
-mod library;
-pub mod mangling;
+mod abi;
+mod evidence;
+mod history;
+mod imports;
 mod pattern;
 mod profile;
 mod symbol;
 mod target;
-pub mod text;
 mod type_display;
 mod types;
 
-pub use library::{Accepted, Import, Library, Local, Naming, Node, Omission, Requirement};
-pub use pattern::{NameSet, Pattern, PatternSyntax, glob_matches, regex};
+pub use abi::{Abi, Naming, Node, Omission, Requirement};
+pub use evidence::{Evidence, InputKind, Local, NoTypes, Remark};
+pub use history::{Accepted, History};
+pub use imports::{Import, Imports, RequiredVersion};
+pub use pattern::{Pattern, PatternSyntax};
 pub use profile::{Profile, Sample, Unit};
-pub use symbol::{Binding, Disposable, Kind, Location, Spelling, Symbol, Version, Visibility};
+pub use symbol::{Binding, Kind, Location, Optionality, Spelling, Symbol, Version, Visibility};
 pub use target::{Convention, Target};
 pub use type_display::bare_name_length;
 pub use types::{
     Array, Base, Body, Class, Definition, Enum, Enumerator, Member, Parameter, Pointer,
     PointerKind, Record, Scalar, Signature, Type, TypeId, Types, Virtual, is_in_standard_namespace,
 };
+
+/// All that was read from one library, program, listing or document of a baseline. A baseline
+/// stores `abi` and `history`.
+#[derive(Debug, Clone, Default)]
+pub struct Library {
+    pub abi: Abi,
+    pub evidence: Evidence,
+    pub imports: Imports,
+    pub history: History,
+}
+
+impl From<Abi> for Library {
+    fn from(abi: Abi) -> Self {
+        Self { abi, ..Self::default() }
+    }
+}

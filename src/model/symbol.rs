@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Type;
-use super::demangle::demangle;
+use crate::names::demangle::demangle;
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Symbol {
@@ -25,7 +25,7 @@ pub struct Symbol {
     /// Of plain objects only.
     pub writable: Option<bool>,
     pub ty: Option<Type>,
-    pub disposable: Option<Disposable>,
+    pub optionality: Option<Optionality>,
     /// Added since the last release, so nothing that shipped can use it.
     pub unreleased: bool,
     /// The first package version that had it, from a Debian symbols file.
@@ -100,13 +100,13 @@ pub enum Visibility {
 
 /// Why an export may come and go without harm.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Disposable {
+pub enum Optionality {
     /// Only the toolchain decides whether it is there, and no program imports it.
-    Noise,
+    ToolchainArtifact,
     /// It looks like a copy of an inline function, but there is no debug info to prove it.
     MaybeInline,
     /// A Debian symbols file tags it `optional`.
-    Optional,
+    Tagged,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
@@ -138,8 +138,8 @@ impl Symbol {
         }
     }
 
-    pub fn is_noise(&self) -> bool {
-        self.disposable == Some(Disposable::Noise)
+    pub fn is_toolchain_artifact(&self) -> bool {
+        self.optionality == Some(Optionality::ToolchainArtifact)
     }
 
     pub fn is_weak(&self) -> bool {

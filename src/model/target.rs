@@ -15,6 +15,11 @@ pub enum Convention {
 }
 
 impl Target {
+    /// As baselines and reports spell it.
+    pub fn name(&self) -> &str {
+        &self.0
+    }
+
     /// The processor, without the operating system.
     pub fn machine(&self) -> &str {
         self.0.split('-').next().unwrap_or_default()

@@ -101,6 +101,9 @@ pub struct Definition {
     pub body: Body,
     /// Programs cannot see inside. The body is kept to check a type that used to be public.
     pub private: bool,
+    /// Only the library allocates it, by the `library-allocated` setting, so it may grow at its
+    /// end. Baselines do not store this.
+    pub library_allocated: bool,
     pub location: Option<Location>,
 }
 
@@ -279,7 +282,7 @@ impl Body {
 
 impl Definition {
     pub fn opaque(name: String) -> Self {
-        Self { name, body: Body::OPAQUE, private: false, location: None }
+        Self { name, body: Body::OPAQUE, private: false, library_allocated: false, location: None }
     }
 
     /// The name without its keyword.

@@ -65,8 +65,8 @@ impl Bump {
 
     /// What a baseline has taken in since its last release.
     pub fn pending(baseline: &Library) -> Self {
-        let has_additions = baseline.symbols.iter().any(|s| s.unreleased)
-            || baseline.nodes.iter().any(|n| n.unreleased);
+        let has_additions = baseline.abi.symbols.iter().any(|s| s.unreleased)
+            || baseline.abi.nodes.iter().any(|n| n.unreleased);
         ledger::pending(baseline)
             .map(Self::of_accepted)
             .chain(has_additions.then_some(Self::Minor))
@@ -105,7 +105,7 @@ pub fn parse_version(text: &str) -> Result<Version> {
 }
 
 pub fn last_release(baseline: &Library) -> Option<Version> {
-    parse_version(baseline.release.as_ref()?).ok()
+    parse_version(baseline.history.release.as_ref()?).ok()
 }
 
 pub fn advise(comparison: &Comparison, old: Option<&Library>) -> Advice {

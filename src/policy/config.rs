@@ -9,8 +9,11 @@ use serde::{Deserialize, Deserializer};
 
 use super::Waiver;
 use crate::compare::Rule;
+use crate::config::ReadOptions;
 use crate::error::{Error, Result};
-use crate::model::NameSet;
+use crate::names::NameSet;
+use crate::normalize::Declarations;
+use crate::read::Detail;
 use crate::read::listing::Format;
 use crate::yaml;
 
@@ -234,6 +237,23 @@ impl Settings {
         self.symbols_only |= more.symbols_only;
         self.only_used |= more.only_used;
         self
+    }
+
+    pub fn read_options(&self) -> ReadOptions {
+        ReadOptions {
+            detail: if self.symbols_only { Detail::Symbols } else { Detail::Types },
+            headers: self.headers.clone(),
+            debug: self.debug.clone(),
+            lib_dir: self.lib_dir.clone(),
+            input_format: self.input_format,
+            arch: self.arch.clone(),
+            declarations: Declarations {
+                public: NameSet(self.public.clone()),
+                opaque: NameSet(self.opaque.clone()),
+                library_allocated: NameSet(self.library_allocated.clone()),
+                private_nodes: self.private_nodes(),
+            },
+        }
     }
 
     pub fn relaxed_rules(&self) -> Vec<Rule> {

@@ -8,7 +8,7 @@ use crate::model::{Accepted, Library};
 
 /// The changes accepted since the last release.
 pub fn pending(baseline: &Library) -> impl Iterator<Item = &Accepted> {
-    baseline.accepted.iter().filter(|entry| entry.release.is_none())
+    baseline.history.accepted.iter().filter(|entry| entry.release.is_none())
 }
 
 /// Whether the soname has changed since the last release, so that nothing has shipped under it.
@@ -39,12 +39,11 @@ pub fn advance(
     comparison: &Comparison,
     reason: impl Fn(&Finding) -> Option<String>,
 ) -> Library {
-    let mut next =
-        Library { release: old.release.clone(), accepted: old.accepted.clone(), ..new.clone() };
+    let mut next = Library { history: old.history.clone(), ..new.clone() };
     let added: FxHashSet<(&str, Option<&str>)> =
         comparison.added.iter().map(|(name, node)| (&**name, node.as_deref())).collect();
-    for symbol in &mut next.symbols {
-        let known = old.symbol(symbol.key());
+    for symbol in &mut next.abi.symbols {
+        let known = old.abi.symbol(symbol.key());
         symbol.unreleased =
             known.map_or_else(|| added.contains(&symbol.key()), |known| known.unreleased);
         symbol.since = symbol.since.take().or_else(|| known?.since.clone());
@@ -55,8 +54,8 @@ pub fn advance(
         .filter(|tally| tally.is_new)
         .filter_map(|tally| tally.name.as_deref())
         .collect();
-    for node in &mut next.nodes {
-        let known = old.node(&node.name);
+    for node in &mut next.abi.nodes {
+        let known = old.abi.node(&node.name);
         node.unreleased =
             known.map_or_else(|| new_nodes.contains(&*node.name), |known| known.unreleased);
         node.since = node.since.take().or_else(|| known?.since.clone());
@@ -78,7 +77,7 @@ pub fn advance(
         };
         Some(entry(finding, reason))
     };
-    next.accepted.extend(comparison.findings.iter().filter_map(record));
+    next.history.accepted.extend(comparison.findings.iter().filter_map(record));
     next
 }
 
@@ -86,26 +85,27 @@ pub fn advance(
 /// request that both accepts and releases can still be checked against its base.
 pub fn release(baseline: &mut Library, version: &Version) {
     let version = version.to_string();
-    baseline.accepted.retain(|entry| entry.release.is_none() && entry.reason.is_some());
-    baseline.accepted.iter_mut().for_each(|entry| entry.release = Some(version.clone()));
+    baseline.history.accepted.retain(|entry| entry.release.is_none() && entry.reason.is_some());
+    baseline.history.accepted.iter_mut().for_each(|entry| entry.release = Some(version.clone()));
     // Only a baseline that began as a Debian symbols file keeps versions for its symbols.
     let since = baseline
+        .abi
         .symbols
         .iter()
         .any(|symbol| symbol.since.is_some())
         .then(|| version.as_str().into());
-    for symbol in baseline.symbols.iter_mut().filter(|symbol| symbol.unreleased) {
+    for symbol in baseline.abi.symbols.iter_mut().filter(|symbol| symbol.unreleased) {
         (symbol.unreleased, symbol.since) = (false, since.clone());
     }
-    for node in baseline.nodes.iter_mut().filter(|node| node.unreleased) {
+    for node in baseline.abi.nodes.iter_mut().filter(|node| node.unreleased) {
         (node.unreleased, node.since) = (false, since.clone());
     }
-    baseline.release = Some(version);
+    baseline.history.release = Some(version);
 }
 
 /// For a plain comparison, in which all of OLD has shipped.
 pub fn forget_history(baseline: &mut Library) {
-    baseline.accepted.clear();
-    baseline.symbols.iter_mut().for_each(|symbol| symbol.unreleased = false);
-    baseline.nodes.iter_mut().for_each(|node| node.unreleased = false);
+    baseline.history.accepted.clear();
+    baseline.abi.symbols.iter_mut().for_each(|symbol| symbol.unreleased = false);
+    baseline.abi.nodes.iter_mut().for_each(|node| node.unreleased = false);
 }

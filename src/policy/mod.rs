@@ -18,7 +18,7 @@ pub use config::{Action, Settings};
 pub use waiver::{Waiver, Waivers};
 
 use crate::compare::{Finding, Level};
-use crate::model::text::version_order;
+use crate::names::version_order;
 
 /// What a comparison comes to.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]

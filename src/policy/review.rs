@@ -6,8 +6,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::advice::last_release;
 use super::{Action, Settings, ledger};
 use crate::compare::{Excuse, Finding, Level, Rule};
-use crate::model::text::some_of;
 use crate::model::{Accepted, Body, Library};
+use crate::text::list_truncated;
 
 /// Lets through what `accept` recorded in `current` since `base`.
 pub fn excuse_accepted(findings: &mut [Finding], base: &Library, current: &Library) {
@@ -48,8 +48,9 @@ fn accepted_since<'a>(base: &'a Library, current: &'a Library) -> Vec<&'a Accept
     // A release since then has changed nothing else in an entry.
     let key = |entry: &'a Accepted| (&entry.rule, &entry.subject, &entry.change, &entry.reason);
     let mut known: FxHashMap<_, Vec<&Accepted>> = FxHashMap::default();
-    base.accepted.iter().for_each(|entry| known.entry(key(entry)).or_default().push(entry));
+    base.history.accepted.iter().for_each(|entry| known.entry(key(entry)).or_default().push(entry));
     current
+        .history
         .accepted
         .iter()
         .filter(|entry| known.get_mut(&key(entry)).and_then(Vec::pop).is_none())
@@ -58,38 +59,41 @@ fn accepted_since<'a>(base: &'a Library, current: &'a Library) -> Vec<&'a Accept
 
 /// What had shipped at the base and is still built, but is no longer guarded by `current`.
 pub fn forgotten(base: &Library, current: Option<&Library>, build: &Library) -> Option<Finding> {
-    let finding = |message: &str| Finding::new(Rule::BaselineEdited, build.label(), message);
+    let finding = |message: &str| Finding::new(Rule::BaselineEdited, build.abi.label(), message);
     let Some(current) = current else { return Some(finding("has no baseline any more")) };
     let mut details = Vec::new();
     let mut list = |what: &str, names: Vec<String>| {
-        details.extend((!names.is_empty()).then(|| format!("{what}: {}", some_of(&names, 5))));
+        details
+            .extend((!names.is_empty()).then(|| format!("{what}: {}", list_truncated(&names, 5))));
     };
     let is_unguarded = |shipped: &&crate::model::Symbol| {
-        let Some(built) =
-            build.symbol(shipped.key()).filter(|built| !built.is_noise() && !shipped.unreleased)
+        let Some(built) = build
+            .abi
+            .symbol(shipped.key())
+            .filter(|built| !built.is_toolchain_artifact() && !shipped.unreleased)
         else {
             return false;
         };
-        current.symbol(shipped.key()).is_none_or(|kept| {
+        current.abi.symbol(shipped.key()).is_none_or(|kept| {
             kept.unreleased
-                || (kept.disposable.is_some()
-                    && shipped.disposable.is_none()
-                    && built.disposable.is_none())
+                || (kept.optionality.is_some()
+                    && shipped.optionality.is_none()
+                    && built.optionality.is_none())
                 || (kept.ty.is_none() && shipped.ty.is_some() && built.ty.is_some())
         })
     };
     list(
         "symbols missing, untyped or marked as not shipped",
-        base.interface().filter(is_unguarded).map(|s| s.spelled()).collect(),
+        base.abi.interface().filter(is_unguarded).map(|s| s.spelled()).collect(),
     );
-    let nodes = base
-        .nodes
-        .iter()
-        .filter(|n| !n.unreleased && current.node(&n.name).is_some_and(|kept| kept.unreleased));
+    let nodes =
+        base.abi.nodes.iter().filter(|n| {
+            !n.unreleased && current.abi.node(&n.name).is_some_and(|kept| kept.unreleased)
+        });
     list("nodes marked as not shipped", nodes.map(|node| node.name.to_string()).collect());
 
     let names = |library: &Library, opaque: bool| -> FxHashSet<String> {
-        let all = library.types.ids().map(|id| &library.types[id]);
+        let all = library.abi.types.ids().map(|id| &library.abi.types[id]);
         all.filter(|d| matches!(d.public_body(), Body::Opaque { .. }) == opaque)
             .map(|d| d.name.clone())
             .collect()
@@ -102,9 +106,9 @@ pub fn forgotten(base: &Library, current: Option<&Library>, build: &Library) -> 
     list("types made opaque", closed);
 
     if last_release(current) < last_release(base) {
-        list("the release that it went back from", base.release.iter().cloned().collect());
-    } else if current.release == base.release {
-        let kept = FxHashSet::from_iter(&current.accepted);
+        list("the release that it went back from", base.history.release.iter().cloned().collect());
+    } else if current.history.release == base.history.release {
+        let kept = FxHashSet::from_iter(&current.history.accepted);
         let dropped =
             ledger::pending(base).filter(|entry| entry.reason.is_some() && !kept.contains(entry));
         list("accepted breaks dropped", dropped.map(|entry| entry.subject.clone()).collect());

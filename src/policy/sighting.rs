@@ -3,9 +3,9 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::model::demangle::{demangle, folded, skeleton};
-use crate::model::text::library_stem;
 use crate::model::{Library, Profile, Sample, Symbol};
+use crate::names::demangle::{canonical, demangle, name_without_arguments};
+use crate::names::library_stem;
 
 /// The exports of one library that a profile saw.
 pub struct Sighting<'a> {
@@ -17,7 +17,7 @@ pub struct Sighting<'a> {
 
 pub fn sight<'a>(profile: &'a Profile, library: &'a Library) -> Sighting<'a> {
     let names = Names::of(library);
-    let stem = library.name.as_deref().map(library_stem);
+    let stem = library.abi.name.as_deref().map(library_stem);
     let mut sighting = Sighting { seen: Vec::new(), unmatched: 0 };
     for sample in
         profile.samples.iter().chain(&profile.imports).filter(|sample| profile.ran(sample))
@@ -55,10 +55,10 @@ impl<'a> Names<'a> {
     fn of(library: &'a Library) -> Self {
         let spell = |symbol: &'a Symbol| {
             let readable = demangle(&symbol.name).unwrap_or_else(|| symbol.name.clone());
-            (folded(&readable), skeleton(&readable), symbol)
+            (canonical(&readable), name_without_arguments(&readable), symbol)
         };
         let mut spelled: Vec<_> =
-            library.symbols.par_iter().filter(|symbol| !symbol.is_data()).map(spell).collect();
+            library.abi.symbols.par_iter().filter(|symbol| !symbol.is_data()).map(spell).collect();
         spelled.sort_by(|a, b| a.0.cmp(&b.0));
         let mut names = Self { library, folded: Vec::new(), by_skeleton: FxHashMap::default() };
         for (index, (folded, skeleton, symbol)) in spelled.into_iter().enumerate() {
@@ -72,13 +72,13 @@ impl<'a> Names<'a> {
     fn resolve(&self, name: &str) -> Vec<&'a Symbol> {
         let name = without_clone_suffix(name);
         for exact in [name, name.trim_start_matches("__GI_")] {
-            if let versions @ [_, ..] = self.library.versions_of(exact) {
+            if let versions @ [_, ..] = self.library.abi.versions_of(exact) {
                 return versions.iter().collect();
             }
         }
         let readable = demangle(name).unwrap_or_else(|| name.to_owned());
         let cut = readable.strip_suffix("...").or_else(|| readable.strip_suffix('…'));
-        let wanted = folded(cut.unwrap_or(&readable));
+        let wanted = canonical(cut.unwrap_or(&readable));
         let start = self.folded.partition_point(|(other, _)| *other < wanted);
         let fits = |&index: &usize| {
             if cut.is_some() {
@@ -89,7 +89,11 @@ impl<'a> Names<'a> {
         };
         let mut found: Vec<usize> = (start..self.folded.len()).take_while(fits).collect();
         if found.is_empty() && cut.is_none() && readable.contains("::") {
-            found = self.by_skeleton.get(&skeleton(&readable)).cloned().unwrap_or_default();
+            found = self
+                .by_skeleton
+                .get(&name_without_arguments(&readable))
+                .cloned()
+                .unwrap_or_default();
             // Where template arguments were lost, the parameters may still tell overloads apart.
             let parameters =
                 wanted.rfind('(').map(|at| &wanted[at..]).filter(|_| !self.is_one_function(&found));

@@ -4,8 +4,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::sighting::sight;
 use crate::compare::{Comparison, Excuse, Finding, Rule, Use};
-use crate::model::text::{count, file_name};
 use crate::model::{Library, Profile};
+use crate::names::file_name;
+use crate::text::pluralize;
 
 #[derive(Default)]
 pub struct Users {
@@ -20,14 +21,14 @@ impl Users {
     pub fn mark(&self, comparison: &mut Comparison, old: &Library, only_used: bool) {
         for program in &self.programs {
             let used = imported_symbols(program, old);
-            let is_user =
-                !used.is_empty() || program.needed().any(|name| Some(name) == old.name.as_deref());
+            let is_user = !used.is_empty()
+                || program.abi.needed().any(|name| Some(name) == old.abi.name.as_deref());
             for finding in comparison.findings.iter_mut().filter(|_| is_user) {
                 if concerns_all_users(finding)
                     || finding.affected().any(|symbol| used.contains(symbol))
                 {
                     finding.used_by.push(Use {
-                        by: program.label().to_owned(),
+                        by: program.abi.label().to_owned(),
                         share: None,
                         measure: None,
                     });
@@ -57,17 +58,18 @@ fn concerns_all_users(finding: &Finding) -> bool {
 
 /// The library's exports, as `name@NODE`, that a program's imports bind to.
 fn imported_symbols(program: &Library, library: &Library) -> FxHashSet<String> {
-    let bound = program.imports.iter().filter_map(|import| {
-        let symbol = library.bind(
-            library.versions_of(&import.name),
-            import.version.as_ref().map(|(node, _)| &**node),
+    let bound = program.imports.symbols.iter().filter_map(|import| {
+        let symbol = crate::target::binding::bind(
+            &library.abi,
+            library.abi.versions_of(&import.name),
+            import.node(),
         )?;
         // A versioned import names its library, and may share a plain name with this one by chance.
         let is_elsewhere = import
             .version
             .as_ref()
-            .zip(library.soname())
-            .is_some_and(|((_, from), own)| **from != *own);
+            .zip(library.abi.soname())
+            .is_some_and(|(version, own)| *version.library != *own);
         (!is_elsewhere || symbol.node().is_some()).then(|| symbol.spelled())
     });
     bound.collect()
@@ -102,7 +104,7 @@ fn mark_profile(comparison: &mut Comparison, old: &Library, file: &str, profile:
     comparison.notes.push(format!(
         "{} saw {} of this library in use; {} could not be matched to an export",
         file_name(file),
-        count(sighting.seen.len(), "function"),
-        count(sighting.unmatched, "name"),
+        pluralize(sighting.seen.len(), "function"),
+        pluralize(sighting.unmatched, "name"),
     ));
 }

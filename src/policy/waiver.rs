@@ -10,8 +10,8 @@ use serde::Deserialize;
 use super::advice::parse_version;
 use crate::compare::{Excuse, Finding, Level, Rule};
 use crate::error::{Error, Result};
-use crate::model::demangle::readable;
-use crate::model::{NameSet, glob_matches};
+use crate::names::demangle::readable;
+use crate::names::{NameSet, glob_matches};
 use crate::yaml::scalar;
 
 #[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]

@@ -3,11 +3,13 @@
 use object::read::macho::{FatArch, LoadCommandVariant, MachHeader, MachOFatFile, MachOFile};
 use object::{Endianness, FileKind, NameOrOrdinal, Object, macho};
 
-use super::portable::{describe_target, target};
+use super::macho_pe::{describe_target, target};
 use super::{Context, noise};
 use crate::error::Result;
-use crate::model::text::name_from_bytes;
-use crate::model::{Binding, Disposable, Library, Naming, Requirement, Symbol, Version};
+use crate::model::{
+    Abi, Binding, Evidence, Library, Naming, NoTypes, Optionality, Requirement, Symbol, Version,
+};
+use crate::names::name_from_bytes;
 
 pub fn is_library(bytes: &[u8]) -> bool {
     let first_slice = slices(bytes).ok().and_then(|slices| slices.first().copied());
@@ -50,10 +52,13 @@ fn read_as<Mach: MachHeader<Endian = Endianness>>(
     let file = MachOFile::<Mach>::parse(bytes)?;
     let endian = file.endian();
     let mut library = Library {
-        name: Some(context.file_name.to_owned()),
-        naming: Naming::FileName,
-        target: Some(target(&file, "apple")),
-        untyped_because: Some("is Mach-O, whose debug info symgate does not read".to_owned()),
+        abi: Abi {
+            name: Some(context.file_name.to_owned()),
+            naming: Naming::FileName,
+            target: Some(target(&file, "apple")),
+            ..Abi::default()
+        },
+        evidence: Evidence { untyped_because: Some(NoTypes::MachO), ..Evidence::default() },
         ..Library::default()
     };
     let mut requires = Vec::new();
@@ -61,23 +66,23 @@ fn read_as<Mach: MachHeader<Endian = Endianness>>(
         let command = command?;
         match command.variant()? {
             LoadCommandVariant::IdDylib(id) => {
-                library.name = Some(name_from_bytes(command.string(endian, id.dylib.name)?));
-                library.naming = Naming::Soname;
+                library.abi.name = Some(name_from_bytes(command.string(endian, id.dylib.name)?));
+                library.abi.naming = Naming::Soname;
                 let packed = id.dylib.compatibility_version.get(endian).0;
-                library.compatibility =
+                library.abi.compatibility =
                     Some(format!("{}.{}.{}", packed >> 16, (packed >> 8) & 0xff, packed & 0xff));
             }
             LoadCommandVariant::Dylib(load) => {
                 let name = name_from_bytes(command.string(endian, load.dylib.name)?);
                 if command.cmd() == macho::LC_REEXPORT_DYLIB {
-                    library.reexports.push(name.clone());
+                    library.abi.reexports.push(name.clone());
                 }
                 requires.push(Requirement { library: name, versions: Vec::new() });
             }
             _ => {}
         }
     }
-    library.requires = Some(requires);
+    library.abi.requires = Some(requires);
     for export in file.exports()? {
         let export = export?;
         let NameOrOrdinal::Name(name) = export.name() else { continue };
@@ -86,10 +91,10 @@ fn read_as<Mach: MachHeader<Endian = Endianness>>(
         let mut symbol = Symbol::new(name_from_bytes(name), Version::Unversioned);
         symbol.binding = Some(if export.is_weak() { Binding::Weak } else { Binding::Global });
         if export.is_weak() && name.starts_with(b"_Z") {
-            symbol.disposable = Some(Disposable::MaybeInline);
+            symbol.optionality = Some(Optionality::MaybeInline);
         }
         describe_target(&file, export.target(), &mut symbol);
-        library.symbols.push(symbol);
+        library.abi.symbols.push(symbol);
     }
     noise::mark_by_name(&mut library);
     Ok(library)

@@ -1,4 +1,4 @@
-//! Bytes to model. Readers open no files: what else they need, they ask `Surroundings` for.
+//! Bytes to model. Readers open no files: what else they need, they ask `FileResolver` for.
 
 mod blob;
 mod dwarf;
@@ -6,11 +6,11 @@ mod elf;
 mod headers;
 pub mod listing;
 mod macho;
+mod macho_pe;
 pub mod noise;
 pub mod package;
-pub mod paste;
 mod pe;
-mod portable;
+pub mod text_cleanup;
 pub mod usage;
 
 use object::FileKind;
@@ -19,14 +19,15 @@ pub use blob::Blob;
 pub use headers::Headers;
 
 use crate::error::{Result, damaged};
-use crate::model::{Library, NameSet};
+use crate::model::Library;
+use crate::names::NameSet;
 
 /// What a reader is to read, and what it may consult.
 #[derive(Clone, Copy)]
 pub struct Context<'a> {
     /// The input's file name, for a library that has no other.
     pub file_name: &'a str,
-    pub surroundings: &'a dyn Surroundings,
+    pub resolver: &'a dyn FileResolver,
     pub detail: Detail,
     /// The public headers, if only those make a type public.
     pub headers: Option<&'a Headers>,
@@ -47,7 +48,7 @@ pub enum Detail {
 }
 
 /// A file that an input refers to.
-pub enum Wanted<'a> {
+pub enum FileRequest<'a> {
     /// The debug info that was stripped from a binary.
     DebugFile {
         build_id: Option<&'a [u8]>,
@@ -77,16 +78,16 @@ pub struct Found {
     pub bytes: Blob,
 }
 
-pub trait Surroundings: Sync {
+pub trait FileResolver: Sync {
     /// The files that may be the wanted one, best first. The reader checks which is.
-    fn find(&self, wanted: &Wanted) -> Vec<Found>;
+    fn find(&self, wanted: &FileRequest) -> Vec<Found>;
 }
 
 /// The surroundings of an input that has none, such as a pipe.
-pub struct Nowhere;
+pub struct NoFiles;
 
-impl Surroundings for Nowhere {
-    fn find(&self, _: &Wanted) -> Vec<Found> {
+impl FileResolver for NoFiles {
+    fn find(&self, _: &FileRequest) -> Vec<Found> {
         Vec::new()
     }
 }
@@ -96,7 +97,7 @@ impl<'a> Context<'a> {
     pub fn bare(file_name: &'a str, detail: Detail) -> Self {
         Self {
             file_name,
-            surroundings: &Nowhere,
+            resolver: &NoFiles,
             detail,
             headers: None,
             public_types: NameSet::NONE,
@@ -130,7 +131,7 @@ pub fn binary(bytes: &[u8], context: &Context) -> Result<Vec<Library>> {
         }
         _ => return Err(damaged("its header is of no known kind")),
     };
-    libraries.iter_mut().for_each(Library::normalise);
+    libraries.iter_mut().for_each(|library| library.abi.sort_and_merge());
     Ok(libraries)
 }
 

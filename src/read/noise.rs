@@ -8,8 +8,8 @@
 use rustc_hash::FxHashSet;
 
 use super::Headers;
-use crate::model::mangling::{self, Outline};
-use crate::model::{Disposable, Library, Symbol};
+use crate::model::{Library, Optionality, Symbol};
+use crate::names::mangling::{self, MangledParts};
 
 /// What the binary shows about an export beyond its table entry.
 #[derive(Debug, Clone, Copy, Default)]
@@ -31,7 +31,7 @@ pub enum Origin {
 }
 
 #[derive(Clone, Copy)]
-pub struct Evidence<'a> {
+pub struct InlineEvidence<'a> {
     /// By symbol, as is `origins`.
     pub placements: &'a [Placement],
     /// Empty without debug info.
@@ -42,18 +42,18 @@ pub struct Evidence<'a> {
 /// Marks what the names and bindings alone give away.
 pub fn mark_by_name(library: &mut Library) {
     let leaks_standard = !implements_standard_library(library);
-    for symbol in &mut library.symbols {
+    for symbol in &mut library.abi.symbols {
         let leaked = leaks_standard && symbol.is_weak() && mangling::is_standard(&symbol.name);
         // Only its own class's VTT refers to a construction vtable.
         if leaked || is_linker_symbol(&symbol.name) || symbol.name.starts_with("_ZTC") {
-            symbol.disposable = Some(Disposable::Noise);
+            symbol.optionality = Some(Optionality::ToolchainArtifact);
         }
     }
 }
 
-pub fn mark(library: &mut Library, evidence: Evidence) {
+pub fn mark(library: &mut Library, evidence: InlineEvidence) {
     mark_by_name(library);
-    if !library.symbols.iter().any(|symbol| symbol.name.starts_with("_Z")) {
+    if !library.abi.symbols.iter().any(|symbol| symbol.name.starts_with("_Z")) {
         return;
     }
     mark_unusable_constructors(library, evidence.placements);
@@ -68,11 +68,11 @@ pub fn mark(library: &mut Library, evidence: Evidence) {
 
 /// Whether the library is a C++ runtime, whose `std` names are its own interface.
 pub fn implements_standard_library(library: &Library) -> bool {
-    let is_plain = |o: Outline| !o.is_template && !o.scope_is_template;
-    library.symbols.iter().any(|symbol| {
+    let is_plain = |o: MangledParts| !o.is_template && !o.scope_is_template;
+    library.abi.symbols.iter().any(|symbol| {
         !symbol.is_weak()
             && mangling::is_standard(&symbol.name)
-            && mangling::outline(&symbol.name).is_some_and(is_plain)
+            && mangling::parts_of(&symbol.name).is_some_and(is_plain)
     })
 }
 
@@ -112,50 +112,50 @@ fn is_linker_symbol(name: &str) -> bool {
 }
 
 fn is_vague(symbol: &Symbol) -> bool {
-    symbol.is_weak() && !symbol.is_noise() && symbol.name.starts_with("_Z")
+    symbol.is_weak() && !symbol.is_toolchain_artifact() && symbol.name.starts_with("_Z")
 }
 
 /// A wildcard sweeps weak copies into one node. In several, someone listed them as interface.
 fn weak_symbols_were_chosen(library: &Library) -> bool {
-    let functions = library.symbols.iter().filter(|s| is_vague(s) && !s.is_data());
+    let functions = library.abi.symbols.iter().filter(|s| is_vague(s) && !s.is_data());
     let mut nodes = functions.filter(|s| !s.name.starts_with("_ZT")).filter_map(Symbol::node);
     nodes.next().is_some_and(|first| nodes.any(|node| node != first))
 }
 
-fn apply(library: &mut Library, verdicts: Vec<(usize, Disposable)>) {
+fn apply(library: &mut Library, verdicts: Vec<(usize, Optionality)>) {
     for (index, verdict) in verdicts {
-        library.symbols[index].disposable = Some(verdict);
+        library.abi.symbols[index].optionality = Some(verdict);
     }
 }
 
 /// No complete object of an abstract class can exist. gcc emits its constructor; clang does not.
 fn mark_unusable_constructors(library: &mut Library, placements: &[Placement]) {
-    let vtables = library.symbols.iter().zip(placements).filter(|(_, place)| place.is_abstract);
+    let vtables = library.abi.symbols.iter().zip(placements).filter(|(_, place)| place.is_abstract);
     let classes: Vec<_> = vtables.filter_map(|(s, _)| mangling::described_class(&s.name)).collect();
     let mut verdicts = Vec::new();
     for class in classes {
         let constructors = starting_with(library, &format!("_ZN{class}C1"));
-        verdicts.extend(constructors.map(|index| (index, Disposable::Noise)));
+        verdicts.extend(constructors.map(|index| (index, Optionality::ToolchainArtifact)));
     }
     apply(library, verdicts);
 }
 
 fn starting_with(library: &Library, prefix: &str) -> std::ops::Range<usize> {
-    let start = library.symbols.partition_point(|symbol| symbol.name.as_str() < prefix);
-    start..start + library.symbols[start..].partition_point(|s| s.name.starts_with(prefix))
+    let start = library.abi.symbols.partition_point(|symbol| symbol.name.as_str() < prefix);
+    start..start + library.abi.symbols[start..].partition_point(|s| s.name.starts_with(prefix))
 }
 
 fn judge_functions_and_variables(
     library: &Library,
-    evidence: Evidence,
-) -> Vec<(usize, Disposable)> {
-    let vague = || library.symbols.iter().enumerate().filter(|(_, symbol)| is_vague(symbol));
-    let outlined: Vec<(usize, &Symbol, Outline)> = vague()
-        .filter_map(|(i, symbol)| Some((i, symbol, mangling::outline(&symbol.name)?)))
+    evidence: InlineEvidence,
+) -> Vec<(usize, Optionality)> {
+    let vague = || library.abi.symbols.iter().enumerate().filter(|(_, symbol)| is_vague(symbol));
+    let outlined: Vec<(usize, &Symbol, MangledParts)> = vague()
+        .filter_map(|(i, symbol)| Some((i, symbol, mangling::parts_of(&symbol.name)?)))
         .collect();
 
     // Compilers emit all variants of a constructor or destructor when one is used.
-    let family = |symbol: &Symbol, outline: &Outline| {
+    let family = |symbol: &Symbol, outline: &MangledParts| {
         outline.variant_at.map(|at| mangling::with_variant(&symbol.name, at, '_'))
     };
     let used_families: FxHashSet<String> = outlined
@@ -163,7 +163,7 @@ fn judge_functions_and_variables(
         .filter(|(index, ..)| evidence.placements[*index].referenced)
         .filter_map(|(_, symbol, outline)| family(symbol, outline))
         .collect();
-    let is_used = |index: usize, symbol: &Symbol, outline: &Outline| {
+    let is_used = |index: usize, symbol: &Symbol, outline: &MangledParts| {
         evidence.placements[index].referenced
             || family(symbol, outline).is_some_and(|name| used_families.contains(&name))
     };
@@ -183,27 +183,37 @@ fn judge_functions_and_variables(
                 (false, false) => false,
             } || evidence.headers.is_some_and(|headers| headers.declare_instance(&symbol.name));
         match evidence.origins.get(*index).copied().flatten() {
-            Some(Origin::Unreachable) if !explicit => verdicts.push((*index, Disposable::Noise)),
+            Some(Origin::Unreachable) if !explicit => {
+                verdicts.push((*index, Optionality::ToolchainArtifact))
+            }
             _ if explicit => {}
-            Some(Origin::Header) => verdicts.push((*index, Disposable::Noise)),
-            None => verdicts.push((*index, Disposable::MaybeInline)),
+            Some(Origin::Header) => verdicts.push((*index, Optionality::ToolchainArtifact)),
+            None => verdicts.push((*index, Optionality::MaybeInline)),
             Some(_) => {}
         }
     }
     // What lives inside an inline function is copied along with it.
     let is_local =
         |s: &Symbol| ["_ZZ", "_ZGVZ", "_ZTIZ", "_ZTSZ"].iter().any(|p| s.name.starts_with(p));
-    verdicts.extend(vague().filter(|(_, s)| is_local(s)).map(|(i, _)| (i, Disposable::Noise)));
+    verdicts.extend(
+        vague().filter(|(_, s)| is_local(s)).map(|(i, _)| (i, Optionality::ToolchainArtifact)),
+    );
     verdicts
 }
 
 /// Thunks and guards follow what they serve; vtables and type information follow their class.
-fn judge_generated_symbols(library: &Library, evidence: Evidence) -> Vec<(usize, Disposable)> {
-    let unproven =
-        if evidence.origins.is_empty() { Disposable::MaybeInline } else { Disposable::Noise };
+fn judge_generated_symbols(
+    library: &Library,
+    evidence: InlineEvidence,
+) -> Vec<(usize, Optionality)> {
+    let unproven = if evidence.origins.is_empty() {
+        Optionality::MaybeInline
+    } else {
+        Optionality::ToolchainArtifact
+    };
     let has_lasting_member = |class: &str| {
         let members = ["_ZN", "_ZNK"].map(|p| starting_with(library, &format!("{p}{class}")));
-        members.into_iter().flatten().any(|index| library.symbols[index].disposable.is_none())
+        members.into_iter().flatten().any(|index| library.abi.symbols[index].optionality.is_none())
     };
     let has_unused_vtable = |class: &str| {
         let names = [format!("_ZTV{class}"), format!("_ZTVN{class}E")];
@@ -213,11 +223,15 @@ fn judge_generated_symbols(library: &Library, evidence: Evidence) -> Vec<(usize,
     let judge = |symbol: &Symbol| {
         let guarded = symbol.name.strip_prefix("_ZGV").map(|rest| format!("_Z{rest}"));
         if let Some(owner) = mangling::thunk_target(&symbol.name).or(guarded) {
-            return library.versions_of(&owner).first().map_or(Some(unproven), |s| s.disposable);
+            return library
+                .abi
+                .versions_of(&owner)
+                .first()
+                .map_or(Some(unproven), |s| s.optionality);
         }
         let class = mangling::described_class(&symbol.name)?;
         (!has_lasting_member(class) && !has_unused_vtable(class)).then_some(unproven)
     };
-    let vague = library.symbols.iter().enumerate().filter(|(_, symbol)| is_vague(symbol));
+    let vague = library.abi.symbols.iter().enumerate().filter(|(_, symbol)| is_vague(symbol));
     vague.filter_map(|(index, symbol)| Some((index, judge(symbol)?))).collect()
 }

@@ -3,10 +3,10 @@
 use object::{ExportFlags, Object, ObjectKind};
 
 use super::Context;
-use super::portable::{describe_target, export_name, target};
+use super::macho_pe::{describe_target, export_name, target};
 use crate::error::Result;
-use crate::model::text::name_from_bytes;
-use crate::model::{Library, Naming, Requirement, Symbol, Version};
+use crate::model::{Abi, Evidence, Library, Naming, NoTypes, Requirement, Symbol, Version};
+use crate::names::name_from_bytes;
 
 pub fn is_library(bytes: &[u8]) -> bool {
     bytes.starts_with(b"MZ")
@@ -17,10 +17,13 @@ pub fn read(bytes: &[u8], context: &Context) -> Result<Library> {
     let file = object::File::parse(bytes)?;
     let own_name = own_name(&file)?;
     let mut library = Library {
-        naming: if own_name.is_some() { Naming::Soname } else { Naming::FileName },
-        name: own_name.or_else(|| Some(context.file_name.to_owned())),
-        target: Some(target(&file, "windows")),
-        untyped_because: Some("is a DLL, whose debug info symgate does not read".to_owned()),
+        abi: Abi {
+            naming: if own_name.is_some() { Naming::Soname } else { Naming::FileName },
+            name: own_name.or_else(|| Some(context.file_name.to_owned())),
+            target: Some(target(&file, "windows")),
+            ..Abi::default()
+        },
+        evidence: Evidence { untyped_because: Some(NoTypes::Dll), ..Evidence::default() },
         ..Library::default()
     };
     let mut requires = Vec::new();
@@ -28,7 +31,7 @@ pub fn read(bytes: &[u8], context: &Context) -> Result<Library> {
         let library = name_from_bytes(import?.name()).to_lowercase();
         requires.push(Requirement { library, versions: Vec::new() });
     }
-    library.requires = Some(requires);
+    library.abi.requires = Some(requires);
     for export in file.exports()? {
         let export = export?;
         let mut symbol = Symbol::new(export_name(export.name()), Version::Unversioned);
@@ -36,7 +39,7 @@ pub fn read(bytes: &[u8], context: &Context) -> Result<Library> {
             symbol.ordinal = Some(ordinal.0.into());
         }
         describe_target(&file, export.target(), &mut symbol);
-        library.symbols.push(symbol);
+        library.abi.symbols.push(symbol);
     }
     Ok(library)
 }

@@ -2,8 +2,8 @@
 
 use super::{Report, Subject};
 use crate::compare::{Finding, Level, NodeTally, Rule};
-use crate::model::text::count;
 use crate::policy::Verdict;
+use crate::text::pluralize;
 
 impl Report {
     /// What follows the verdict on the closing line.
@@ -17,7 +17,7 @@ impl Report {
             parts
                 .iter()
                 .filter(|(n, _)| *n > 0)
-                .map(|(n, noun)| count(*n, noun))
+                .map(|(n, noun)| pluralize(*n, noun))
                 .collect::<Vec<_>>()
                 .join(joint)
         };
@@ -70,7 +70,7 @@ impl Report {
             }
             _ if self.sections.len() > 1 => format!(
                 "{} compared",
-                count(self.sections.iter().filter(|s| !s.old.is_empty()).count(), "library")
+                pluralize(self.sections.iter().filter(|s| !s.old.is_empty()).count(), "library")
             ),
             _ => String::new(),
         };

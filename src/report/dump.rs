@@ -9,8 +9,8 @@ use super::export::{abilist, debian, version_script};
 use super::json::pretty;
 use crate::baseline;
 use crate::error::{Error, Result};
-use crate::model::text::printable;
 use crate::model::{Library, Symbol};
+use crate::text::printable;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
 pub enum Format {
@@ -36,9 +36,9 @@ pub fn render(libraries: &[&Library], format: Format) -> Result<String> {
     };
     match format {
         Format::Yaml => Ok(baseline::write(libraries.iter().copied())),
-        Format::List => {
-            Ok(lines(libraries, |library| library.symbols.iter().map(Symbol::spelled).collect()))
-        }
+        Format::List => Ok(lines(libraries, |library| {
+            library.abi.symbols.iter().map(Symbol::spelled).collect()
+        })),
         Format::Json => Ok(pretty(
             &json!({"libraries": libraries.iter().map(|l| library_json(l)).collect::<Vec<_>>()}),
         )),
@@ -51,12 +51,13 @@ pub fn render(libraries: &[&Library], format: Format) -> Result<String> {
 pub fn locals(libraries: &[&Library], format: Format) -> String {
     if format != Format::Json {
         return lines(libraries, |library| {
-            library.locals.iter().map(|l| format!("{:8} {}", l.kind, l.name)).collect()
+            library.evidence.locals.iter().map(|l| format!("{:8} {}", l.kind, l.name)).collect()
         });
     }
     let with_locals = |library: &&Library| {
         let mut entry = library_json(library);
         entry["locals"] = library
+            .evidence
             .locals
             .iter()
             .map(|local| json!({"name": local.name, "kind": local.kind}))
@@ -70,7 +71,7 @@ fn lines(libraries: &[&Library], of_library: impl Fn(&Library) -> Vec<String>) -
     let mut out = String::new();
     for library in libraries {
         if libraries.len() > 1 {
-            let _ = writeln!(out, "# {}", printable(library.label()));
+            let _ = writeln!(out, "# {}", printable(library.abi.label()));
         }
         of_library(library).iter().for_each(|line| out.extend([printable(line).trim_end(), "\n"]));
     }
@@ -88,23 +89,23 @@ fn library_json(library: &Library) -> serde_json::Value {
             "binding": symbol.binding,
             "visibility": symbol.visibility,
             "writable": symbol.writable,
-            "type": symbol.ty.as_ref().map(|ty| library.types.show(ty)),
+            "type": symbol.ty.as_ref().map(|ty| library.abi.types.show(ty)),
             "since": symbol.since,
             "ordinal": symbol.ordinal,
             "forward": symbol.forward,
-            "noise": symbol.is_noise(),
+            "noise": symbol.is_toolchain_artifact(),
         })
     };
     let requirement =
         |r: &crate::model::Requirement| json!({"library": r.library, "versions": r.versions});
     json!({
-        "name": library.name,
-        "soname": library.soname(),
-        "target": library.target.as_ref().map(|target| &target.0),
-        "complete": library.incomplete.is_none() && library.patterns.iter().all(|pattern| pattern.local),
-        "incomplete_because": library.incomplete,
-        "requires": library.requires.as_ref().map(|all| all.iter().map(requirement).collect::<Vec<_>>()),
-        "nodes": library.nodes.iter().map(|node| json!({"name": node.name, "parents": node.parents})).collect::<Vec<_>>(),
-        "symbols": library.symbols.iter().map(symbol).collect::<Vec<_>>(),
+        "name": library.abi.name,
+        "soname": library.abi.soname(),
+        "target": library.abi.target.as_ref().map(|target| target.name()),
+        "complete": library.abi.incomplete.is_none() && library.abi.patterns.iter().all(|pattern| pattern.local),
+        "incomplete_because": library.abi.incomplete,
+        "requires": library.abi.requires.as_ref().map(|all| all.iter().map(requirement).collect::<Vec<_>>()),
+        "nodes": library.abi.nodes.iter().map(|node| json!({"name": node.name, "parents": node.parents})).collect::<Vec<_>>(),
+        "symbols": library.abi.symbols.iter().map(symbol).collect::<Vec<_>>(),
     })
 }

@@ -3,8 +3,10 @@
 use std::fmt::Write;
 
 use crate::error::{Error, Result};
-use crate::model::text::printable;
-use crate::model::{Kind, Library, Node, Pattern, PatternSyntax, Spelling, Symbol, Version};
+use crate::model::{
+    InputKind, Kind, Library, Node, Pattern, PatternSyntax, Spelling, Symbol, Version,
+};
+use crate::text::printable;
 
 /// Refuses to write down as fact what the input does not know.
 fn require(library: &Library, what: &str, knows: impl Fn(&Symbol) -> bool) -> Result<()> {
@@ -13,41 +15,51 @@ fn require(library: &Library, what: &str, knows: impl Fn(&Symbol) -> bool) -> Re
             && printable(&symbol.name) == symbol.name
             && !symbol.name.contains('"')
     };
-    let fault = library.interface().find_map(|symbol| match (knows(symbol), is_writable(symbol)) {
-        (false, _) => Some(format!(
-            "this format needs {what}, which the input does not give for {}",
-            symbol.name
-        )),
-        (_, false) => Some(format!("this format cannot spell the name {}", symbol.name)),
-        _ => None,
-    });
+    let fault =
+        library.abi.interface().find_map(|symbol| match (knows(symbol), is_writable(symbol)) {
+            (false, _) => Some(format!(
+                "this format needs {what}, which the input does not give for {}",
+                symbol.name
+            )),
+            (_, false) => Some(format!("this format cannot spell the name {}", symbol.name)),
+            _ => None,
+        });
     fault.map_or(Ok(()), |fault| Err(Error::new(fault).help("dump the library itself")))
 }
 
 pub fn debian(library: &Library) -> Result<String> {
     require(library, "versions", |symbol| {
-        symbol.version != Version::Unknown || library.nodes.is_empty()
+        symbol.version != Version::Unknown || library.abi.nodes.is_empty()
     })?;
-    let name = library
-        .name
-        .as_ref()
-        .ok_or_else(|| Error::new("this format needs a soname, which the input does not give"))?;
+    let name =
+        library.abi.name.as_ref().ok_or_else(|| {
+            Error::new("this format needs a soname, which the input does not give")
+        })?;
     let since = |own: &Option<std::sync::Arc<str>>| {
-        own.as_deref().or(library.release.as_deref()).unwrap_or("0").replace("-rc", "~rc")
+        own.as_deref().or(library.history.release.as_deref()).unwrap_or("0").replace("-rc", "~rc")
     };
     let mut rows: Vec<(String, String)> = Vec::new();
     // lld and mold write neither parents nor markers, and a baseline keeps only the parents.
-    let has_no_parents = library.nodes.len() > 1
-        && library.nodes.iter().all(|n| n.parents.as_ref().is_some_and(Vec::is_empty));
-    let marker_tag = if library.is_baseline && has_no_parents { "(optional)" } else { "" };
-    for Node { name, since: own, .. } in library.nodes.iter().filter(|_| !library.lacks_markers) {
+    let has_no_parents = library.abi.nodes.len() > 1
+        && library.abi.nodes.iter().all(|n| n.parents.as_ref().is_some_and(Vec::is_empty));
+    let marker_tag = if library.evidence.input == InputKind::Baseline && has_no_parents {
+        "(optional)"
+    } else {
+        ""
+    };
+    for Node { name, since: own, .. } in
+        library.abi.nodes.iter().filter(|_| !library.evidence.lacks_node_symbols)
+    {
         rows.push((format!("{name}@{name}"), format!("{marker_tag}{name}@{name} {}", since(own))));
     }
-    for symbol in
-        library.symbols.iter().filter(|symbol| !symbol.is_noise() || symbol.name.starts_with("_Z"))
+    for symbol in library
+        .abi
+        .symbols
+        .iter()
+        .filter(|symbol| !symbol.is_toolchain_artifact() || symbol.name.starts_with("_Z"))
     {
         let key = format!("{}@{}", symbol.name, symbol.node().unwrap_or("Base"));
-        let subject = match (symbol.spelling, symbol.disposable) {
+        let subject = match (symbol.spelling, symbol.optionality) {
             (Spelling::Demangled, None) => format!("(c++)\"{key}\""),
             (Spelling::Demangled, Some(_)) => format!("(c++|optional)\"{key}\""),
             (_, Some(_)) => format!("(optional){key}"),
@@ -55,7 +67,7 @@ pub fn debian(library: &Library) -> Result<String> {
         };
         rows.push((key, format!("{subject} {}", since(&symbol.since))));
     }
-    for pattern in library.patterns.iter().filter(|pattern| !pattern.local) {
+    for pattern in library.abi.patterns.iter().filter(|pattern| !pattern.local) {
         rows.extend(
             debian_pattern(pattern)?
                 .map(|subject| (pattern.spelled(), format!("{subject} {}", since(&None)))),
@@ -108,6 +120,7 @@ pub fn abilist(library: &Library) -> Result<String> {
         format!("{} {} {letter}{size}\n", symbol.node().unwrap_or("Base"), symbol.name)
     };
     let public = library
+        .abi
         .interface()
         .filter(|symbol| !symbol.node().is_some_and(|node| node.ends_with("_PRIVATE")));
     let mut rows: Vec<String> = public.map(row).collect();
@@ -117,9 +130,10 @@ pub fn abilist(library: &Library) -> Result<String> {
 
 pub fn version_script(library: &Library) -> Result<String> {
     require(library, "versions", |symbol| {
-        symbol.version != Version::Unknown || library.nodes.is_empty()
+        symbol.version != Version::Unknown || library.abi.nodes.is_empty()
     })?;
     if let Some(pattern) = library
+        .abi
         .patterns
         .iter()
         .find(|p| matches!(p.syntax, PatternSyntax::Regex | PatternSyntax::NodeRegex))
@@ -130,12 +144,13 @@ pub fn version_script(library: &Library) -> Result<String> {
         ))
         .help("dump the library itself"));
     }
-    let mut groups = library.by_node();
+    let mut groups = library.abi.by_node();
     let (_, unversioned) = groups.remove(0);
     // ld has no way to say "no version" beside named nodes, other than not hiding the rest.
-    let mut hides_rest = library.nodes.is_empty() || unversioned.is_empty();
-    hides_rest &= !library.patterns.iter().any(|pattern| pattern.is_catch_all() && !pattern.local);
-    if library.nodes.is_empty() {
+    let mut hides_rest = library.abi.nodes.is_empty() || unversioned.is_empty();
+    hides_rest &=
+        !library.abi.patterns.iter().any(|pattern| pattern.is_catch_all() && !pattern.local);
+    if library.abi.nodes.is_empty() {
         groups.push((None, unversioned));
     }
     let mut out = String::new();
@@ -156,6 +171,7 @@ pub fn version_script(library: &Library) -> Result<String> {
             .map(|s| script_entry(&s.name, true, s.spelling == Spelling::Demangled))
             .collect();
         let own = library
+            .abi
             .patterns
             .iter()
             .filter(|pattern| !pattern.local && pattern.node.as_deref() == name);

@@ -51,5 +51,5 @@ fn data(text: &str) -> String {
 }
 
 fn property(text: &str) -> String {
-    data(&crate::model::text::printable(text)).replace(':', "%3A").replace(',', "%2C")
+    data(&crate::text::printable(text)).replace(':', "%3A").replace(',', "%2C")
 }

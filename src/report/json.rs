@@ -10,7 +10,7 @@ use super::{Report, Section, Style};
 use crate::compare::needs::Need;
 use crate::compare::{Finding, Level, NodeTally, Shape, Use};
 use crate::model::Location;
-use crate::model::demangle::readable;
+use crate::names::demangle::readable;
 use crate::policy::Verdict;
 use crate::policy::advice::Advice;
 
@@ -123,9 +123,8 @@ impl<'a> FindingEntry<'a> {
     fn of(library: &'a str, finding: &'a Finding, style: Style) -> Self {
         let listed = if style.all { usize::MAX } else { SYMBOLS_LISTED };
         let change = filled(&finding.details).map(|_| finding.change());
-        let details = change
-            .as_ref()
-            .map(|change| format!(": {}", crate::model::text::shortened(change, 400)));
+        let details =
+            change.as_ref().map(|change| format!(": {}", crate::text::shortened(change, 400)));
         Self {
             library,
             rule: finding.rule.name(),

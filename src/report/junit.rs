@@ -5,8 +5,8 @@ use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 use super::wording::{level_word, paragraph};
 use super::{Report, Section};
 use crate::compare::{Finding, Level};
-use crate::model::text::printable;
 use crate::policy::Verdict;
+use crate::text::printable;
 
 pub fn render(report: &Report) -> String {
     let mut junit = quick_junit::Report::new("symgate");

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::wording::{level_word, particulars, repairs, sentence};
 use super::{Report, Section};
 use crate::compare::{Finding, Level};
-use crate::model::text::{count, printable, shortened};
+use crate::text::{pluralize, printable, shortened};
 
 /// GitHub refuses a comment of more than 65,536 characters.
 const BYTES: usize = 60_000;
@@ -46,7 +46,7 @@ pub fn render(report: &Report) -> String {
         let _ = write!(
             out,
             "\n{} left out here; the text, JSON and HTML reports have all.\n",
-            count(left_out, "finding")
+            pluralize(left_out, "finding")
         );
     }
     out

@@ -17,6 +17,7 @@ pub mod usage;
 mod wording;
 
 use clap::ValueEnum;
+pub use wording::{no_types, remark};
 
 use crate::baseline::LineIndex;
 use crate::compare::{Comparison, Finding};
@@ -103,7 +104,7 @@ pub fn unified_diff([old, new]: [&str; 2], labels: [&str; 2]) -> String {
     let diff = similar::TextDiff::configure()
         .timeout(std::time::Duration::from_secs(2))
         .diff_lines(old, new);
-    let [from, to] = labels.map(crate::model::text::printable);
+    let [from, to] = labels.map(crate::text::printable);
     diff.unified_diff().header(&from, &to).to_string()
 }
 

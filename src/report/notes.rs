@@ -3,19 +3,19 @@
 use std::fmt::Write;
 
 use super::markdown::escape;
-use crate::model::demangle::readable;
-use crate::model::text::count;
 use crate::model::{Accepted, Library};
+use crate::names::demangle::readable;
 use crate::policy::advice::Bump;
 use crate::policy::ledger;
+use crate::text::pluralize;
 
 /// `baseline` is as it was before the release was recorded.
 pub fn render(name: &str, version: &str, baseline: &Library) -> String {
-    let mut out = format!("## {} {version}\n\n", escape(baseline.soname().unwrap_or(name)));
+    let mut out = format!("## {} {version}\n\n", escape(baseline.abi.soname().unwrap_or(name)));
     let bump = Bump::pending(baseline);
-    out += &match (&baseline.release, bump) {
+    out += &match (&baseline.history.release, bump) {
         (None, Bump::Patch | Bump::Minor) => {
-            let exports = count(baseline.interface().count(), "export");
+            let exports = pluralize(baseline.abi.interface().count(), "export");
             format!("The first recorded release, with {exports}.\n")
         }
         (last, Bump::Major) => {
@@ -48,11 +48,13 @@ pub fn render(name: &str, version: &str, baseline: &Library) -> String {
     let (failing, passing): (Vec<&Accepted>, Vec<&Accepted>) =
         ledger::pending(baseline).partition(|entry| Bump::of_accepted(entry) == Bump::Major);
     let nodes = baseline
+        .abi
         .nodes
         .iter()
         .filter(|node| node.unreleased)
         .map(|node| format!("the version node {}", escape(&node.name)));
     let symbols = baseline
+        .abi
         .interface()
         .filter(|s| s.unreleased)
         .map(|symbol| escape(&readable(&symbol.spelled())));

@@ -7,9 +7,9 @@ use anstyle::AnsiColor;
 use super::wording::{level_word, particulars, repairs, sentence};
 use super::{Report, Section, Style, Subject};
 use crate::compare::{Finding, Level, Rule};
-use crate::model::demangle::readable;
-use crate::model::text::{count, printable};
+use crate::names::demangle::readable;
 use crate::policy::{Verdict, Waiver};
+use crate::text::{pluralize, printable};
 
 /// How many findings of one rule, and names under one finding, are shown without `--all`.
 const FAILING_SHOWN: usize = 25;
@@ -33,7 +33,7 @@ pub fn render(report: &Report, style: Style) -> String {
             .iter()
             .filter(|s| s.comparison.compared.iter().any(|what| what.starts_with("types")))
             .count();
-        let libraries = count(quiet.len(), "library");
+        let libraries = pluralize(quiet.len(), "library");
         page.line(
             0,
             &format!("unchanged: {libraries}, {typed} compared with types (--all lists them)"),
@@ -188,7 +188,7 @@ impl Page {
         let width = tallies.iter().map(|tally| name(tally).len()).max().unwrap_or(0).min(60);
         let (kept, all): (usize, usize) =
             (tallies.iter().map(|t| t.kept).sum(), tallies.iter().map(|t| total(t)).sum());
-        self.line(0, &format!("provided: {kept} of {}", count(all, "export")));
+        self.line(0, &format!("provided: {kept} of {}", pluralize(all, "export")));
         for tally in tallies {
             let remark = if tally.is_gone { "  the node is missing" } else { "" };
             let share = 100 * tally.kept / total(tally);

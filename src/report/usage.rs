@@ -5,10 +5,11 @@ use std::fmt::Write;
 use serde_json::json;
 
 use super::json::pretty;
-use crate::model::demangle::readable;
-use crate::model::text::{count, printable, split_node, version_order};
 use crate::model::{Library, Profile, Sample};
+use crate::names::demangle::readable;
+use crate::names::{split_node, version_order};
 use crate::policy::sighting::Sighting;
+use crate::text::{pluralize, printable};
 
 /// How many functions of one module are shown without `--all`.
 const FUNCTIONS_SHOWN: usize = 10;
@@ -22,7 +23,7 @@ pub fn text(profile: &Profile, all: bool) -> String {
         let _ = writeln!(
             out,
             "{module}: {}, {share:.1}% of the {}",
-            count(samples.len(), "function"),
+            pluralize(samples.len(), "function"),
             profile.measure()
         );
         let shown = if all { samples.len() } else { samples.len().min(FUNCTIONS_SHOWN) };
@@ -60,8 +61,8 @@ fn newest_nodes<'a>(sighting: &Sighting<'a>) -> Vec<(&'a str, &'a Sample)> {
 pub fn library_text(profile: &Profile, library: &Library, sighting: &Sighting) -> String {
     let mut out = format!(
         "{}: {} seen in use\n",
-        printable(library.label()),
-        count(sighting.seen.len(), "exported function")
+        printable(library.abi.label()),
+        pluralize(sighting.seen.len(), "exported function")
     );
     let total = profile.total();
     for (sample, symbols) in &sighting.seen {
@@ -85,7 +86,7 @@ pub fn library_text(profile: &Profile, library: &Library, sighting: &Sighting) -
     let _ = writeln!(
         out,
         "{} could not be matched to an export: internal, or too damaged to tell",
-        count(sighting.unmatched, "name")
+        pluralize(sighting.unmatched, "name")
     );
     out
 }
@@ -98,7 +99,7 @@ pub fn json(profile: &Profile, sightings: Option<&[(&Library, Sighting)]>) -> St
             symbols.iter().map(|symbol| json!({"name": symbol.name, "node": symbol.node(), "weight": sample.weight}))
         });
         json!({
-            "name": library.name,
+            "name": library.abi.name,
             "used": seen.collect::<Vec<_>>(),
             "needs": newest_nodes(sighting).iter().map(|(node, _)| node).collect::<Vec<_>>(),
             "unmatched": sighting.unmatched,

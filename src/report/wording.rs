@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use crate::compare::{Finding, Level, Use};
-use crate::model::demangle::readable;
-use crate::model::text::{count, printable, some_of};
+use crate::model::{NoTypes, Remark};
+use crate::names::demangle::readable;
+use crate::text::{list_truncated, pluralize, printable};
 
 /// The level as a heading shows it.
 pub fn level_word(finding: &Finding) -> &'static str {
@@ -37,7 +38,7 @@ pub fn particulars(finding: &Finding, shown: usize) -> Vec<String> {
         if finding.symbols.len() > 1 {
             lines.push(format!(
                 "reached from {}: {}",
-                count(finding.symbols.len(), "export"),
+                pluralize(finding.symbols.len(), "export"),
                 some_symbols()
             ));
         } else {
@@ -51,7 +52,7 @@ pub fn particulars(finding: &Finding, shown: usize) -> Vec<String> {
     if !programs.is_empty() {
         lines.push(format!(
             "used by {}",
-            some_of(&programs.iter().map(|usage| &usage.by).collect::<Vec<_>>(), shown)
+            list_truncated(&programs.iter().map(|usage| &usage.by).collect::<Vec<_>>(), shown)
         ));
     }
     lines.extend(profiles.iter().map(|Use { by, share, measure }| {
@@ -96,4 +97,33 @@ pub fn repairs(group: &[Finding], shown: usize) -> Vec<&str> {
     repairs.sort_by_key(|repair| first_seen[repair]);
     repairs.truncate(shown);
     repairs
+}
+
+/// Continues a sentence that starts with the input's name.
+pub fn no_types(reason: &NoTypes) -> String {
+    match reason {
+        NoTypes::Listing => "is a listing".into(),
+        NoTypes::AbiXml => "is libabigail's XML, whose types were not read".into(),
+        NoTypes::MachO => "is Mach-O, whose debug info symgate does not read".into(),
+        NoTypes::Dll => "is a DLL, whose debug info symgate does not read".into(),
+        NoTypes::Baseline => "is a baseline without types".into(),
+        NoTypes::NoDebugInfo => "has no debug info: build with -g, or pass --debug DIR".into(),
+        NoTypes::DebugFileMissing(name) => {
+            format!("is stripped, and {name} was not found: pass --debug DIR")
+        }
+        NoTypes::UnusableDebugInfo => "has debug info that cannot be used".into(),
+        NoTypes::DebugInfoWithoutTypes => {
+            "has debug info without types (-g1, or assembly): build with -g".into()
+        }
+    }
+}
+
+pub fn remark(remark: &Remark) -> String {
+    match remark {
+        Remark::OneRowMissing { expected } => format!("1 of its {expected} rows is missing"),
+        Remark::TrailingText { line } => {
+            format!("line {line} and those after it were not read as names")
+        }
+        Remark::HeadersDefineNoType => "the given headers define none of its types".into(),
+    }
 }

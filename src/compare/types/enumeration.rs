@@ -7,8 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Change, Harm};
 use crate::compare::{Fate, Part, Shape};
-use crate::model::text::words;
 use crate::model::{Enum, Enumerator};
+use crate::names::words;
 
 pub fn compare(old: &Enum, new: &Enum) -> (Vec<Change>, Option<Box<[Shape; 2]>>) {
     let mut changes = values(&old.enumerators, &new.enumerators);

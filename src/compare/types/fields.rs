@@ -6,9 +6,9 @@ use rustc_hash::FxHashSet;
 
 use crate::compare::{Fate, Part, Shape};
 use crate::limits;
-use crate::model::layout::{Layout, Leaf};
-use crate::model::text::words;
 use crate::model::{Record, Type};
+use crate::names::words;
+use crate::target::layout::{Layout, Leaf};
 
 /// A member, or a base that both sides have. The members of other bases stand for themselves, so
 /// that moving members into a base is no change.

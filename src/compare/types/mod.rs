@@ -20,8 +20,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::matching::Matching;
 use super::{Finding, Shape, Sides};
-use crate::model::layout::Layout;
 use crate::model::{Body, Library, Symbol, Type, TypeId};
+use crate::target::layout::Layout;
 use value::Place;
 
 /// How much a difference matters, from the least to the most.
@@ -92,7 +92,7 @@ pub fn compare<'a>(
 ) -> BTreeSet<&'a str> {
     let mut private = compare_roots(sides, sides.new, matching.counterparts().collect(), findings);
     let mut moved: Vec<_> = matching.moved.iter().collect();
-    moved.sort_by_key(|moved| moved.provider.label());
+    moved.sort_by_key(|moved| moved.provider.abi.label());
     for group in moved.chunk_by(|a, b| std::ptr::eq(a.provider, b.provider)) {
         let roots = group.iter().map(|moved| (moved.old, moved.new)).collect();
         private.extend(compare_roots(sides, group[0].provider, roots, findings));
@@ -111,10 +111,10 @@ fn compare_roots<'a>(
         old.ty.is_some() && new.ty.is_some() && is_function(old) == is_function(new)
     });
     let mut comparer = Comparer {
-        old: Layout::new(&sides.old.types, sides.old.target.as_ref()),
-        new: Layout::new(&new.types, new.target.as_ref()),
+        old: Layout::new(&sides.old.abi.types, sides.old.abi.target.as_ref()),
+        new: Layout::new(&new.abi.types, new.abi.target.as_ref()),
         names: Default::default(),
-        hides_conventions: (sides.old.hides_conventions, new.hides_conventions),
+        hides_conventions: (sides.old.evidence.hides_conventions, new.evidence.hides_conventions),
         pairs: Vec::new(),
         known: FxHashMap::default(),
         private: FxHashSet::default(),
@@ -134,7 +134,7 @@ fn compare_roots<'a>(
             next += 1;
         }
     }
-    let private = comparer.private.iter().map(|&id| new.types[id].bare_name()).collect();
+    let private = comparer.private.iter().map(|&id| new.abi.types[id].bare_name()).collect();
     report::findings(sides, comparer, &roots, of_roots, findings);
     private
 }

@@ -3,8 +3,8 @@
 use std::fmt;
 
 use super::system_v;
-use crate::model::layout::{Layout, Leaf};
 use crate::model::{Class, Convention, Type};
+use crate::target::layout::{Layout, Leaf};
 
 /// In bytes: the widest vector register.
 pub const LARGEST_IN_REGISTERS: u64 = 64;

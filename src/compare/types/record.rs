@@ -9,8 +9,8 @@ use super::fields::{Coverage, Field, fields, shape};
 use super::value::Place;
 use super::{Change, Comparer, Harm, enumeration, worst};
 use crate::compare::{Fate, Shape};
-use crate::model::layout::{Layout, Leaf};
 use crate::model::{Base, Class, Record, Type, TypeId};
+use crate::target::layout::{Layout, Leaf};
 
 /// The most scalars of a record's new members in which lost members are looked for.
 const REGROUPED_SCALARS: usize = 100_000;

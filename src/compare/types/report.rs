@@ -10,9 +10,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::reach::Reach;
 use super::{Change, Comparer, Harm, Pair, Root, Source, is_function, passing, worst};
 use crate::compare::{Finding, Rule, Sides};
-use crate::model::demangle::demangle;
-use crate::model::text::without_version;
 use crate::model::{Body, Type};
+use crate::names::demangle::demangle;
+use crate::names::without_version;
 
 /// A longer path is shown by its two ends.
 const PATH_STEPS: usize = 8;

@@ -2,8 +2,8 @@
 
 use super::passing::{LARGEST_IN_REGISTERS, Passing, Register, is_float};
 use crate::limits;
-use crate::model::layout::{Layout, Leaf};
 use crate::model::{Class, Type};
+use crate::target::layout::{Layout, Leaf};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Eightbyte {

@@ -4,8 +4,8 @@ use rustc_hash::FxHashSet;
 
 use super::signature::Caller;
 use super::{Change, Comparer, Harm, passing, worst};
-use crate::model::layout::{Layout, Leaf};
 use crate::model::{Body, Class, Convention, Definition, Pointer, Type, TypeId};
+use crate::target::layout::{Layout, Leaf};
 
 /// Where a value is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -6,8 +6,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Change, Comparer, Harm, worst};
 use crate::limits;
-use crate::model::layout::Layout;
 use crate::model::{Record, Type, Virtual};
+use crate::target::layout::Layout;
 
 /// A class's primary vtable: its own virtual functions over those that it inherits.
 struct Table<'a> {

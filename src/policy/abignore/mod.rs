@@ -5,9 +5,9 @@ mod parse;
 use regex::Regex;
 
 use crate::compare::{Excuse, Fate, Finding, Level, Part, Rule, Shape};
-use crate::model::demangle::demangle_bare;
-use crate::model::text::without_version;
 use crate::model::{Kind, Library};
+use crate::names::demangle::demangle_bare;
+use crate::names::without_version;
 
 #[derive(Default)]
 pub struct Suppressions {
@@ -79,7 +79,8 @@ impl Section {
             .split_once(' ')
             .filter(|(word, _)| ["struct", "union", "enum"].contains(word));
         let name = without_version(&finding.subject);
-        let symbol = scene.libraries.iter().find_map(|library| library.versions_of(name).first());
+        let symbol =
+            scene.libraries.iter().find_map(|library| library.abi.versions_of(name).first());
         let is_code = |code: bool| {
             symbol.is_some_and(|s| {
                 s.kind.is_none_or(|kind| kind == Kind::Notype || kind.is_code() == code)
@@ -106,7 +107,7 @@ impl Section {
                         vec![finding.node.as_deref().unwrap_or_default().to_owned()]
                     }
                     Property::Soname => {
-                        scene.libraries.map(|library| library.label().to_owned()).to_vec()
+                        scene.libraries.map(|library| library.abi.label().to_owned()).to_vec()
                     }
                     Property::FileName => scene.file_names.map(str::to_owned).to_vec(),
                 };

@@ -3,7 +3,7 @@
 
 use super::{Condition, Offset, Property, Section, Suppressions, Target};
 use crate::error::{Error, Result};
-use crate::model::regex;
+use crate::names::regex;
 
 impl Suppressions {
     pub fn add(&mut self, file: &str, text: &str) -> Result<()> {

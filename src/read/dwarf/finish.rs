@@ -5,8 +5,8 @@ use rustc_hash::FxHashMap;
 
 use super::lower::{Facts, Lowerer};
 use super::record::keep_only_telling_facts;
-use crate::model::text::count;
-use crate::model::{Body, Library, Type, TypeId, Types};
+use crate::model::{Body, Library, Remark, Type, TypeId, Types};
+use crate::text::pluralize;
 
 impl Lowerer<'_> {
     /// Hands the types to the library. Returns a fault if the debug info did not hold together.
@@ -19,21 +19,21 @@ impl Lowerer<'_> {
                 !self.context.public_types.contains_type(&self.types[id].name);
         }
         inherit_from_members(&mut self.types, &mut self.facts);
-        library.types = self.types;
+        library.abi.types = self.types;
         close_standard_types(library, &self.facts);
-        library.settle_privacy();
-        keep_only_telling_facts(&mut library.types, self.target.as_ref());
-        let visible = library.reached_types();
-        tell_namesakes_apart(&mut library.types, &visible, &self.facts);
+        crate::normalize::expose_by_value_types(&mut library.abi);
+        keep_only_telling_facts(&mut library.abi.types, self.target.as_ref());
+        let visible = library.abi.reached_types();
+        tell_namesakes_apart(&mut library.abi.types, &visible, &self.facts);
 
-        let is_defined = |id: &TypeId| library.types[*id].location.is_some();
+        let is_defined = |id: &TypeId| library.abi.types[*id].location.is_some();
         let hides_all =
-            visible.iter().filter(|id| is_defined(id)).all(|&id| library.types[id].private);
+            visible.iter().filter(|id| is_defined(id)).all(|&id| library.abi.types[id].private);
         if self.context.headers.is_some() && hides_all && visible.iter().any(is_defined) {
-            library.notes.push("the given headers define none of its types".to_owned());
+            library.evidence.remarks.push(Remark::HeadersDefineNoType);
         }
         (self.broken > 0).then(|| {
-            let references = count(self.broken, "type reference");
+            let references = pluralize(self.broken, "type reference");
             format!(
                 "its debug info has {references} that lead nowhere or in a circle: build it again"
             )
@@ -90,10 +90,10 @@ fn inherit_from_members(types: &mut Types, facts: &mut [Facts]) {
 /// differ in whether they describe them. Only those that travel in registers stay open.
 fn close_standard_types(library: &mut Library, facts: &[Facts]) {
     let mut pending = Vec::new();
-    for root in library.interface().filter_map(|symbol| symbol.ty.as_ref()) {
+    for root in library.abi.interface().filter_map(|symbol| symbol.ty.as_ref()) {
         root.for_each_named(true, &mut |id, by_value| pending.push((id, by_value)));
     }
-    let types = &mut library.types;
+    let types = &mut library.abi.types;
     let (mut open, mut glanced) = (vec![false; types.len()], vec![false; types.len()]);
     while let Some((id, by_value)) = pending.pop() {
         let is_trivial = matches!(&types[id].body, Body::Record(record) if !record.by_reference);

@@ -12,8 +12,8 @@ use super::lower::{Facts, Hint, Identity, Lowerer};
 use super::names::is_source_file;
 use super::spelling;
 use crate::limits;
-use crate::model::text::file_name;
 use crate::model::{Definition, Type, TypeId, is_in_standard_namespace};
+use crate::names::file_name;
 
 /// How many names one anonymous type may take before it keeps its first.
 const NAMES_PER_ANONYMOUS_TYPE: usize = 32;

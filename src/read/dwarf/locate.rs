@@ -6,8 +6,10 @@ use rayon::prelude::*;
 use super::sections::{SectionAddresses, Sections, has_debug_info, is_relocatable};
 use super::units::Units;
 use crate::error::Result;
-use crate::model::text::{count, name_from_bytes};
-use crate::read::{Context, Found, Wanted};
+use crate::model::NoTypes;
+use crate::names::name_from_bytes;
+use crate::read::{Context, FileRequest, Found};
+use crate::text::pluralize;
 
 #[derive(Default)]
 pub struct DebugFiles {
@@ -16,7 +18,7 @@ pub struct DebugFiles {
     /// Set when the debug info refers to a supplement that is not there.
     unusable: bool,
     /// What to say if no debug info turns up.
-    pub absence: String,
+    pub absence: Option<NoTypes>,
 }
 
 /// The sections of each file with units of its own, and of the supplement that they share.
@@ -43,16 +45,13 @@ pub fn debug_files(
     context: &Context,
     faults: &mut Vec<String>,
 ) -> DebugFiles {
-    let mut found = DebugFiles {
-        absence: "has no debug info: build with -g, or pass --debug DIR".to_owned(),
-        ..DebugFiles::default()
-    };
+    let mut found = DebugFiles::default();
     let [file] = files else { return found };
     if !has_debug_info(file) {
         let link = file.gnu_debuglink().ok().flatten();
         if let Some((name, _)) = link {
             let name = name_from_bytes(name);
-            found.absence = format!("is stripped, and {name} was not found: pass --debug DIR");
+            found.absence = Some(NoTypes::DebugFileMissing(name));
         }
         found.separate = separate_file(file, link, context, faults);
     }
@@ -61,8 +60,8 @@ pub fn debug_files(
     // `strip` leaves the link behind, where nothing refers to the supplement any more.
     let described = Some(separate.as_ref().unwrap_or(file)).filter(|file| has_debug_info(file));
     if let Some((path, id)) = described.and_then(supplement_link) {
-        let wanted = Wanted::Supplement { build_id: &id, path: &path, referrer };
-        found.supplement = context.surroundings.find(&wanted).into_iter().find(|candidate| {
+        let wanted = FileRequest::Supplement { build_id: &id, path: &path, referrer };
+        found.supplement = context.resolver.find(&wanted).into_iter().find(|candidate| {
             object::File::parse(&*candidate.bytes).is_ok_and(|file| has_id(&file, &id))
         });
         if found.supplement.is_none() {
@@ -86,7 +85,7 @@ fn separate_file(
     let name = link.map(|(name, _)| String::from_utf8_lossy(name));
     let mut mismatch = None;
     for candidate in
-        context.surroundings.find(&Wanted::DebugFile { build_id, link: name.as_deref() })
+        context.resolver.find(&FileRequest::DebugFile { build_id, link: name.as_deref() })
     {
         let fault = match object::File::parse(&*candidate.bytes) {
             Err(_) => "is cut or not ELF",
@@ -158,17 +157,19 @@ pub fn split_files(units: &Units, context: &Context, faults: &mut Vec<String>) -
     if skeletons.is_empty() {
         return SplitFiles::default();
     }
-    let first_object = |wanted: &Wanted| {
-        let mut candidates = context.surroundings.find(wanted).into_iter();
+    let first_object = |wanted: &FileRequest| {
+        let mut candidates = context.resolver.find(wanted).into_iter();
         candidates.find(|found| object::File::parse(&*found.bytes).is_ok())
     };
-    let mut files = SplitFiles { package: first_object(&Wanted::SplitPackage), units: Vec::new() };
+    let mut files =
+        SplitFiles { package: first_object(&FileRequest::SplitPackage), units: Vec::new() };
     if files.package.is_some() {
         return files;
     }
     let mut missing = Vec::new();
     for (unit, name, directory) in skeletons {
-        match first_object(&Wanted::SplitUnit { name: &name, directory: directory.as_deref() }) {
+        match first_object(&FileRequest::SplitUnit { name: &name, directory: directory.as_deref() })
+        {
             Some(found) => files.units.push((unit, found)),
             None => missing.push(name),
         }
@@ -177,7 +178,7 @@ pub fn split_files(units: &Units, context: &Context, faults: &mut Vec<String>) -
         faults.push(format!(
             "its debug info is split, and {} missing ({first}): put the .dwo files or a .dwp \
              beside the library, or pass their folder with --debug",
-            count(missing.len(), "file") + if missing.len() == 1 { " is" } else { " are" },
+            pluralize(missing.len(), "file") + if missing.len() == 1 { " is" } else { " are" },
         ));
     }
     files

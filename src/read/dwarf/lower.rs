@@ -80,7 +80,7 @@ impl<'a> Lowerer<'a> {
             units: index.units,
             names: Names::new(index),
             context: *context,
-            target: library.target.clone(),
+            target: library.abi.target.clone(),
             types: Types::default(),
             facts: Vec::new(),
             pending: Vec::new(),

@@ -7,7 +7,8 @@ use rayon::prelude::*;
 use super::entry::is_record;
 use super::index::{Index, Language, address_of};
 use super::units::Die;
-use crate::model::{Kind, Symbol, mangling};
+use crate::model::{Kind, Symbol};
+use crate::names::mangling;
 use crate::read::noise::Placement;
 
 pub enum Match {
@@ -96,7 +97,7 @@ fn match_one(
 
 /// A complete-object constructor or destructor is often an alias of the base-object one.
 fn base_variant(name: &str) -> Option<String> {
-    let at = mangling::outline(name)?.variant_at?;
+    let at = mangling::parts_of(name)?.variant_at?;
     (name.as_bytes()[at] == b'1').then(|| mangling::with_variant(name, at, '2'))
 }
 
@@ -104,9 +105,9 @@ fn base_variant(name: &str) -> Option<String> {
 /// another type. Only the class's own deleting destructor can stand in for it.
 fn inherited_destructor(index: &Index, name: &str, alias: Die) -> Option<Match> {
     let name_of = |die| str::from_utf8(index.units.symbol_name(&index.units.chain(die))?).ok();
-    let own = mangling::outline(name)?;
+    let own = mangling::parts_of(name)?;
     let at = own.variant_at.filter(|at| name.as_bytes()[at - 1] == b'D')?;
-    if mangling::outline(name_of(alias)?)?.scope == own.scope {
+    if mangling::parts_of(name_of(alias)?)?.scope == own.scope {
         return None;
     }
     let deleting = mangling::with_variant(name, at, '0');

@@ -18,9 +18,9 @@ mod spelling;
 mod units;
 
 use super::Context;
-use super::noise::{self, Evidence};
+use super::noise::{self, InlineEvidence};
 use crate::error::Result;
-use crate::model::{Library, Symbol};
+use crate::model::{Library, NoTypes, Symbol};
 use crate::timings;
 use index::Index;
 use lower::Lowerer;
@@ -31,7 +31,7 @@ use units::Units;
 /// info to do so with; if not, the library says why.
 pub fn add_types(
     library: &mut Library,
-    evidence: Evidence,
+    evidence: InlineEvidence,
     files: &[object::File],
     context: &Context,
 ) -> Result<bool> {
@@ -46,48 +46,46 @@ pub fn add_types(
     let has_units = !units.is_empty();
     if has_units {
         let index = timings::time("index debug info", || {
-            Index::build(&units, &library.symbols, evidence.placements, &mut faults)
+            Index::build(&units, &library.abi.symbols, evidence.placements, &mut faults)
         });
         timings::time("lower types", || {
             lower_exports(library, &index, evidence, context, &mut faults)
         });
     }
-    if !library.has_types() {
-        library.untyped_because = Some(match (has_units, faults.is_empty()) {
-            (_, false) => "has debug info that cannot be used".to_owned(),
-            (true, _) => {
-                "has debug info without types (-g1, or assembly): build with -g".to_owned()
-            }
-            (false, _) => found.absence,
+    if !library.abi.has_types() {
+        library.evidence.untyped_because = Some(match (has_units, faults.is_empty()) {
+            (_, false) => NoTypes::UnusableDebugInfo,
+            (true, _) => NoTypes::DebugInfoWithoutTypes,
+            (false, _) => found.absence.unwrap_or(NoTypes::NoDebugInfo),
         });
     }
     faults.sort();
     faults.dedup();
-    library.debug_faults = faults;
+    library.evidence.debug_faults = faults;
     Ok(has_units)
 }
 
 fn lower_exports(
     library: &mut Library,
     index: &Index,
-    evidence: Evidence,
+    evidence: InlineEvidence,
     context: &Context,
     faults: &mut Vec<String>,
 ) {
     let mut lowerer = Lowerer::new(index, library, context);
-    let matches = matching::match_all(index, &library.symbols, evidence.placements);
+    let matches = matching::match_all(index, &library.abi.symbols, evidence.placements);
     // Only weak symbols can be inline copies.
     let origin = |(symbol, found): (&Symbol, &matching::Match)| {
         symbol.is_weak().then(|| lowerer.origin(found)).flatten()
     };
-    let origins: Vec<_> = library.symbols.iter().zip(&matches).map(origin).collect();
-    noise::mark(library, Evidence { origins: &origins, ..evidence });
+    let origins: Vec<_> = library.abi.symbols.iter().zip(&matches).map(origin).collect();
+    noise::mark(library, InlineEvidence { origins: &origins, ..evidence });
 
-    for (symbol, found) in library.symbols.iter_mut().zip(&matches) {
-        if !symbol.is_noise() {
+    for (symbol, found) in library.abi.symbols.iter_mut().zip(&matches) {
+        if !symbol.is_toolchain_artifact() {
             lowerer.describe(symbol, found);
         }
     }
-    library.hides_conventions = index.is_all_gcc();
+    library.evidence.hides_conventions = index.is_all_gcc();
     faults.extend(lowerer.finish(library));
 }

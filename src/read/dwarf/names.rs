@@ -12,7 +12,7 @@ use super::spelling;
 use super::units::Die;
 use crate::limits;
 use crate::model::Location;
-use crate::model::text::file_name;
+use crate::names::file_name;
 
 pub struct Names<'a> {
     index: &'a Index<'a>,

@@ -6,8 +6,8 @@ use super::entry::{Entry, is_record};
 use super::index::Language;
 use super::lower::{Hint, Lowerer};
 use crate::limits;
-use crate::model::layout::Layout;
 use crate::model::{Base, Body, Enum, Enumerator, Member, Record, Type, TypeId, Types, Virtual};
+use crate::target::layout::Layout;
 
 /// What a class's constructors, destructor and assignments say about how it is passed.
 #[derive(Default)]

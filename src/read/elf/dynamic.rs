@@ -9,7 +9,7 @@ use object::{Endianness, elf, pod};
 
 use super::Header;
 use crate::error::{Result, damaged};
-use crate::model::text::name_from_bytes;
+use crate::names::name_from_bytes;
 
 pub struct Dynamic<'a, Elf: Header> {
     pub header: &'a Elf,

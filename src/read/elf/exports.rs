@@ -9,8 +9,8 @@ use super::versions::{self, Indexed, Versions};
 use super::{Dynamic, Header};
 use crate::error::{Result, damaged};
 use crate::limits;
-use crate::model::text::name_from_bytes;
-use crate::model::{Import, Kind, Library, Version};
+use crate::model::{Import, Kind, Library, RequiredVersion, Version};
+use crate::names::name_from_bytes;
 use crate::read::Detail;
 use crate::read::noise::Placement;
 
@@ -42,7 +42,7 @@ pub fn read<Elf: Header>(
     let mut allowance = limit;
     let mut entries = Vec::with_capacity(symbols.len());
     let mut pure_virtual = None;
-    library.lacks_markers = true;
+    library.evidence.lacks_node_symbols = true;
     let copies = if dynamic.is_program() {
         copied_variables(dynamic, symbols)
     } else {
@@ -63,7 +63,7 @@ pub fn read<Elf: Header>(
             _ if symbol.is_undefined(endian) => None,
             Some(Indexed::Required { .. }) => None,
             Some(Indexed::Defined(node)) if is_marker::<Elf>(symbol, endian, name, node) => {
-                library.lacks_markers = false;
+                library.evidence.lacks_node_symbols = false;
                 continue;
             }
             Some(Indexed::Defined(node)) => {
@@ -75,11 +75,11 @@ pub fn read<Elf: Header>(
         match version.filter(|_| !copies.contains(&index)) {
             Some(version) if is_visible => entries.push(Entry { name, index, version }),
             Some(_) => {}
-            _ if detail == Detail::Imports => library.imports.push(Import {
+            _ if detail == Detail::Imports => library.imports.symbols.push(Import {
                 name: name_from_bytes(name),
                 version: match indexed {
                     Some(Indexed::Required { node, library }) => {
-                        Some((node.clone(), library.clone()))
+                        Some(RequiredVersion { node: node.clone(), library: library.clone() })
                     }
                     _ => None,
                 },
@@ -94,7 +94,7 @@ pub fn read<Elf: Header>(
 
     let placements = place(dynamic, symbols, &entries, pure_virtual);
     let is_writable = dynamic.writability();
-    library.symbols = entries
+    library.abi.symbols = entries
         .into_iter()
         .map(|Entry { name, index, version }| {
             let symbol = &symbols[index];
@@ -103,9 +103,9 @@ pub fn read<Elf: Header>(
             super::export(name, version, flags, size.into(), || is_writable(address))
         })
         .collect();
-    library.nodes = nodes;
-    library.requires = Some(requires);
-    library.has_version_table = !version_table.is_empty();
+    library.abi.nodes = nodes;
+    library.abi.requires = Some(requires);
+    library.evidence.has_version_table = !version_table.is_empty();
     Ok(placements)
 }
 

@@ -10,11 +10,13 @@ mod versions;
 use object::read::elf::{FileHeader, ProgramHeader};
 use object::{Endianness, FileKind, Object, ObjectSymbol, SymbolKind, elf};
 
-use super::noise::{self, Evidence, Placement};
+use super::noise::{self, InlineEvidence, Placement};
 use super::{Context, Detail, Role, dwarf};
 use crate::error::{Error, Result};
-use crate::model::text::name_from_bytes;
-use crate::model::{Binding, Kind, Library, Local, Naming, Symbol, Version, Visibility};
+use crate::model::{
+    Abi, Binding, Imports, Kind, Library, Local, Naming, Symbol, Version, Visibility,
+};
+use crate::names::name_from_bytes;
 use crate::{limits, timings};
 use dynamic::Dynamic;
 pub use relocatable::read_archive;
@@ -69,11 +71,17 @@ fn read_as<Elf: Header>(bytes: &[u8], context: &Context) -> Result<Library> {
         Ok(dynamic.strings_of(tag)?.iter().flat_map(|s| s.split(':')).map(str::to_owned).collect())
     };
     let mut library = Library {
-        naming: if soname.is_some() { Naming::Soname } else { Naming::FileName },
-        name: soname.or_else(|| Some(context.file_name.to_owned())),
-        target: Some(target::of(header, endian)),
-        runpath: search_path(elf::DT_RUNPATH)?,
-        rpath: search_path(elf::DT_RPATH)?,
+        abi: Abi {
+            naming: if soname.is_some() { Naming::Soname } else { Naming::FileName },
+            name: soname.or_else(|| Some(context.file_name.to_owned())),
+            target: Some(target::of(header, endian)),
+            ..Abi::default()
+        },
+        imports: Imports {
+            runpath: search_path(elf::DT_RUNPATH)?,
+            rpath: search_path(elf::DT_RPATH)?,
+            ..Imports::default()
+        },
         ..Library::default()
     };
     let placements =
@@ -82,7 +90,7 @@ fn read_as<Elf: Header>(bytes: &[u8], context: &Context) -> Result<Library> {
     // Without section headers there are neither local symbols nor debug sections.
     let file = object::File::parse(bytes).ok();
     if let Some(file) = file.as_ref().filter(|_| context.detail != Detail::Imports) {
-        library.locals = locals(file, bytes.len());
+        library.evidence.locals = locals(file, bytes.len());
     }
     finish(&mut library, &placements, file.as_slice(), context)?;
     Ok(library)
@@ -95,7 +103,7 @@ fn finish(
     files: &[object::File],
     context: &Context,
 ) -> Result<()> {
-    let evidence = Evidence { placements, origins: &[], headers: context.headers };
+    let evidence = InlineEvidence { placements, origins: &[], headers: context.headers };
     match context.detail {
         Detail::Types if dwarf::add_types(library, evidence, files, context)? => {}
         Detail::Imports => noise::mark_by_name(library),

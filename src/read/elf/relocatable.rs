@@ -7,8 +7,8 @@ use rustc_hash::FxHashSet;
 
 use super::{Header, target};
 use crate::error::{Error, Result};
-use crate::model::text::name_from_bytes;
-use crate::model::{Library, Omission, Symbol, Target, Version};
+use crate::model::{Abi, Library, Omission, Symbol, Target, Version};
+use crate::names::name_from_bytes;
 use crate::read::Context;
 use crate::read::dwarf::SectionAddresses;
 use crate::read::noise::Placement;
@@ -28,7 +28,7 @@ pub fn read_archive(bytes: &[u8], context: &Context) -> Result<Library> {
             .help("if it was built with -flto, add -ffat-lto-objects or link a shared library"));
     }
     let mut library = read(&objects, context)?;
-    library.incomplete = foreign.first().map(|name| format!("its member {name} is not ELF"));
+    library.abi.incomplete = foreign.first().map(|name| format!("its member {name} is not ELF"));
     Ok(library)
 }
 
@@ -36,11 +36,11 @@ pub fn read(objects: &[&[u8]], context: &Context) -> Result<Library> {
     let files: Vec<_> =
         objects.iter().map(|o| object::File::parse(*o)).collect::<Result<_, _>>()?;
     let mut exports = Vec::new();
-    let mut library = Library {
+    let mut library = Library::from(Abi {
         name: Some(context.file_name.to_owned()),
         omits: vec![Omission::Nodes],
-        ..Library::default()
-    };
+        ..Abi::default()
+    });
     let referenced: FxHashSet<&[u8]> = files.iter().flat_map(referenced_names).collect();
     for ((file, addresses), bytes) in files.iter().zip(SectionAddresses::of(&files)).zip(objects) {
         super::check_name_bytes(file.symbols().filter_map(|s| s.name_bytes().ok()), bytes.len())?;
@@ -48,8 +48,8 @@ pub fn read(objects: &[&[u8]], context: &Context) -> Result<Library> {
             return Err(Error::new("it holds link-time bytecode in place of code")
                 .help("build with -ffat-lto-objects, or link a shared library"));
         }
-        library.target = target_of(file);
-        library.locals.extend(super::locals(file, bytes.len()));
+        library.abi.target = target_of(file);
+        library.evidence.locals.extend(super::locals(file, bytes.len()));
         for symbol in file.symbols().filter(|symbol| !symbol.is_undefined()) {
             let SymbolFlags::Elf { st_info, st_other } = symbol.flags() else { continue };
             if !super::is_visible(st_info, st_other) {
@@ -72,7 +72,7 @@ pub fn read(objects: &[&[u8]], context: &Context) -> Result<Library> {
     exports.sort_by(|(a, _), (b, _)| (a.key(), a.is_weak()).cmp(&(b.key(), b.is_weak())));
     exports.dedup_by(|(later, _), (kept, _)| later.key() == kept.key());
     let (symbols, placements): (Vec<Symbol>, Vec<Placement>) = exports.into_iter().unzip();
-    library.symbols = symbols;
+    library.abi.symbols = symbols;
     super::finish(&mut library, &placements, &files, context)?;
     Ok(library)
 }

@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 use super::{Dynamic, Header};
 use crate::error::{Result, damaged};
 use crate::limits;
-use crate::model::text::{name_from_bytes, version_order};
 use crate::model::{Node, Requirement};
+use crate::names::{name_from_bytes, version_order};
 
 /// The index that the linker gives the first node of a version script.
 const FIRST_NODE: u16 = 2;

@@ -4,7 +4,7 @@ use super::rows::{self, is_name, number, split_version};
 use super::table::kind_named;
 use crate::error::Result;
 use crate::model::{Kind, Library, Node, Omission, Symbol, Version};
-use crate::read::paste::Output;
+use crate::read::text_cleanup::Output;
 
 enum Row {
     Export(Symbol),
@@ -24,11 +24,11 @@ fn read_rows(
         let text = line.text.trim();
         let may_be_cut = output.ends_mid_line && position + 1 == output.lines.len();
         match row(text) {
-            Some(Row::Export(symbol)) => library.symbols.push(symbol),
-            Some(Row::Marker(node)) => library.nodes.push(Node::new(node)),
+            Some(Row::Export(symbol)) => library.abi.symbols.push(symbol),
+            Some(Row::Marker(node)) => library.abi.nodes.push(Node::new(node)),
             Some(Row::Import) => {}
             None if resembles(text) || (may_be_cut && !text.contains(' ')) => {
-                library.incomplete = Some(rows::unreadable(output, line, expected, is_row)?);
+                library.abi.incomplete = Some(rows::unreadable(output, line, expected, is_row)?);
             }
             None => {}
         }
@@ -62,7 +62,7 @@ pub fn read_glibc(output: &Output) -> Result<Library> {
     };
     let mut library =
         read_rows(output, ("NODE name F|D|T [0xSIZE]", is_glibc_row), resembles, row)?;
-    library.omits = vec![Omission::EmptyNodes, Omission::PrivateNodes, Omission::ExactKinds];
+    library.abi.omits = vec![Omission::EmptyNodes, Omission::PrivateNodes, Omission::ExactKinds];
     Ok(library)
 }
 
@@ -100,19 +100,19 @@ pub fn read_libstdcxx(output: &Output) -> Result<Library> {
         ("FUNC:name@@NODE or OBJECT:size:name@@NODE", is_libstdcxx_row as fn(&str) -> bool);
     let mut library = read_rows(output, format, resembles, libstdcxx_row)?;
     let is_undeclared =
-        |symbol: &Symbol| !library.nodes.iter().any(|n| Some(&*n.name) == symbol.node());
+        |symbol: &Symbol| !library.abi.nodes.iter().any(|n| Some(&*n.name) == symbol.node());
     if output.ends_mid_line
-        && !library.nodes.is_empty()
-        && library.symbols.last().is_some_and(is_undeclared)
+        && !library.abi.nodes.is_empty()
+        && library.abi.symbols.last().is_some_and(is_undeclared)
     {
-        library.symbols.pop();
-        library.incomplete = output.lines.last().map(rows::cut_at);
-    } else if library.nodes.is_empty()
-        && library.symbols.iter().all(|s| !s.is_data() && s.node().is_some())
+        library.abi.symbols.pop();
+        library.abi.incomplete = output.lines.last().map(rows::cut_at);
+    } else if library.abi.nodes.is_empty()
+        && library.abi.symbols.iter().all(|s| !s.is_data() && s.node().is_some())
     {
-        library.incomplete = Some("it ends before its OBJECT rows".to_owned());
+        library.abi.incomplete = Some("it ends before its OBJECT rows".to_owned());
     }
-    library.omits = vec![Omission::Tls, Omission::ExactKinds];
+    library.abi.omits = vec![Omission::Tls, Omission::ExactKinds];
     Ok(library)
 }
 
@@ -143,13 +143,13 @@ pub fn read_libcxx(output: &Output) -> Result<Library> {
         ("{'is_defined': True, 'name': '…', 'type': 'FUNC'}", is_libcxx_row as fn(&str) -> bool);
     let mut library = read_rows(output, format, |text| text.starts_with("{'"), libcxx_row)?;
     // Apple's lists keep the underscore that Mach-O puts before every name.
-    if library.symbols.iter().any(|symbol| symbol.name.starts_with("__Z")) {
-        for symbol in library.symbols.iter_mut().filter(|symbol| symbol.name.starts_with('_')) {
+    if library.abi.symbols.iter().any(|symbol| symbol.name.starts_with("__Z")) {
+        for symbol in library.abi.symbols.iter_mut().filter(|symbol| symbol.name.starts_with('_')) {
             symbol.name.remove(0);
             symbol.size = None;
         }
     }
-    library.omits = vec![Omission::Nodes, Omission::ExactKinds];
+    library.abi.omits = vec![Omission::Nodes, Omission::ExactKinds];
     Ok(library)
 }
 

@@ -2,8 +2,10 @@
 
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::model::{Binding, Kind, Library, Naming, Omission, Symbol, Version, Visibility};
-use crate::read::paste::Output;
+use crate::model::{
+    Abi, Binding, Evidence, Kind, Library, Naming, NoTypes, Omission, Symbol, Version, Visibility,
+};
+use crate::read::text_cleanup::Output;
 
 pub fn is_heading(text: &str) -> bool {
     text.trim_start().starts_with("<abi-corpus")
@@ -47,11 +49,14 @@ fn library(corpus: roxmltree::Node) -> Result<Library> {
     let elements = corpus.descendants().filter(|node| node.has_tag_name("elf-symbol"));
     let defined = elements.filter(|element| element.attribute("is-defined") != Some("no"));
     Ok(Library {
-        name: soname.map(str::to_owned),
-        naming: if soname.is_some() { Naming::Soname } else { Naming::Unknown },
-        symbols: defined.map(symbol).collect::<Result<_>>()?,
-        omits: vec![Omission::EmptyNodes],
-        untyped_because: Some("is libabigail's XML, whose types were not read".to_owned()),
+        abi: Abi {
+            name: soname.map(str::to_owned),
+            naming: if soname.is_some() { Naming::Soname } else { Naming::Unknown },
+            symbols: defined.map(symbol).collect::<Result<_>>()?,
+            omits: vec![Omission::EmptyNodes],
+            ..Abi::default()
+        },
+        evidence: Evidence { untyped_because: Some(NoTypes::AbiXml), ..Evidence::default() },
         ..Library::default()
     })
 }

@@ -9,10 +9,10 @@ use super::rows::{self, field};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::model::{
-    self, Disposable, Library, Naming, Node, Pattern, PatternSyntax, Symbol, Version,
+    self, Abi, Library, Naming, Node, Optionality, Pattern, PatternSyntax, Symbol, Version,
 };
-use crate::read::paste::{self, Line, Output};
-use crate::read::{Context, Wanted};
+use crate::read::text_cleanup::{self, Line, Output};
+use crate::read::{Context, FileRequest};
 
 const EXPECTED: &str = " name@NODE minimum-version";
 
@@ -58,10 +58,10 @@ pub fn read(output: &Output, context: &Context) -> Result<Vec<Library>> {
     };
     reader.read_lines(output, &Tags::new())?;
     let finish = |Section { mut library, symbols }| {
-        library.symbols = symbols.into_values().flatten().collect();
+        library.abi.symbols = symbols.into_values().flatten().collect();
         // Only libraries from GNU linkers have markers, and only those show an empty node.
-        if library.nodes.is_empty() {
-            library.omits.push(model::Omission::EmptyNodes);
+        if library.abi.nodes.is_empty() {
+            library.abi.omits.push(model::Omission::EmptyNodes);
         }
         library
     };
@@ -88,11 +88,11 @@ impl Reader<'_> {
             self.add(&row, &with_tags(inherited, row.tags))?;
         } else if let Some(soname) = header(text) {
             self.current = *self.by_soname.entry(soname.to_owned()).or_insert_with(|| {
-                let library = Library {
+                let library = Library::from(Abi {
                     name: Some(soname.to_owned()),
                     naming: Naming::Soname,
-                    ..Library::default()
-                };
+                    ..Abi::default()
+                });
                 self.sections.push(Section { library, ..Section::default() });
                 self.sections.len() - 1
             });
@@ -104,7 +104,7 @@ impl Reader<'_> {
                 );
             }
             let cut = rows::unreadable(output, line, EXPECTED, is_row)?;
-            self.sections[self.current].library.incomplete = Some(cut);
+            self.sections[self.current].library.abi.incomplete = Some(cut);
         }
         Ok(())
     }
@@ -117,7 +117,8 @@ impl Reader<'_> {
             return Err(limits::exceeded("the number of included files", limits::INCLUDED_FILES));
         }
         let referrer = self.including.last().map(String::as_str);
-        let Some(found) = self.context.surroundings.find(&Wanted::Include { name, referrer }).pop()
+        let Some(found) =
+            self.context.resolver.find(&FileRequest::Include { name, referrer }).pop()
         else {
             return Err(Error::new(format!("cannot include \"{name}\""))
                 .help("an included file must be in the folder of the first one, or below it"));
@@ -129,8 +130,8 @@ impl Reader<'_> {
         }
         self.including.push(found.path.clone());
         let mut read = || {
-            let text = paste::decode(&found.bytes)?;
-            paste::outputs(&text).iter().try_for_each(|output| self.read_lines(output, tags))
+            let text = text_cleanup::decode(&found.bytes)?;
+            text_cleanup::outputs(&text).iter().try_for_each(|output| self.read_lines(output, tags))
         };
         read().map_err(|error| error.in_file(&found.path))?;
         self.including.pop();
@@ -148,7 +149,7 @@ impl Reader<'_> {
         let node_of = |name: &str| (name != "Base").then(|| Arc::<str>::from(name));
         let since = Some(Arc::from(row.since));
         let pattern = if has("regex") {
-            model::regex(row.subject)?;
+            crate::names::regex(row.subject)?;
             let syntax =
                 if has("symver") { PatternSyntax::NodeRegex } else { PatternSyntax::Regex };
             Pattern::new(row.subject, syntax, None)
@@ -159,18 +160,18 @@ impl Reader<'_> {
         } else if has("c++") {
             Pattern::new(name, PatternSyntax::Literal, node_of(node))
         } else if name == node {
-            section.library.nodes.push(Node { since, ..Node::new(node) });
+            section.library.abi.nodes.push(Node { since, ..Node::new(node) });
             return Ok(());
         } else {
             let version =
                 node_of(node).map_or(Version::Unversioned, |node| Version::node(node, None));
-            let disposable = has("optional").then_some(Disposable::Optional);
-            let symbol = Symbol { since, disposable, ..Symbol::new(name, version) };
+            let optionality = has("optional").then_some(Optionality::Tagged);
+            let symbol = Symbol { since, optionality, ..Symbol::new(name, version) };
             section.symbols.insert(row.subject.to_owned(), Some(symbol));
             return Ok(());
         };
         let optional = pattern.optional || has("optional");
-        section.library.patterns.push(Pattern { optional, demangled: has("c++"), ..pattern });
+        section.library.abi.patterns.push(Pattern { optional, demangled: has("c++"), ..pattern });
         Ok(())
     }
 }

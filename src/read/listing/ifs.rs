@@ -3,8 +3,8 @@
 use serde::Deserialize;
 
 use crate::error::Result;
-use crate::model::{Binding, Kind, Library, Naming, Node, Omission, Symbol, Version};
-use crate::read::paste::Output;
+use crate::model::{Abi, Binding, Kind, Library, Naming, Node, Omission, Symbol, Version};
+use crate::read::text_cleanup::Output;
 use crate::yaml;
 
 #[derive(Deserialize)]
@@ -36,13 +36,13 @@ pub fn read(output: &Output) -> Result<Library> {
     let heading = document.lines().find(|line| is_heading(line)).unwrap_or_default();
     let stub: Stub =
         yaml::from_str(&document[..end.unwrap_or(document.len())].replacen(heading, "", 1))?;
-    let mut library = Library {
+    let mut library = Library::from(Abi {
         naming: if stub.so_name.is_some() { Naming::Soname } else { Naming::Unknown },
         name: stub.so_name,
         incomplete: end.is_none().then(|| "it lacks the closing `...`".to_owned()),
         omits: vec![Omission::Nodes, Omission::ExactKinds],
-        ..Library::default()
-    };
+        ..Abi::default()
+    });
     for entry in stub.symbols.into_iter().filter(|entry| !entry.undefined) {
         let kind = match entry.r#type.as_str() {
             "Func" => Some(Kind::Function),
@@ -53,13 +53,13 @@ pub fn read(output: &Output) -> Result<Library> {
         // A marker is kept as an empty object, and only its name gives it away.
         let is_node_name = entry.name.contains('.') || !entry.name.contains(char::is_lowercase);
         if kind == Some(Kind::Object) && entry.size == Some(0) && is_node_name {
-            library.nodes.push(Node::new(entry.name));
+            library.abi.nodes.push(Node::new(entry.name));
             continue;
         }
         let mut symbol = Symbol { kind, ..Symbol::new(entry.name, Version::Unknown) };
         symbol.size = entry.size.filter(|_| symbol.is_data());
         symbol.binding = Some(if entry.weak { Binding::Weak } else { Binding::Global });
-        library.symbols.push(symbol);
+        library.abi.symbols.push(symbol);
     }
     Ok(library)
 }

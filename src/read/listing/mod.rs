@@ -17,12 +17,12 @@ use clap::ValueEnum;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::paste::{self, Line, Output};
+use super::text_cleanup::{self, Line, Output};
 use super::{Context, noise, usage};
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::model::text::{escape_final_at, file_name};
-use crate::model::{Library, PatternSyntax};
+use crate::model::{InputKind, Library, NoTypes, PatternSyntax};
+use crate::names::{escape_final_at, file_name};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -71,8 +71,8 @@ impl Format {
 
 /// Reads a listing, or a paste of several commands' listings.
 pub fn read(text: &str, format: Option<Format>, context: &Context) -> Result<Vec<Library>> {
-    let plain = paste::plain(text);
-    let outputs = paste::outputs(&plain);
+    let plain = text_cleanup::plain(text);
+    let outputs = text_cleanup::outputs(&plain);
     let mut detected = Vec::new();
     for output in &outputs {
         detected.extend(match format {
@@ -98,9 +98,11 @@ pub fn read(text: &str, format: Option<Format>, context: &Context) -> Result<Vec
         for mut library in read_output(output, format, context)? {
             finish(&mut library, output)?;
             // Two commands may show one library, and then the fuller view wins.
-            let same = |other: &&mut Library| other.name == library.name;
+            let same = |other: &&mut Library| other.abi.name == library.abi.name;
             match libraries[..earlier].iter_mut().find(same) {
-                Some(other) if other.symbols.len() < library.symbols.len() => *other = library,
+                Some(other) if other.abi.symbols.len() < library.abi.symbols.len() => {
+                    *other = library
+                }
                 Some(_) => {}
                 None => libraries.push(library),
             }
@@ -120,12 +122,12 @@ pub fn read(text: &str, format: Option<Format>, context: &Context) -> Result<Vec
 }
 
 fn is_blank(library: &Library) -> bool {
-    library.symbols.is_empty()
-        && library.nodes.is_empty()
-        && library.patterns.is_empty()
-        && library.locals.is_empty()
-        && library.incomplete.is_none()
-        && library.soname().is_none()
+    library.abi.symbols.is_empty()
+        && library.abi.nodes.is_empty()
+        && library.abi.patterns.is_empty()
+        && library.evidence.locals.is_empty()
+        && library.abi.incomplete.is_none()
+        && library.abi.soname().is_none()
 }
 
 fn read_output(output: &Output, format: Format, context: &Context) -> Result<Vec<Library>> {
@@ -149,19 +151,19 @@ fn read_output(output: &Output, format: Format, context: &Context) -> Result<Vec
 
 fn finish(library: &mut Library, output: &Output) -> Result<()> {
     let wildcards =
-        library.patterns.iter().filter(|pattern| pattern.syntax != PatternSyntax::Literal);
+        library.abi.patterns.iter().filter(|pattern| pattern.syntax != PatternSyntax::Literal);
     if wildcards.count() > limits::PATTERNS {
         return Err(limits::exceeded("the number of patterns", limits::PATTERNS));
     }
     let mut arguments = output.command.into_iter().flat_map(str::split_whitespace);
     let named = arguments.find(|argument| argument.contains(".so")).map(file_name);
-    library.name = library.name.take().or(named.map(str::to_owned));
-    library.incomplete = library.incomplete.take().or_else(|| output.known_gap());
-    library.untyped_because.get_or_insert_with(|| "is a listing".to_owned());
-    library.is_listing = true;
-    library.symbols.iter_mut().for_each(|symbol| escape_final_at(&mut symbol.name));
-    library.normalise();
-    if let Some(node) = library.nodes.iter().find(|node| node.name.contains('@')) {
+    library.abi.name = library.abi.name.take().or(named.map(str::to_owned));
+    library.abi.incomplete = library.abi.incomplete.take().or_else(|| output.known_gap());
+    library.evidence.untyped_because.get_or_insert(NoTypes::Listing);
+    library.evidence.input = InputKind::Listing;
+    library.abi.symbols.iter_mut().for_each(|symbol| escape_final_at(&mut symbol.name));
+    library.abi.sort_and_merge();
+    if let Some(node) = library.abi.nodes.iter().find(|node| node.name.contains('@')) {
         return Err(Error::new(format!("the version node {} has an `@` in its name", node.name))
             .help("no linker writes that, so the listing is damaged: make it again"));
     }

@@ -2,9 +2,9 @@
 
 use super::rows::{self, field, is_name, split_version};
 use crate::error::{Error, Result};
-use crate::model::text::split_node;
-use crate::model::{Kind, Library, Naming, Node, Omission, Symbol, Version};
-use crate::read::paste::{Line, Output};
+use crate::model::{Abi, Kind, Library, Naming, Node, Omission, Remark, Symbol, Version};
+use crate::names::split_node;
+use crate::read::text_cleanup::{Line, Output};
 
 /// The lines that should be names: not comments, not gutter, and not a title above the first.
 fn entries<'a>(output: &'a Output) -> impl Iterator<Item = (&'a Line<'a>, &'a str)> {
@@ -32,43 +32,42 @@ pub fn read_list(output: &Output) -> Result<Library> {
         if !is_name(text) {
             // Page text may follow the list, but nothing may interrupt it.
             rows::unreadable(output, line, "name[@NODE]", is_row)?;
-            library
-                .notes
-                .push(format!("line {} and those after it were not read as names", line.number));
+            library.evidence.remarks.push(Remark::TrailingText { line: line.number });
             break;
         }
         match split_version(text) {
-            (name, Some((node, _))) if name == node => library.nodes.push(Node::new(node)),
+            (name, Some((node, _))) if name == node => library.abi.nodes.push(Node::new(node)),
             (name, Some(("Base", _))) => {
-                library.symbols.push(Symbol::new(name, Version::Unversioned))
+                library.abi.symbols.push(Symbol::new(name, Version::Unversioned))
             }
             (name, Some((node, default))) => {
-                library.symbols.push(Symbol::new(name, Version::node(node, Some(default))));
+                library.abi.symbols.push(Symbol::new(name, Version::node(node, Some(default))));
             }
-            (name, None) => library.symbols.push(Symbol::new(name, Version::Unknown)),
+            (name, None) => library.abi.symbols.push(Symbol::new(name, Version::Unknown)),
         }
     }
     let is_node = |symbol: &&Symbol| {
         let (family, number) = split_node(&symbol.name);
         symbol.node().is_none() && number.contains('.') && !family.contains(char::is_lowercase)
     };
-    if library.symbols.iter().filter(is_node).count() * 2 > library.symbols.len() {
+    if library.abi.symbols.iter().filter(is_node).count() * 2 > library.abi.symbols.len() {
         return Err(Error::new(
             "these are names of version nodes, as `strings` prints them, not symbols",
         )
         .help("they mix the versions defined with those required; use `nm -D` on the library"));
     }
     // A list that marks any default is one that shows all versions.
-    let marks_defaults = library.symbols.iter().any(|symbol| symbol.default_mark() == Some(true));
-    for symbol in &mut library.symbols {
+    let marks_defaults =
+        library.abi.symbols.iter().any(|symbol| symbol.default_mark() == Some(true));
+    for symbol in &mut library.abi.symbols {
         match &mut symbol.version {
             Version::Node { default, .. } if !marks_defaults => *default = None,
             Version::Unknown if marks_defaults => symbol.version = Version::Unversioned,
             _ => {}
         }
     }
-    let all_known = library.symbols.iter().all(|symbol| symbol.version != Version::Unknown);
-    library.omits.push(if all_known { Omission::EmptyNodes } else { Omission::Nodes });
+    let all_known = library.abi.symbols.iter().all(|symbol| symbol.version != Version::Unknown);
+    library.abi.omits.push(if all_known { Omission::EmptyNodes } else { Omission::Nodes });
     Ok(library)
 }
 
@@ -91,7 +90,7 @@ pub fn read_def(output: &Output) -> Result<Library> {
         "DATA",
     ];
     let mut library =
-        Library { omits: vec![Omission::Nodes, Omission::ExactKinds], ..Library::default() };
+        Library::from(Abi { omits: vec![Omission::Nodes, Omission::ExactKinds], ..Abi::default() });
     let mut in_exports = false;
     for line in output.lines.iter().filter(|line| !line.is_prose) {
         let mut text = line.text.split(';').next().unwrap_or_default();
@@ -101,8 +100,8 @@ pub fn read_def(output: &Output) -> Result<Library> {
                 in_exports = false;
                 let name = field(rest).filter(|_| statement == "LIBRARY");
                 if let Some(name) = name.map(|(name, _)| name.trim_matches('"').to_lowercase()) {
-                    library.name = Some(if name.contains('.') { name } else { name + ".dll" });
-                    library.naming = Naming::Soname;
+                    library.abi.name = Some(if name.contains('.') { name } else { name + ".dll" });
+                    library.abi.naming = Naming::Soname;
                 }
             }
             _ => {}
@@ -110,11 +109,12 @@ pub fn read_def(output: &Output) -> Result<Library> {
         // Some builds preprocess the file.
         if in_exports && !text.trim().is_empty() && !text.trim_start().starts_with('#') {
             match def_export(text) {
-                Some(symbol) => library.symbols.push(symbol),
+                Some(symbol) => library.abi.symbols.push(symbol),
                 None => {
                     let expected = "name[=internal] [@ordinal [NONAME]] [PRIVATE] [DATA]";
                     let is_row: fn(&str) -> bool = |text| def_export(text).is_some();
-                    library.incomplete = Some(rows::unreadable(output, line, expected, is_row)?);
+                    library.abi.incomplete =
+                        Some(rows::unreadable(output, line, expected, is_row)?);
                 }
             }
         }

@@ -4,7 +4,7 @@ use super::rows::{self, field, hex, padded_hex, split_version};
 use super::table::{self, Row, Scope, Table};
 use crate::error::Result;
 use crate::model::{Binding, Kind, Library, Omission};
-use crate::read::paste::Output;
+use crate::read::text_cleanup::Output;
 
 pub fn is_row(text: &str) -> bool {
     // A letter and a word are too little to go by.
@@ -29,7 +29,8 @@ pub fn read(output: &Output) -> Result<Vec<Library>> {
             Some((_, row)) => table.add(row),
             None if resembles_row(line.text) => {
                 let expected = "value [size] letter name";
-                table.library.incomplete = Some(rows::unreadable(output, line, expected, is_row)?);
+                table.library.abi.incomplete =
+                    Some(rows::unreadable(output, line, expected, is_row)?);
             }
             None => {}
         }
@@ -37,12 +38,12 @@ pub fn read(output: &Output) -> Result<Vec<Library>> {
     if let Some(last) = output.lines.last().filter(|_| output.ends_mid_line)
         && (table.drop_cut_row(last.text) || (row(last.text).is_none() && hex(last.text).is_some()))
     {
-        table.library.incomplete = Some(rows::cut_at(last));
+        table.library.abi.incomplete = Some(rows::cut_at(last));
     }
     tables.push(table);
     tables.retain(|table| !table.is_empty());
     let finish = |mut table: Table| {
-        table.library.omits.push(Omission::ExactKinds);
+        table.library.abi.omits.push(Omission::ExactKinds);
         table.finish()
     };
     Ok(tables.into_iter().map(finish).collect())

@@ -6,7 +6,7 @@ use super::rows::{self, field, padded_hex, split_version};
 use super::table::{Row, Scope, Table, target_of_bfd};
 use crate::error::Result;
 use crate::model::{Binding, Kind, Library, Visibility};
-use crate::read::paste::{Line, Output};
+use crate::read::text_cleanup::{Line, Output};
 
 /// A row before it is known whether a version stands in front of its name.
 struct Fields<'a> {
@@ -62,7 +62,7 @@ fn read_file(output: &Output, lines: &[Line]) -> Result<Option<Library>> {
     }
     let heading = file_heading(lines[0].text);
     let mut table = heading.map_or_else(Table::default, |(path, _)| Table::of_file(path));
-    table.library.target = heading.and_then(|(_, format)| target_of_bfd(format));
+    table.library.abi.target = heading.and_then(|(_, format)| target_of_bfd(format));
     table.has_heading = lines.iter().any(|line| line.text.contains("SYMBOL TABLE"));
     let is_dynamic = found.iter().any(|fields| fields.flags.contains('D'));
     (table.is_dynamic, table.shows_versions) = (Some(is_dynamic), true);
@@ -82,7 +82,7 @@ fn read_file(output: &Output, lines: &[Line]) -> Result<Option<Library>> {
     {
         cut = Some(rows::cut_at(last));
     }
-    table.library.incomplete = cut;
+    table.library.abi.incomplete = cut;
     Ok(Some(table.finish()))
 }
 

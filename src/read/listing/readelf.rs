@@ -3,8 +3,8 @@
 use super::rows::{self, field, number, padded_hex, split_version};
 use super::table::{Row, Scope, Table, binding_named, kind_named};
 use crate::error::Result;
-use crate::model::{Binding, Kind, Library, Spelling, Visibility};
-use crate::read::paste::{Line, Output};
+use crate::model::{Binding, Kind, Library, Remark, Spelling, Visibility};
+use crate::read::text_cleanup::{Line, Output};
 
 /// Before binutils 2.35, names were cut to this length with no mark unless `-W` was given.
 const OLD_NAME_WIDTH: usize = 25;
@@ -35,9 +35,12 @@ pub fn read(output: &Output) -> Result<Vec<Library>> {
             continue;
         };
         let mut library = finish(tables.swap_remove(chosen));
-        library.locals.extend(tables.into_iter().flat_map(|other| other.table.library.locals));
-        library.name =
-            file_heading(lines[0].text).and_then(|path| Table::of_file(path).library.name);
+        library
+            .evidence
+            .locals
+            .extend(tables.into_iter().flat_map(|other| other.table.library.evidence.locals));
+        library.abi.name =
+            file_heading(lines[0].text).and_then(|path| Table::of_file(path).library.abi.name);
         libraries.push(library);
     }
     Ok(libraries)
@@ -63,7 +66,7 @@ fn read_tables<'a>(output: &Output, lines: &[Line<'a>]) -> Result<Vec<Numbered<'
             let is_last = output.ends_mid_line
                 && output.lines.last().is_some_and(|l| l.number == line.number);
             if is_last && current.table.drop_cut_row(line.text) {
-                current.table.library.incomplete = Some(rows::cut_at(line));
+                current.table.library.abi.incomplete = Some(rows::cut_at(line));
             }
         } else if let Some((is_dynamic, promised)) = table_heading(line.text) {
             tables.push(std::mem::take(&mut current));
@@ -74,7 +77,7 @@ fn read_tables<'a>(output: &Output, lines: &[Line<'a>]) -> Result<Vec<Numbered<'
             .is_some_and(|(v, _)| v.starts_with("000"))
         {
             let expected = "number: value size type binding visibility section name";
-            current.table.library.incomplete =
+            current.table.library.abi.incomplete =
                 Some(rows::unreadable(output, line, expected, is_row)?);
         }
     }
@@ -97,8 +100,9 @@ fn table_heading(text: &str) -> Option<(bool, usize)> {
 fn finish(Numbered { mut table, promised, rows, last }: Numbered) -> Library {
     table.has_heading = true;
     table.shows_versions = true;
-    if promised.is_none() && !table.library.locals.is_empty() {
-        table.is_dynamic = Some(table.library.locals.iter().all(|local| local.kind == "section"));
+    if promised.is_none() && !table.library.evidence.locals.is_empty() {
+        table.is_dynamic =
+            Some(table.library.evidence.locals.iter().all(|local| local.kind == "section"));
     }
     let mut library = table.finish();
     let expected = promised.unwrap_or(0).max(last.saturating_add(1));
@@ -106,13 +110,13 @@ fn finish(Numbered { mut table, promised, rows, last }: Numbered) -> Library {
         0 => {}
         // A filter or a cut takes many rows; one that is missing was taken out on purpose.
         1 if promised.is_some() => {
-            library.notes.push(format!("1 of its {expected} rows is missing"))
+            library.evidence.remarks.push(Remark::OneRowMissing { expected })
         }
-        _ => library.incomplete = Some(format!("it has only {rows} of {expected} rows")),
+        _ => library.abi.incomplete = Some(format!("it has only {rows} of {expected} rows")),
     }
-    let widest = library.symbols.iter().map(|symbol| symbol.name.len()).max();
+    let widest = library.abi.symbols.iter().map(|symbol| symbol.name.len()).max();
     if widest == Some(OLD_NAME_WIDTH) {
-        for symbol in library.symbols.iter_mut().filter(|s| s.name.len() == OLD_NAME_WIDTH) {
+        for symbol in library.abi.symbols.iter_mut().filter(|s| s.name.len() == OLD_NAME_WIDTH) {
             symbol.spelling = Spelling::Prefix;
         }
     }

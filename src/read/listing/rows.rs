@@ -1,8 +1,8 @@
 //! What the readers of rows share: splitting fields, and never dropping a row in silence.
 
 use crate::error::{Error, Result};
-use crate::model::text::shortened;
-use crate::read::paste::{Line, Output};
+use crate::read::text_cleanup::{Line, Output};
+use crate::text::shortened;
 
 /// The first blank-separated field, and the rest without leading blanks.
 pub fn field(text: &str) -> Option<(&str, &str)> {

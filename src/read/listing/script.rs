@@ -4,9 +4,11 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::error::{Error, Result};
-use crate::model::text::shortened;
-use crate::model::{Library, Location, Node, Omission, Pattern, PatternSyntax, Symbol, Version};
-use crate::read::paste::Output;
+use crate::model::{
+    Abi, Library, Location, Node, Omission, Pattern, PatternSyntax, Symbol, Version,
+};
+use crate::read::text_cleanup::Output;
+use crate::text::shortened;
 
 pub struct Block {
     /// `None` for the single node that gives no version.
@@ -79,32 +81,34 @@ pub(super) fn read(output: &Output) -> Result<Library> {
 
 /// What a script promises. Each name carries its line in `file`.
 pub fn library(blocks: &[Block], file: Arc<str>) -> Library {
-    let mut library = Library { omits: vec![Omission::CompatVersions], ..Library::default() };
+    let mut library =
+        Library::from(Abi { omits: vec![Omission::CompatVersions], ..Abi::default() });
     for (position, block) in blocks.iter().enumerate() {
-        library.nodes.extend(block.name.clone().map(|name| Node {
+        library.abi.nodes.extend(block.name.clone().map(|name| Node {
             parents: Some(block.parents.clone()),
             first: position == 0,
             ..Node::new(name)
         }));
         for Entry { pattern, line, .. } in &block.entries {
             if pattern.local || pattern.demangled || pattern.syntax != PatternSyntax::Literal {
-                library.patterns.push(pattern.clone());
+                library.abi.patterns.push(pattern.clone());
                 continue;
             }
             let version =
                 block.name.clone().map_or(Version::Unversioned, |n| Version::node(n, None));
             let location =
                 (!file.is_empty()).then(|| Location { file: file.clone(), line: *line as u32 });
-            library.symbols.push(Symbol { location, ..Symbol::new(&pattern.text, version) });
+            library.abi.symbols.push(Symbol { location, ..Symbol::new(&pattern.text, version) });
         }
     }
     // What a script does not mention is exported with no version.
-    if !library.patterns.iter().any(Pattern::is_catch_all) {
+    if !library.abi.patterns.iter().any(Pattern::is_catch_all) {
         library
+            .abi
             .patterns
             .push(Pattern { optional: true, ..Pattern::new("*", PatternSyntax::Glob, None) });
     }
-    library.normalise();
+    library.abi.sort_and_merge();
     library
 }
 

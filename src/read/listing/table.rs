@@ -5,9 +5,11 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::model::text::file_name;
-use crate::model::{Binding, Kind, Library, Local, Node, Omission, Spelling, Symbol};
-use crate::model::{Target, Version, Visibility};
+use crate::model::{
+    Abi, Binding, Kind, Library, Local, Node, Omission, Spelling, Symbol, Target, Version,
+    Visibility,
+};
+use crate::names::file_name;
 
 #[derive(Debug, Default)]
 pub struct Row<'a> {
@@ -49,12 +51,12 @@ pub struct Table<'a> {
 impl<'a> Table<'a> {
     pub fn of_file(path: &str) -> Self {
         let name = Some(file_name(path.trim()).to_owned());
-        Self { library: Library { name, ..Library::default() }, ..Self::default() }
+        Self { library: Library::from(Abi { name, ..Abi::default() }), ..Self::default() }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.library.symbols.is_empty()
-            && self.library.locals.is_empty()
+        self.library.abi.symbols.is_empty()
+            && self.library.evidence.locals.is_empty()
             && self.markers.is_empty()
             && self.imports == 0
     }
@@ -65,7 +67,7 @@ impl<'a> Table<'a> {
         match row.scope {
             Scope::Import => self.imports += 1,
             Scope::Local(kind) => {
-                self.library.locals.push(Local { name: row.name.to_owned(), kind })
+                self.library.evidence.locals.push(Local { name: row.name.to_owned(), kind })
             }
             Scope::Export
                 if row.may_be_marker && version.is_none_or(|(node, _)| node == row.name) =>
@@ -77,7 +79,7 @@ impl<'a> Table<'a> {
                     let node = self.nodes.entry(node).or_insert_with(|| node.into());
                     Version::node(node.clone(), Some(default))
                 });
-                self.library.symbols.push(Symbol {
+                self.library.abi.symbols.push(Symbol {
                     spelling: spelling_of(row.name),
                     kind: row.kind,
                     size: row.size.filter(|_| matches!(row.kind, Some(Kind::Object | Kind::Tls))),
@@ -92,7 +94,7 @@ impl<'a> Table<'a> {
     /// Drops a last row that reads well but shows that its end is missing: its node is none of
     /// the declared ones, or it alone has none. Returns whether it did.
     pub fn drop_cut_row(&mut self, line: &str) -> bool {
-        let Some((last, others)) = self.library.symbols.split_last() else { return false };
+        let Some((last, others)) = self.library.abi.symbols.split_last() else { return false };
         let is_cut = match last.node() {
             _ if !line.contains(&last.name) || others.is_empty() => false,
             Some(node) => {
@@ -103,40 +105,41 @@ impl<'a> Table<'a> {
             None => others.iter().all(|other| other.node().is_some()),
         };
         if is_cut {
-            self.library.symbols.pop();
+            self.library.abi.symbols.pop();
         }
         is_cut
     }
 
     pub fn finish(mut self) -> Library {
         let library = &mut self.library;
-        let versioned = library.symbols.iter().filter(|symbol| symbol.node().is_some()).count();
-        let bare = library.symbols.len() - versioned;
+        let versioned = library.abi.symbols.iter().filter(|symbol| symbol.node().is_some()).count();
+        let bare = library.abi.symbols.len() - versioned;
         // `.symtab` shows a version only where `.symver` gave one.
         let hides_versions = bare > 3 * versioned && self.markers.len() > 2 * self.nodes.len();
-        let is_dynamic = self.is_dynamic.unwrap_or(library.locals.is_empty() && !hides_versions);
+        let is_dynamic =
+            self.is_dynamic.unwrap_or(library.evidence.locals.is_empty() && !hides_versions);
         if is_dynamic && self.shows_versions {
-            for symbol in library.symbols.iter_mut().filter(|symbol| symbol.node().is_none()) {
+            for symbol in library.abi.symbols.iter_mut().filter(|symbol| symbol.node().is_none()) {
                 symbol.version = Version::Unversioned;
             }
         }
         // Only GNU linkers write markers.
         if self.markers.is_empty() {
             let shown = is_dynamic && self.shows_versions;
-            library.omits.push(if shown { Omission::EmptyNodes } else { Omission::Nodes });
+            library.abi.omits.push(if shown { Omission::EmptyNodes } else { Omission::Nodes });
         }
-        library.nodes = self.markers.iter().map(|marker| Node::new(*marker)).collect();
+        library.abi.nodes = self.markers.iter().map(|marker| Node::new(*marker)).collect();
 
         let markers: FxHashSet<&str> = self.markers.iter().copied().collect();
         let unmarked = self.nodes.keys().filter(|node| !markers.contains(*node)).count();
         let is_picked = !self.has_heading
             && self.imports == 0
             && if markers.is_empty() { versioned > 0 } else { unmarked > 1 };
-        let gap = match library.locals.len() {
-            0 if library.symbols.is_empty() && markers.is_empty() => {
+        let gap = match library.evidence.locals.len() {
+            0 if library.abi.symbols.is_empty() && markers.is_empty() => {
                 Some("it shows only imports".to_owned())
             }
-            rows if library.symbols.is_empty() && markers.is_empty() => Some(format!(
+            rows if library.abi.symbols.is_empty() && markers.is_empty() => Some(format!(
                 "all of its {rows} rows are local symbols, which a symbol table lists first, \
                  and it ends before the first global one"
             )),
@@ -145,7 +148,7 @@ impl<'a> Table<'a> {
                     .to_owned()
             }),
         };
-        library.incomplete = gap.or(library.incomplete.take());
+        library.abi.incomplete = gap.or(library.abi.incomplete.take());
         self.library
     }
 }

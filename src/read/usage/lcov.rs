@@ -2,7 +2,7 @@
 
 use super::{Row, Rows, unreadable};
 use crate::model::Unit;
-use crate::read::paste::Line;
+use crate::read::text_cleanup::Line;
 
 pub(super) fn tracefile(lines: &[Line]) -> Rows {
     lines.iter().find(|line| line.text.starts_with("SF:"))?;

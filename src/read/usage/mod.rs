@@ -6,10 +6,11 @@ mod spreadsheet;
 
 use rustc_hash::FxHashMap;
 
-use super::paste::{self, Line};
+use super::text_cleanup::{self, Line};
 use crate::error::{Error, Result};
-use crate::model::text::{file_name, shortened};
 use crate::model::{Profile, Sample, Unit};
+use crate::names::file_name;
+use crate::text::shortened;
 
 /// One row of a profile, which may or may not be a function.
 struct Row {
@@ -54,9 +55,9 @@ pub fn read(text: &str) -> Result<Profile> {
 }
 
 fn rows(text: &str) -> Rows {
-    let plain = paste::plain(text);
+    let plain = text_cleanup::plain(text);
     let lines: Vec<Line> =
-        paste::outputs(&plain).into_iter().flat_map(|output| output.lines).collect();
+        text_cleanup::outputs(&plain).into_iter().flat_map(|output| output.lines).collect();
     sampled::perf(&lines)
         .or_else(|| sampled::gprof(&lines))
         .or_else(|| lcov::tracefile(&lines))

@@ -2,7 +2,7 @@
 
 use super::{Row, Rows, unreadable, weight};
 use crate::model::Unit;
-use crate::read::paste::Line;
+use crate::read::text_cleanup::Line;
 
 pub(super) fn perf(lines: &[Line]) -> Rows {
     // With call graphs, the lines of a tree have percentages too, but no mark of privilege.

@@ -3,7 +3,7 @@
 use super::{Row, Rows, unreadable, weight};
 use crate::error::Result;
 use crate::model::Unit;
-use crate::read::paste::Line;
+use crate::read::text_cleanup::Line;
 
 struct Columns {
     separator: u8,

@@ -4,7 +4,7 @@ use std::fmt;
 
 use cpp_demangle::DemangleOptions;
 
-use super::text::without_version;
+use super::without_version;
 use crate::limits;
 
 pub fn demangle(name: &str) -> Option<String> {
@@ -77,7 +77,7 @@ impl fmt::Write for Bounded {
 }
 
 /// A demangled name without the points on which demanglers and profilers differ.
-pub fn folded(demangled: &str) -> String {
+pub fn canonical(demangled: &str) -> String {
     const SYNONYMS: [(&str, &str); 7] = [
         ("std::basic_string<char,std::char_traits<char>,std::allocator<char>>", "std::string"),
         ("std::basic_istream<char,std::char_traits<char>>", "std::istream"),
@@ -135,7 +135,7 @@ fn without_literal_types(text: &str) -> String {
 
 /// The qualified name in a demangled one, with no template arguments, parameters or return
 /// type: the part that survives any demangler and most damage by a web page.
-pub fn skeleton(demangled: &str) -> String {
+pub fn name_without_arguments(demangled: &str) -> String {
     let demangled = demangled.replace("(anonymous namespace)", "anonymous");
     let (head, operator) = match demangled.find("operator") {
         Some(at) => demangled.split_at(at),
@@ -183,19 +183,22 @@ mod tests {
     #[test]
     fn folding_joins_the_spellings_of_one_name() {
         let long = "f(std::basic_ostream<char, std::char_traits<char> >&, A<(unsigned long)4>)";
-        assert_eq!(folded(long), folded("f(std::ostream&, A<4ul>)"));
-        assert_eq!(folded("f(A&::B::C, int)"), folded("f(A::B::C&, int)"));
-        assert_ne!(folded("f(A<4>)"), folded("f(A<5>)"));
+        assert_eq!(canonical(long), canonical("f(std::ostream&, A<4ul>)"));
+        assert_eq!(canonical("f(A&::B::C, int)"), canonical("f(A::B::C&, int)"));
+        assert_ne!(canonical("f(A<4>)"), canonical("f(A<5>)"));
     }
 
     #[test]
     fn skeletons_survive_lost_template_arguments() {
-        assert_eq!(skeleton("int ns::Box<int>::get<long>(char) const"), "ns::Box::get");
         assert_eq!(
-            skeleton("std::basic_streambuf>::xsputn(char const*)"),
+            name_without_arguments("int ns::Box<int>::get<long>(char) const"),
+            "ns::Box::get"
+        );
+        assert_eq!(
+            name_without_arguments("std::basic_streambuf>::xsputn(char const*)"),
             "std::streambuf::xsputn"
         );
-        assert_eq!(skeleton("A<int>::operator<<(int)"), "A::operator<<");
+        assert_eq!(name_without_arguments("A<int>::operator<<(int)"), "A::operator<<");
     }
 
     #[test]

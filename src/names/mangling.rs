@@ -3,7 +3,7 @@
 
 /// The parts of a mangled function or variable name.
 #[derive(Debug, PartialEq)]
-pub struct Outline<'a> {
+pub struct MangledParts<'a> {
     /// The enclosing class or namespace, still mangled; empty at the top level.
     pub scope: &'a str,
     pub scope_is_template: bool,
@@ -13,7 +13,7 @@ pub struct Outline<'a> {
     pub variant_at: Option<usize>,
 }
 
-pub fn outline(name: &str) -> Option<Outline<'_>> {
+pub fn parts_of(name: &str) -> Option<MangledParts<'_>> {
     let bytes = name.as_bytes();
     if !name.starts_with("_Z") || !name.is_ascii() {
         return None;
@@ -22,7 +22,7 @@ pub fn outline(name: &str) -> Option<Outline<'_>> {
     let qualifiers = bytes.iter().skip(3).take_while(|b| b"rVKRO".contains(b)).count();
     let start = if nested { 3 + qualifiers } else { 2 };
     let mut found =
-        Outline { scope: "", scope_is_template: false, is_template: false, variant_at: None };
+        MangledParts { scope: "", scope_is_template: false, is_template: false, variant_at: None };
     let (mut at, mut components) = (start, 0);
     loop {
         match bytes.get(at) {
@@ -63,7 +63,7 @@ pub fn outline(name: &str) -> Option<Outline<'_>> {
     }
 }
 
-/// The class that a vtable, VTT or type information symbol describes, as `Outline::scope` has it.
+/// The class that a vtable, VTT or type information symbol describes, as `MangledParts::scope` has it.
 pub fn described_class(name: &str) -> Option<&str> {
     let class = ["_ZTV", "_ZTT", "_ZTI", "_ZTS"].iter().find_map(|p| name.strip_prefix(p))?;
     Some(class.strip_prefix('N').and_then(|inner| inner.strip_suffix('E')).unwrap_or(class))
@@ -177,15 +177,15 @@ mod tests {
 
     #[test]
     fn outlines_find_scope_templates_and_variants() {
-        let parts = |name| outline(name).map(|o| (o.scope, o.scope_is_template, o.is_template));
+        let parts = |name| parts_of(name).map(|o| (o.scope, o.scope_is_template, o.is_template));
         assert_eq!(parts("_Z6squarei"), Some(("", false, false)));
         assert_eq!(parts("_Z6largerIiET_S0_S0_"), Some(("", false, true)));
         assert_eq!(parts("_ZSt4moveIRiEOT_S1_"), Some(("St", false, true)));
         assert_eq!(parts("_ZNK5StackIlE4peekEv"), Some(("5StackIlE", true, false)));
         assert_eq!(parts("_ZN1a1VILm4EL3Col1EEixEm"), Some(("1a1VILm4EL3Col1EE", true, false)));
         assert_eq!(parts("_ZNSs7reserveEm"), Some(("Ss", true, false)));
-        assert_eq!(outline("_ZN3BoxC1Ev").unwrap().variant_at, Some(8));
-        assert_eq!(outline("plain"), None);
+        assert_eq!(parts_of("_ZN3BoxC1Ev").unwrap().variant_at, Some(8));
+        assert_eq!(parts_of("plain"), None);
     }
 
     #[test]

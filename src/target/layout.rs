@@ -2,8 +2,8 @@
 
 use std::cell::RefCell;
 
-use super::{Body, Class, Member, Record, Target, Type, TypeId, Types};
 use crate::limits;
+use crate::model::{Body, Class, Member, Record, Target, Type, TypeId, Types};
 
 /// Answers layout questions about one library's types.
 pub struct Layout<'a> {

@@ -4,16 +4,16 @@ use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
 use super::dependencies::expand_origin;
-use super::{Input, Loader, Place};
+use super::{Input, InputReader, Place};
 use crate::compare::process::{Absent, Process};
 use crate::error::Result;
 use crate::limits;
-use crate::model::text::{file_name, library_stem};
-use crate::model::{Library, Target};
+use crate::model::{Library, RequiredVersion, Target};
+use crate::names::{file_name, library_stem};
 use crate::read::Detail;
 
 struct Supply<'a> {
-    loader: &'a Loader,
+    loader: &'a InputReader,
     target: Option<Target>,
     /// Libraries, listings and packages.
     inputs: Vec<Input>,
@@ -24,7 +24,7 @@ struct Supply<'a> {
 type Located = (Library, Option<Place>);
 
 pub fn assemble(
-    loader: &Loader,
+    loader: &InputReader,
     path: &Path,
     program: Library,
     against: &[PathBuf],
@@ -33,12 +33,12 @@ pub fn assemble(
         against.iter().partition(|path| path.is_dir());
     let supply = Supply {
         loader,
-        target: program.target.clone(),
+        target: program.abi.target.clone(),
         inputs: files.into_iter().map(|path| loader.open(path)).collect::<Result<_>>()?,
         folders: folders.into_iter().map(|folder| (&**folder, OnceCell::new())).collect(),
     };
     let mut process = Process {
-        modules: vec![(file_name(program.label()).to_owned(), program)],
+        modules: vec![(file_name(program.abi.label()).to_owned(), program)],
         absent: Vec::new(),
     };
     // For each module: where it lies, and the RPATH folders that it inherits.
@@ -46,14 +46,14 @@ pub fn assemble(
     let mut next = 0;
     while let Some((_, module)) = process.modules.get(next) {
         let (place, inherited) = origins[next].clone();
-        let runpath = supply.search_path(&module.runpath, place.as_ref());
-        let rpath = [supply.search_path(&module.rpath, place.as_ref()), inherited].concat();
-        let active_rpath = if module.runpath.is_empty() { &rpath[..] } else { &[] };
-        for name in module.needed().map(str::to_owned).collect::<Vec<_>>() {
+        let runpath = supply.search_path(&module.imports.runpath, place.as_ref());
+        let rpath = [supply.search_path(&module.imports.rpath, place.as_ref()), inherited].concat();
+        let active_rpath = if module.imports.runpath.is_empty() { &rpath[..] } else { &[] };
+        for name in module.abi.needed().map(str::to_owned).collect::<Vec<_>>() {
             let is_loaded = process
                 .modules
                 .iter()
-                .any(|(n, library)| *n == name || library.soname() == Some(&name));
+                .any(|(n, library)| *n == name || library.abi.soname() == Some(&name));
             if is_loaded || process.absent.iter().any(|absent| absent.name == name) {
                 continue;
             }
@@ -118,7 +118,7 @@ impl Supply<'_> {
     }
 
     fn fits(&self, library: &Library) -> bool {
-        library.target.is_none() || library.target == self.target
+        library.abi.target.is_none() || library.abi.target == self.target
     }
 
     fn read(&self, place: Place) -> Option<Located> {
@@ -130,7 +130,7 @@ impl Supply<'_> {
 
     fn in_input(&self, input: &Input, name: &str) -> Option<Located> {
         let named = input
-            .members
+            .libraries
             .iter()
             .filter(|m| m.name() == file_name(name) || file_name(&m.label) == name);
         let mut read = named.filter_map(|member| {
@@ -147,12 +147,12 @@ impl Supply<'_> {
 
     fn absent(&self, name: String) -> Absent {
         let members =
-            self.inputs.iter().chain(self.listed_folders()).flat_map(|input| &input.members);
+            self.inputs.iter().chain(self.listed_folders()).flat_map(|input| &input.libraries);
         let mut others = members.filter(|member| {
             member.identity.target.is_none() || member.identity.target == self.target
         });
-        let is_other_version = |member: &&super::Member| {
-            member.library.as_ref().is_none_or(|library| library.soname().is_some())
+        let is_other_version = |member: &&super::InputLibrary| {
+            member.library.as_ref().is_none_or(|library| library.abi.soname().is_some())
                 && library_stem(member.name()) == library_stem(&name)
         };
         Absent {
@@ -167,26 +167,27 @@ impl Supply<'_> {
         for listing in self
             .inputs
             .iter()
-            .flat_map(Input::libraries)
-            .filter(|l| l.soname().is_none() && l.target.is_none())
+            .flat_map(Input::loaded)
+            .filter(|l| l.abi.soname().is_none() && l.abi.target.is_none())
         {
             let program = &process.modules[0].1;
             let score = |absent: &Absent| {
                 let is_from_it = |import: &&crate::model::Import| match &import.version {
-                    Some((node, library)) => {
+                    Some(RequiredVersion { node, library }) => {
                         **library == absent.name
-                            && (listing.nodes.is_empty() || listing.node(node).is_some())
+                            && (listing.abi.nodes.is_empty() || listing.abi.node(node).is_some())
                     }
                     None => absent
                         .stand_in
                         .as_ref()
-                        .is_none_or(|copy| !copy.versions_of(&import.name).is_empty()),
+                        .is_none_or(|copy| !copy.abi.versions_of(&import.name).is_empty()),
                 };
                 program
                     .imports
+                    .symbols
                     .iter()
                     .filter(is_from_it)
-                    .filter(|i| !listing.versions_of(&i.name).is_empty())
+                    .filter(|i| !listing.abi.versions_of(&i.name).is_empty())
                     .count()
             };
             let best =

@@ -1,4 +1,4 @@
-//! One library: its identity, version nodes, symbols and types.
+//! A library's binary interface: its identity, version nodes, symbols and types.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -8,11 +8,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::text::{split_node, version_order};
-use super::{Kind, Pattern, Symbol, Target, TypeId, Types};
+use super::{Pattern, Symbol, Target, TypeId, Types};
+use crate::names::{split_node, version_order};
 
+/// All that a baseline stores about a build.
 #[derive(Debug, Clone, Default)]
-pub struct Library {
+pub struct Abi {
     pub name: Option<String>,
     pub naming: Naming,
     pub target: Option<Target>,
@@ -33,33 +34,9 @@ pub struct Library {
     pub omits: Vec<Omission>,
     /// Why symbols may be missing here although the library has them.
     pub incomplete: Option<String>,
-
-    /// The last version that was recorded as shipped.
-    pub release: Option<String>,
-    pub accepted: Vec<Accepted>,
-
-    // The rest is evidence about one input, and stays out of baselines.
-    pub is_listing: bool,
-    pub is_baseline: bool,
-    /// Why there are no types, as the end of a sentence about the input.
-    pub untyped_because: Option<String>,
-    /// Debug info that should be there and could not be used, each with its cure.
-    pub debug_faults: Vec<String>,
-    /// The compiler does not record calling conventions.
-    pub hides_conventions: bool,
-    pub notes: Vec<String>,
-    pub locals: Vec<Local>,
-    pub imports: Vec<Import>,
-    pub runpath: Vec<String>,
-    /// The old kind of search path, which also serves the dependencies' dependencies.
-    pub rpath: Vec<String>,
-    /// Whether it has a table of symbol versions, without which the loader cannot check any.
-    pub has_version_table: bool,
-    /// It was linked by one of the linkers that declare no node with a symbol of its name.
-    pub lacks_markers: bool,
 }
 
-/// What `Library::name` is.
+/// What `Abi::name` is.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Naming {
@@ -78,6 +55,8 @@ pub struct Node {
     pub parents: Option<Vec<Arc<str>>>,
     /// Defined first, which makes it the one that unversioned references bind to.
     pub first: bool,
+    /// It promises nothing, by the `private-nodes` setting. Baselines do not store this.
+    pub private: bool,
     pub unreleased: bool,
     pub since: Option<Arc<str>>,
 }
@@ -103,43 +82,7 @@ pub enum Omission {
     ExactKinds,
 }
 
-/// A change that `accept` took into the baseline, other than a plain addition.
-#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Accepted {
-    /// The rule that reported it.
-    pub rule: String,
-    /// The symbol, node, type or library that changed.
-    pub subject: String,
-    /// What changed.
-    pub change: String,
-    /// Why a failing change was let through; absent for a compatible one.
-    #[serde(default)]
-    pub reason: Option<String>,
-    /// The release that shipped it; absent until there is one.
-    #[serde(default)]
-    pub release: Option<String>,
-}
-
-/// A symbol that is defined but not exported.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Local {
-    pub name: String,
-    pub kind: &'static str,
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub struct Import {
-    pub name: String,
-    /// The version, and the library that must define it.
-    pub version: Option<(Arc<str>, Arc<str>)>,
-    pub weak: bool,
-    pub kind: Kind,
-    /// The size of the program's own copy, if the import is a variable that it copies.
-    pub copied: Option<u64>,
-}
-
-impl Library {
+impl Abi {
     pub fn label(&self) -> &str {
         self.name.as_deref().unwrap_or("(unnamed library)")
     }
@@ -170,7 +113,7 @@ impl Library {
 
     /// The symbols that programs can depend on.
     pub fn interface(&self) -> impl Iterator<Item = &Symbol> {
-        self.symbols.iter().filter(|symbol| !symbol.is_noise())
+        self.symbols.iter().filter(|symbol| !symbol.is_toolchain_artifact())
     }
 
     /// The named types that the interface leads to.
@@ -186,23 +129,9 @@ impl Library {
         self.requires.iter().flatten().map(|requirement| requirement.library.as_str())
     }
 
-    /// Among the versions of one name, the one that glibc's loader binds a reference to.
-    pub fn bind<'a>(&self, versions: &'a [Symbol], wanted: Option<&str>) -> Option<&'a Symbol> {
-        let find = |test: &dyn Fn(&Symbol) -> bool| versions.iter().find(|symbol| test(symbol));
-        let nodeless = || find(&|symbol| symbol.node().is_none());
-        if wanted.is_some() {
-            return find(&|symbol| symbol.node() == wanted).or_else(nodeless);
-        }
-        let in_first_node =
-            |symbol: &Symbol| symbol.node().and_then(|n| self.node(n)).is_some_and(|n| n.first);
-        nodeless()
-            .or_else(|| find(&in_first_node))
-            .or_else(|| find(&|symbol| symbol.default_mark() != Some(false)))
-    }
-
     /// Restores the order of nodes and symbols, declares the nodes that only symbols name, and
     /// folds equal rows into one.
-    pub fn normalise(&mut self) {
+    pub fn sort_and_merge(&mut self) {
         if !self.symbols.is_sorted_by(|a, b| a.key() < b.key()) {
             self.sort_symbols();
         }
@@ -254,12 +183,6 @@ impl Library {
         }
         let nodes = std::iter::once(None).chain(self.nodes.iter().map(Some));
         nodes.map(|n| (n, members.remove(&n.map(|n| &*n.name)).unwrap_or_default())).collect()
-    }
-
-    /// Marks as public each private type that the interface holds by value.
-    pub fn settle_privacy(&mut self) {
-        let roots = self.symbols.iter().filter(|s| !s.is_noise()).filter_map(|s| s.ty.as_ref());
-        self.types.expose(roots);
     }
 }
 

@@ -2,8 +2,8 @@
 
 use object::{Architecture, ExportTarget, NameOrOrdinal, Object, ObjectSection, SectionKind};
 
-use crate::model::text::name_from_bytes;
 use crate::model::{Kind, Symbol, Target};
+use crate::names::name_from_bytes;
 
 pub fn export_name(name: NameOrOrdinal<&[u8]>) -> String {
     match name {

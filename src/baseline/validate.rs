@@ -6,7 +6,7 @@ use crate::model::Library;
 /// Refuses a library of which less could be read than is there.
 pub fn require_sound(library: &Library, label: &str) -> Result<()> {
     refuse_incomplete(library).map_err(|error| error.in_file(label))?;
-    match library.debug_faults.first() {
+    match library.evidence.debug_faults.first() {
         Some(fault) => Err(Error::new(fault)
             .in_file(label)
             .help("if types are not wanted, pass --symbols-only")),
@@ -16,8 +16,8 @@ pub fn require_sound(library: &Library, label: &str) -> Result<()> {
 
 /// A baseline that lacks symbols would let them be removed unnoticed.
 pub fn refuse_incomplete(library: &Library) -> Result<()> {
-    let Some(why) = &library.incomplete else { return Ok(()) };
-    let (state, view) = if library.symbols.is_empty() {
+    let Some(why) = &library.abi.incomplete else { return Ok(()) };
+    let (state, view) = if library.abi.symbols.is_empty() {
         ("shows no exports", "--locals")
     } else {
         ("is incomplete", "--format list")

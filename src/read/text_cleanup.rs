@@ -7,7 +7,7 @@ use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::model::text::name_from_bytes;
+use crate::names::name_from_bytes;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Line<'a> {

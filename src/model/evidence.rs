@@ -1,0 +1,65 @@
+//! What is known about one input beyond its ABI: how it was read, and what could not be.
+
+/// It stays out of baselines.
+#[derive(Debug, Clone, Default)]
+pub struct Evidence {
+    pub input: InputKind,
+    pub untyped_because: Option<NoTypes>,
+    /// Debug info that should be there and could not be used: the reader's message, with its cure.
+    pub debug_faults: Vec<String>,
+    /// The compiler does not record calling conventions, as gcc does not.
+    pub hides_conventions: bool,
+    pub remarks: Vec<Remark>,
+    pub locals: Vec<Local>,
+    /// Whether it has a `DT_VERSYM` table, without which the loader cannot check any version.
+    pub has_version_table: bool,
+    /// GNU ld and gold define an absolute symbol named after each node. lld and mold do not.
+    pub lacks_node_symbols: bool,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum InputKind {
+    #[default]
+    Binary,
+    /// Text that lists exports: a tool's output, a version script, a symbols file.
+    Listing,
+    Baseline,
+}
+
+/// Why an input has no types.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum NoTypes {
+    Listing,
+    AbiXml,
+    MachO,
+    Dll,
+    /// The baseline was made without them.
+    Baseline,
+    NoDebugInfo,
+    /// The file that `.gnu_debuglink` names was not found.
+    DebugFileMissing(String),
+    UnusableDebugInfo,
+    /// It was built with `-g1`, or from assembly.
+    DebugInfoWithoutTypes,
+}
+
+/// Something that a reader noticed and that changes no verdict.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Remark {
+    /// A table announces this many rows, and has one fewer.
+    OneRowMissing {
+        expected: usize,
+    },
+    /// A list of names goes on with other text from this line.
+    TrailingText {
+        line: usize,
+    },
+    HeadersDefineNoType,
+}
+
+/// A symbol that is defined but not exported.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Local {
+    pub name: String,
+    pub kind: &'static str,
+}

@@ -1,0 +1,13 @@
+//! Names as strings: mangling, wildcards and the order of versions. Nothing here knows the model.
+
+pub mod demangle;
+mod library;
+pub mod mangling;
+mod symbol;
+mod version;
+mod wildcard;
+
+pub use library::{file_name, library_stem};
+pub use symbol::{escape_final_at, name_from_bytes, without_version, words};
+pub use version::{split_node, version_order};
+pub use wildcard::{NameSet, glob_matches, regex};
