@@ -1,6 +1,11 @@
 //! The outline of an Itanium C++ name, read without demangling it. Demangling every export
 //! would cost more than the rest of a comparison.
 
+/// Whether the name is mangled by the Itanium C++ ABI, as Rust's legacy names are too.
+pub fn is_mangled(name: &str) -> bool {
+    name.starts_with("_Z")
+}
+
 /// The parts of a mangled function or variable name.
 #[derive(Debug, PartialEq)]
 pub struct MangledParts<'a> {
@@ -15,7 +20,7 @@ pub struct MangledParts<'a> {
 
 pub fn parts_of(name: &str) -> Option<MangledParts<'_>> {
     let bytes = name.as_bytes();
-    if !name.starts_with("_Z") || !name.is_ascii() {
+    if !is_mangled(name) || !name.is_ascii() {
         return None;
     }
     let nested = bytes.get(2) == Some(&b'N');
