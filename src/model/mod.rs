@@ -18,7 +18,7 @@ pub use imports::{Import, Imports, RequiredVersion};
 pub use pattern::{Pattern, PatternSyntax};
 pub use profile::{Profile, Sample, Unit};
 pub use symbol::{Binding, Kind, Location, Optionality, Spelling, Symbol, Version, Visibility};
-pub use target::{Convention, Target};
+pub use target::{ByteOrder, Convention, Machine, MaxAlignment, ObjectFormat, Target};
 pub use type_display::bare_name_length;
 pub use types::{
     Array, Base, Body, Class, Definition, Enum, Enumerator, Member, Parameter, Pointer,

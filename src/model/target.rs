@@ -1,10 +1,40 @@
-//! The machine that a library was built for.
+//! The machine that a library was built for. `crate::target` has the table that fills these in.
 
 use std::fmt;
 
-/// A name such as `x86_64`, `ppc64le` or `aarch64-apple`, which settles word size and byte order.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Target(pub String);
+/// A machine and an object format, under the name that baselines store, such as `x86_64`,
+/// `ppc64le` or `aarch64-apple`. The name settles everything else.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Target {
+    name: String,
+    machine: Machine,
+    format: ObjectFormat,
+}
+
+/// What the layout of types and the passing of values depend on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Machine {
+    /// In bytes.
+    pub pointer_size: u64,
+    pub byte_order: ByteOrder,
+    pub max_alignment: MaxAlignment,
+    pub convention: Convention,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ByteOrder {
+    Little,
+    Big,
+}
+
+/// The most that a scalar is aligned to inside a struct, in bytes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct MaxAlignment {
+    /// For scalars of fewer than 16 bytes.
+    pub narrow: u64,
+    /// For scalars of 16 bytes or more.
+    pub wide: u64,
+}
 
 /// The rules by which a machine passes values, where symgate knows them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -14,57 +44,92 @@ pub enum Convention {
     Unknown,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ObjectFormat {
+    Elf,
+    MachO,
+    Pe,
+}
+
 impl Target {
-    /// As baselines and reports spell it.
-    pub fn name(&self) -> &str {
-        &self.0
+    /// For `crate::target`, which derives the machine and the format from the name.
+    pub fn new(name: String, machine: Machine, format: ObjectFormat) -> Self {
+        Self { name, machine, format }
     }
 
-    /// The processor, without the operating system.
-    pub fn machine(&self) -> &str {
-        self.0.split('-').next().unwrap_or_default()
+    /// As baselines and reports spell it.
+    pub fn name(&self) -> &str {
+        &self.name
     }
 
     pub fn is_elf(&self) -> bool {
-        !self.0.ends_with("-apple") && !self.0.ends_with("-windows")
+        self.format == ObjectFormat::Elf
     }
 
+    /// In bytes.
     pub fn pointer_size(&self) -> u64 {
-        let machine = self.machine();
-        if machine.contains("64") || matches!(machine, "s390x" | "alpha") { 8 } else { 4 }
+        self.machine.pointer_size
     }
 
     pub fn is_big_endian(&self) -> bool {
-        let machine = self.machine();
-        let always = ["ppc", "ppc64", "s390", "s390x", "mips", "mips64", "m68k", "hppa"];
-        always.contains(&machine)
-            || machine.starts_with("sparc")
-            || machine.ends_with("be")
-            || machine.ends_with("eb")
+        self.machine.byte_order == ByteOrder::Big
     }
 
     pub fn convention(&self) -> Convention {
-        match self.0.as_str() {
-            "x86_64" | "x32" => Convention::SystemVAmd64,
-            "aarch64" | "aarch64_be" => Convention::Aapcs64,
-            _ => Convention::Unknown,
-        }
+        self.machine.convention
     }
 
-    /// The most that a scalar of this size is aligned to inside a struct.
+    /// The alignment of a scalar of this size inside a struct: the largest power of two that
+    /// divides its size, up to the machine's limit.
     pub fn scalar_alignment(&self, size: u64) -> u64 {
         let natural = 1 << size.max(1).trailing_zeros();
-        match self.machine() {
-            "i386" if size < 16 => natural.min(4),
-            "m68k" => natural.min(2),
-            "s390" | "s390x" | "arm" | "armeb" => natural.min(8),
-            _ => natural.min(16),
-        }
+        let MaxAlignment { narrow, wide } = self.machine.max_alignment;
+        natural.min(if size < 16 { narrow } else { wide })
     }
 }
 
 impl fmt::Display for Target {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.name)
+    }
+}
+
+impl Machine {
+    /// A machine that aligns scalars to their size, up to 16 bytes, and whose calling convention
+    /// symgate does not know.
+    pub const fn new(pointer_size: u64, byte_order: ByteOrder) -> Self {
+        Self {
+            pointer_size,
+            byte_order,
+            max_alignment: MaxAlignment::all(16),
+            convention: Convention::Unknown,
+        }
+    }
+}
+
+impl MaxAlignment {
+    /// One limit for scalars of every size.
+    pub const fn all(bytes: u64) -> Self {
+        Self { narrow: bytes, wide: bytes }
+    }
+}
+
+impl Convention {
+    /// Whether symgate can tell in which registers a struct travels, and so whether a struct and
+    /// a scalar are passed alike.
+    pub fn classifies_structs(self) -> bool {
+        match self {
+            Self::SystemVAmd64 | Self::Aapcs64 => true,
+            Self::Unknown => false,
+        }
+    }
+
+    /// Whether a last argument that the callee does not read is sure to do no harm. That is so
+    /// where the caller cleans up the stack, and arguments fill the registers in order.
+    pub fn forgives_extra_arguments(self) -> bool {
+        match self {
+            Self::SystemVAmd64 | Self::Aapcs64 => true,
+            Self::Unknown => false,
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! What Mach-O and PE files tell through `object`'s common interface.
 
-use object::{Architecture, ExportTarget, NameOrOrdinal, Object, ObjectSection, SectionKind};
+use object::{ExportTarget, NameOrOrdinal, Object, ObjectSection, SectionKind};
 
 use crate::model::{Kind, Symbol, Target};
 use crate::names::name_from_bytes;
@@ -34,11 +34,5 @@ pub fn describe_target<'a>(file: &impl Object<'a>, target: ExportTarget, symbol:
 }
 
 pub fn target<'a>(file: &impl Object<'a>, system: &str) -> Target {
-    let machine = match (file.architecture(), file.sub_architecture()) {
-        (Architecture::Aarch64, Some(variant)) => format!("{variant:?}"),
-        (Architecture::PowerPc, _) => "ppc".to_owned(),
-        (Architecture::PowerPc64, _) => "ppc64".to_owned(),
-        (other, _) => format!("{other:?}"),
-    };
-    Target(format!("{}-{system}", machine.to_lowercase()))
+    crate::target::of_architecture(file.architecture(), file.sub_architecture(), system)
 }

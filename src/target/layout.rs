@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 
+use super::lookup;
 use crate::limits;
 use crate::model::{Body, Class, Member, Record, Target, Type, TypeId, Types};
 
@@ -22,7 +23,7 @@ pub struct Leaf<'a> {
 
 impl<'a> Layout<'a> {
     pub fn new(types: &'a Types, target: Option<&Target>) -> Self {
-        let target = target.cloned().unwrap_or_else(|| Target("unknown64".to_owned()));
+        let target = target.cloned().unwrap_or_else(lookup::assumed);
         Self { types, target, alignments: RefCell::new(vec![None; types.len()]) }
     }
 
@@ -176,6 +177,11 @@ impl<'a> Layout<'a> {
 }
 
 impl Leaf<'_> {
+    /// The only arrays that are leaves are SIMD vectors.
+    pub fn is_vector(&self) -> bool {
+        matches!(self.ty, Type::Array(_))
+    }
+
     pub fn end(&self) -> u64 {
         self.bit_offset.saturating_add(self.bits)
     }

@@ -1,11 +1,15 @@
-//! What depends on the machine: sizes and alignments, calls, and the loader's binding.
+//! What depends on the machine: its names, sizes and alignments, calls, and the loader's binding.
+//!
+//! To add a machine, give it an entry in `machines.rs` and a row in `tests.rs`.
 
 pub mod binding;
+pub mod calling;
 pub mod layout;
+mod lookup;
+mod machines;
+#[cfg(test)]
+mod tests;
+mod unlisted;
 
-use crate::model::Target;
-
-/// The target that a baseline calls by this name.
-pub fn named(name: impl Into<String>) -> Target {
-    Target(name.into())
-}
+pub use lookup::{debian_host, debian_port, named, of_architecture, of_bfd, of_elf};
+pub use machines::ElfClass;

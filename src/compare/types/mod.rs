@@ -9,7 +9,6 @@ mod reach;
 mod record;
 mod report;
 mod signature;
-mod system_v;
 mod value;
 mod vtable;
 

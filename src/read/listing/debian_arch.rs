@@ -1,56 +1,61 @@
-//! The `arch`, `arch-bits` and `arch-endian` tags of Debian symbols templates.
+//! The `arch`, `arch-bits` and `arch-endian` tags of Debian symbols templates, as
+//! deb-src-symbols(5) describes them.
+
+use crate::model::ByteOrder;
+use crate::target;
 
 /// The Debian name of the machine that symgate runs on.
 pub fn host() -> &'static str {
-    match std::env::consts::ARCH {
-        "x86_64" => "amd64",
-        "x86" => "i386",
-        "aarch64" => "arm64",
-        "arm" => "armhf",
-        "powerpc64" if cfg!(target_endian = "little") => "ppc64el",
-        "powerpc64" => "ppc64",
-        "loongarch64" => "loong64",
-        other => other,
-    }
+    target::debian_host()
 }
 
-/// Whether a row with this tag applies. Other tags restrict nothing.
+/// Whether a row with this tag applies to the architecture `arch`. Other tags restrict nothing.
 pub fn allows(arch: &str, tag: &str, value: &str) -> bool {
     let (system, name) = arch.rsplit_once('-').unwrap_or(("linux", arch));
+    let port = target::debian_port(name);
     match tag {
-        "arch" => {
-            let listed: Vec<&str> =
-                value.split([' ', ',']).filter(|word| !word.is_empty()).collect();
-            let fits = |word: &str| word == arch || matches(word, system, name);
-            let (negated, plain): (Vec<&str>, Vec<&str>) =
-                listed.iter().partition(|w| w.starts_with('!'));
-            !negated.iter().any(|word| fits(&word[1..]))
-                && (plain.is_empty() || plain.into_iter().any(fits))
-        }
-        "arch-bits" => {
-            (value == "64") == (name.contains("64") || matches!(name, "s390x" | "alpha"))
-        }
-        "arch-endian" => {
-            let big = ["s390x", "powerpc", "ppc64", "sparc64", "mips", "mips64", "m68k", "hppa"];
-            (value == "big") == big.contains(&name)
-        }
+        "arch" => Architecture { name: arch, system, cpu: port.cpu }.is_allowed_by(value),
+        "arch-bits" => (value == "64") == (port.machine.pointer_size == 8),
+        "arch-endian" => (value == "big") == (port.machine.byte_order == ByteOrder::Big),
         _ => true,
     }
 }
 
-/// Matches wildcards such as `linux-any` and `any-arm`.
-fn matches(word: &str, system: &str, name: &str) -> bool {
-    let cpu = match name {
-        "armhf" | "armel" => "arm",
-        "x32" => "amd64",
-        other => other,
-    };
-    let mut parts = word.rsplit('-');
-    match (parts.next(), parts.next()) {
-        (Some(wanted_cpu), Some(wanted_system)) => {
-            ["any", system].contains(&wanted_system) && ["any", cpu].contains(&wanted_cpu)
+/// An architecture such as `armhf` or `hurd-i386`, with the parts that wildcards match.
+struct Architecture<'a> {
+    name: &'a str,
+    system: &'a str,
+    cpu: &'a str,
+}
+
+impl Architecture<'_> {
+    /// A list either names the architectures that it allows, or with `!` those that it does not.
+    fn is_allowed_by(&self, list: &str) -> bool {
+        let mut names_allowed_ones = false;
+        let mut is_named = false;
+        for word in list.split([' ', ',']).filter(|word| !word.is_empty()) {
+            if let Some(excluded) = word.strip_prefix('!') {
+                if self.matches(excluded) {
+                    return false;
+                }
+            } else {
+                names_allowed_ones = true;
+                is_named |= self.matches(word);
+            }
         }
-        _ => word == "any",
+        is_named || !names_allowed_ones
+    }
+
+    /// Matches its own name, and wildcards such as `any`, `linux-any` and `any-arm`.
+    fn matches(&self, word: &str) -> bool {
+        if word == self.name || word == "any" {
+            return true;
+        }
+        let mut parts = word.rsplit('-');
+        let (Some(cpu), Some(system)) = (parts.next(), parts.next()) else {
+            return false;
+        };
+        (system == "any" || system == self.system) && (cpu == "any" || cpu == self.cpu)
     }
 }
 

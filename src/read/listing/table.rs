@@ -165,17 +165,7 @@ pub fn spelling_of(name: &str) -> Spelling {
 
 /// The machine behind a BFD name such as `elf64-x86-64`, where that settles it.
 pub fn target_of_bfd(format: &str) -> Option<Target> {
-    let machine = match format {
-        "elf64-x86-64" => "x86_64",
-        "elf32-i386" => "i386",
-        "elf64-littleaarch64" => "aarch64",
-        "elf32-littlearm" => "arm",
-        "elf64-powerpcle" => "ppc64le",
-        "elf64-s390" => "s390x",
-        "elf64-littleriscv" => "riscv64",
-        _ => return None,
-    };
-    Some(Target(machine.to_owned()))
+    crate::target::of_bfd(format)
 }
 
 /// An ELF symbol type as `readelf` and its kin name it; `Err` holds a word for what is no symbol.
