@@ -4,7 +4,8 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use crate::baseline;
-use crate::compare::{self, Comparison, Options, Rule};
+use crate::compare::{self, Options};
+use crate::finding::{Comparison, Rule};
 use crate::input::read_any;
 use crate::model::{
     Abi, Binding, Body, Definition, Enum, Enumerator, Kind, Library, Member, Record, Symbol, Type,

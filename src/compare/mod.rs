@@ -1,29 +1,28 @@
 //! Two models in, findings out, judged by what the loader and the CPU do. No I/O happens here.
 
 mod additions;
-mod align;
+pub mod align;
 mod attributes;
 mod evidence;
-mod finding;
 mod identity;
-pub mod lint;
-mod losses;
+pub mod losses;
 mod matching;
-pub mod needs;
 mod next_node;
 mod nodes;
-mod patterns;
-pub mod process;
-mod rules;
-pub mod set;
+pub mod patterns;
+/// Transitional path.
+pub mod process {
+    pub use crate::program::{Absent, Process};
+}
+pub mod pairing;
+pub use pairing as set;
 mod tally;
 mod types;
 
 use std::borrow::Cow;
 
-pub use finding::{Comparison, Excuse, Fate, Finding, NodeTally, Part, Shape, Use};
+use crate::finding::{Comparison, Excuse, Fate, Finding, NodeTally, Part, Rule, Shape};
 pub use next_node::next_node;
-pub use rules::{Level, Rule};
 
 use crate::model::{Library, Symbol};
 use crate::names::NameSet;

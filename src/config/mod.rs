@@ -1,19 +1,15 @@
-//! Settings, from the config and the command line.
+//! Settings, from `symgate.yaml` and the command line. They are gathered and merged as raw
+//! `Settings`, and then validated once, into `Options`.
 
-use std::path::PathBuf;
+mod file;
+mod loosened;
+mod options;
+mod settings;
+mod value;
 
-use crate::normalize::Declarations;
-use crate::read::Detail;
-use crate::read::listing::Format;
-
-/// How the inputs on one side are read.
-#[derive(Debug, Clone)]
-pub struct ReadOptions {
-    pub detail: Detail,
-    pub headers: Vec<PathBuf>,
-    pub debug: Vec<PathBuf>,
-    pub lib_dir: Vec<PathBuf>,
-    pub input_format: Option<Format>,
-    pub arch: Option<String>,
-    pub declarations: Declarations,
-}
+pub use file::{CONFIG_FILE, parse};
+pub use loosened::loosened;
+pub use options::{Options, ReadOptions, is_ceiling};
+pub use settings::{Config, Entry, Settings};
+#[cfg(feature = "cli")]
+pub use settings::{JudgingFlags, ReadingFlags};

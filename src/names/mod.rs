@@ -3,11 +3,13 @@
 pub mod demangle;
 mod library;
 pub mod mangling;
+mod release;
 mod symbol;
 mod version;
 mod wildcard;
 
 pub use library::{file_name, library_stem};
+pub use release::parse_version;
 pub use symbol::{escape_final_at, name_from_bytes, without_version, words};
 pub use version::{split_node, version_order};
 pub use wildcard::{NameSet, glob_matches, regex};

@@ -1,109 +1,119 @@
-//! From findings and settings to a verdict and advice. No I/O happens here.
+//! How much each finding counts: levels, waivers, suppressions and users, all applied by
+//! `Policy::apply`.
 
 pub mod abignore;
-pub mod advice;
-pub mod config;
-pub mod ledger;
-pub mod review;
-pub mod sighting;
-pub mod usage;
+mod level;
+mod order;
 mod waiver;
 
-use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::path::PathBuf;
 
-use schemars::JsonSchema;
-use serde::Serialize;
+use jiff::civil::Date;
+use semver::Version;
 
-pub use config::{Action, Settings};
-pub use waiver::{Waiver, Waivers};
+pub use level::Action;
+pub use waiver::{Waiver, WaiverTally};
 
-use crate::compare::{Finding, Level};
-use crate::names::version_order;
+use crate::finding::{Comparison, Excuse, Finding, Rule};
+use crate::program::Users;
+use abignore::{SuppressionContext, Suppressions};
+use waiver::Waivers;
 
-/// What a comparison comes to.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Verdict {
-    /// Nothing that was compared differs.
-    Unchanged,
-    /// Programs built against the old library run on the new one.
-    Compatible,
-    /// Nothing broke in what could be compared, but evidence was lost.
-    Inconclusive,
-    /// Old programs run, but a versioning rule is broken.
-    Violation,
-    /// A program built against the old library can fail to load, or misbehave.
-    Breaking,
+/// What the settings say about findings.
+#[derive(Debug, Clone, Default)]
+pub struct PolicyOptions {
+    pub levels: BTreeMap<Rule, Action>,
+    pub waivers: Vec<Waiver>,
+    pub suppressions: Vec<PathBuf>,
+    pub used_by: Vec<PathBuf>,
+    pub only_used: bool,
 }
 
-impl Verdict {
-    /// The exit status of `symgate` for this verdict: 0, 1 or 3.
-    pub fn exit_code(self) -> u8 {
-        match self {
-            Self::Unchanged | Self::Compatible => 0,
-            Self::Violation | Self::Breaking => 1,
-            Self::Inconclusive => 3,
+/// The options, with the files that they name read.
+#[derive(Default)]
+pub struct Policy {
+    levels: BTreeMap<Rule, Action>,
+    waivers: Waivers,
+    suppressions: Suppressions,
+    users: Users,
+    only_used: bool,
+}
+
+/// What findings are about, which decides what can exempt them. `release` is the last one, or
+/// the one being made: waivers may expire at it.
+pub enum Scope<'a> {
+    /// The change from one library to another.
+    Change { libraries: SuppressionContext<'a>, release: Option<&'a Version> },
+    /// One build, or its baseline. Suppressions and users speak of changes, and do not apply.
+    Build { release: Option<&'a Version> },
+    /// The settings themselves, which must not be able to waive their own loosening.
+    Settings,
+}
+
+impl Policy {
+    pub fn new(
+        options: &PolicyOptions,
+        suppressions: Suppressions,
+        users: Users,
+        today: Date,
+    ) -> Self {
+        Self {
+            levels: options.levels.clone(),
+            waivers: Waivers::new(&options.waivers, today),
+            suppressions,
+            users,
+            only_used: options.only_used,
         }
     }
 
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Unchanged => "unchanged",
-            Self::Compatible => "compatible",
-            Self::Inconclusive => "inconclusive",
-            Self::Violation => "violation",
-            Self::Breaking => "breaking",
-        }
+    /// A policy that only sets levels.
+    pub fn of_levels(levels: BTreeMap<Rule, Action>) -> Self {
+        Self { levels, ..Self::default() }
     }
 
-    pub(crate) fn of_finding(finding: &Finding) -> Self {
-        match finding.level {
-            Level::Breaking => Self::Breaking,
-            Level::Violation => Self::Violation,
-            _ if finding.inconclusive => Self::Inconclusive,
-            _ => Self::Compatible,
+    /// Decides how much each of `findings` counts, and adds them to `comparison`, whose findings
+    /// end up in the order of a report.
+    pub fn apply(&self, mut findings: Vec<Finding>, scope: &Scope, comparison: &mut Comparison) {
+        level::set_levels(&mut findings, &self.levels);
+        match scope {
+            Scope::Change { libraries, release } => {
+                self.waivers.apply(&mut findings, *release);
+                self.suppressions.apply(&mut findings, libraries);
+                self.users.mark_programs(&mut findings, &libraries.old.abi);
+                if self.only_used {
+                    exempt_unused(&mut findings);
+                }
+                // Profiles come last and exempt nothing: absence from one proves nothing.
+                let notes = self.users.mark_profiles(&mut findings, &libraries.old.abi);
+                comparison.notes.extend(notes);
+            }
+            Scope::Build { release } => self.waivers.apply(&mut findings, *release),
+            Scope::Settings => {}
         }
+        if comparison.findings.is_empty() {
+            comparison.findings = findings;
+        } else {
+            comparison.findings.append(&mut findings);
+        }
+        order::sort(&mut comparison.findings);
     }
 
-    pub(crate) fn of<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> Self {
-        findings.into_iter().map(Self::of_finding).max().unwrap_or(Self::Unchanged)
+    /// Adds to `tally` what became of this policy's waivers so far.
+    pub fn tally_waivers(&self, tally: &mut WaiverTally) {
+        tally.add(&self.waivers);
+    }
+
+    pub fn relaxed_rules(&self) -> Vec<Rule> {
+        let relaxed = self.levels.iter().filter(|(_, action)| **action != Action::Deny);
+        relaxed.map(|(rule, _)| *rule).collect()
     }
 }
 
-/// Gives each finding the level that the settings ask for. One that is excused stays so.
-pub fn set_levels(findings: &mut [Finding], settings: &Settings) {
-    for finding in findings.iter_mut().filter(|finding| finding.excuse.is_none()) {
-        if let Some(action) = settings.rules.get(&finding.rule) {
-            finding.inconclusive = false;
-            finding.level = match action {
-                Action::Allow => Level::Compatible,
-                Action::Warn => Level::Warning,
-                Action::Deny => finding.rule.describe().level.max(Level::Violation),
-            };
+fn exempt_unused(findings: &mut [Finding]) {
+    for finding in findings {
+        if finding.level.fails() && finding.used_by.is_empty() {
+            finding.excuse(Some(Excuse::Unused));
         }
     }
-}
-
-/// Worst first; then rule by rule, what is most used first, and by node.
-pub fn sort(findings: &mut [Finding]) {
-    let group = |finding: &Finding| {
-        (
-            Reverse((Verdict::of_finding(finding), finding.level)),
-            finding.excuse.is_none(),
-            finding.rule,
-        )
-    };
-    let weight = |finding: &Finding| finding.weight().unwrap_or(-1.0);
-    let by_node = |a: &Finding, b: &Finding| match (&a.node, &b.node) {
-        (Some(a), Some(b)) if a != b => version_order(a, b),
-        (a, b) => a.is_some().cmp(&b.is_some()),
-    };
-    findings.sort_by(|a, b| {
-        group(a)
-            .cmp(&group(b))
-            .then_with(|| weight(b).total_cmp(&weight(a)))
-            .then_with(|| by_node(a, b))
-            .then_with(|| a.subject.cmp(&b.subject))
-    });
 }

@@ -7,10 +7,10 @@ use schemars::JsonSchema;
 use semver::Version;
 use serde::Deserialize;
 
-use super::advice::parse_version;
-use crate::compare::{Excuse, Finding, Level, Rule};
 use crate::error::{Error, Result};
+use crate::finding::{Excuse, Finding, Level, Rule};
 use crate::names::demangle::readable;
+use crate::names::parse_version;
 use crate::names::{NameSet, glob_matches};
 use crate::yaml::scalar;
 
@@ -101,64 +101,105 @@ impl Waiver {
     }
 }
 
-/// The waivers of one run, with what became of each.
+/// The waivers of one policy, with what has become of each. Libraries are compared in parallel.
+#[derive(Default)]
 pub struct Waivers {
-    all: Vec<(Waiver, AtomicBool, AtomicBool)>,
+    tracked: Vec<TrackedWaiver>,
     today: Date,
+}
+
+struct TrackedWaiver {
+    waiver: Waiver,
+    has_matched: AtomicBool,
+    has_expired: AtomicBool,
 }
 
 impl Waivers {
     pub fn new(waivers: &[Waiver], today: Date) -> Self {
-        Self {
-            all: waivers
-                .iter()
-                .map(|waiver| (waiver.clone(), false.into(), false.into()))
-                .collect(),
-            today,
+        let mut tracked = Vec::new();
+        for waiver in waivers {
+            tracked.push(TrackedWaiver {
+                waiver: waiver.clone(),
+                has_matched: AtomicBool::new(false),
+                has_expired: AtomicBool::new(false),
+            });
         }
+        Self { tracked, today }
     }
 
     /// `release` is the last one, or the one being made.
     pub fn apply(&self, findings: &mut [Finding], release: Option<&Version>) {
-        for (waiver, was_used, has_expired) in &self.all {
+        for TrackedWaiver { waiver, has_matched, has_expired } in &self.tracked {
             if waiver.has_expired(release, self.today) {
                 has_expired.store(true, Ordering::Relaxed);
                 continue;
             }
-            for finding in
-                findings.iter_mut().filter(|f| f.level > Level::Compatible && waiver.names(f))
-            {
-                was_used.store(true, Ordering::Relaxed);
+            for finding in findings.iter_mut() {
+                if finding.level == Level::Compatible || !waiver.names(finding) {
+                    continue;
+                }
+                has_matched.store(true, Ordering::Relaxed);
                 if waiver.covers(finding) {
                     finding.excuse(Some(Excuse::Waived(waiver.reason.clone())));
                 } else {
-                    let change = finding.change();
                     finding.notes.push(format!(
                         "its waiver does not cover this change; for that it needs `change: {}`",
-                        scalar(&change)
+                        scalar(&finding.change())
                     ));
                 }
             }
         }
     }
+}
 
-    /// The waivers that expired, and those that covered nothing.
-    pub fn idle(&self) -> impl Iterator<Item = (&Waiver, Finding)> {
-        self.all.iter().filter(|(_, was_used, _)| !was_used.load(Ordering::Relaxed)).map(
-            |(waiver, _, has_expired)| {
-                let (rule, fate) = match (has_expired.load(Ordering::Relaxed), &waiver.expires) {
-                    (true, Some(end)) => (Rule::WaiverExpired, format!("expired at {end}")),
-                    _ => (Rule::WaiverUnused, "matches no finding".to_owned()),
-                };
-                (
-                    waiver,
-                    Finding::new(
-                        rule,
-                        &waiver.subject,
-                        format!("has a waiver for {} that {fate}", waiver.rule.name()),
-                    ),
-                )
-            },
-        )
+/// What became of waivers over several policies. One at the top of the config is idle only if it
+/// is so for every library.
+#[derive(Default)]
+pub struct WaiverTally(Vec<TalliedWaiver>);
+
+struct TalliedWaiver {
+    waiver: Waiver,
+    has_matched: bool,
+    has_expired: bool,
+}
+
+impl WaiverTally {
+    pub(super) fn add(&mut self, waivers: &Waivers) {
+        for tracked in &waivers.tracked {
+            let has_matched = tracked.has_matched.load(Ordering::Relaxed);
+            match self.0.iter_mut().find(|tallied| tallied.waiver == tracked.waiver) {
+                Some(tallied) => tallied.has_matched |= has_matched,
+                None => self.0.push(TalliedWaiver {
+                    waiver: tracked.waiver.clone(),
+                    has_matched,
+                    has_expired: tracked.has_expired.load(Ordering::Relaxed),
+                }),
+            }
+        }
+    }
+
+    /// Leaves out waivers that were not tried on all that they could be for.
+    pub fn forget(&mut self, waivers: &[Waiver]) {
+        self.0.retain(|tallied| !waivers.contains(&tallied.waiver));
+    }
+
+    /// A finding for each waiver that has expired, or has matched nothing.
+    pub fn idle_findings(&self) -> Vec<Finding> {
+        let mut findings = Vec::new();
+        for TalliedWaiver { waiver, has_matched, has_expired } in &self.0 {
+            if *has_matched {
+                continue;
+            }
+            let (rule, fate) = match &waiver.expires {
+                Some(end) if *has_expired => (Rule::WaiverExpired, format!("expired at {end}")),
+                _ => (Rule::WaiverUnused, "matches no finding".to_owned()),
+            };
+            findings.push(Finding::new(
+                rule,
+                &waiver.subject,
+                format!("has a waiver for {} that {fate}", waiver.rule.name()),
+            ));
+        }
+        findings
     }
 }

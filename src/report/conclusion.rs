@@ -1,8 +1,7 @@
 //! The closing line of a report.
 
-use super::{Report, Subject};
-use crate::compare::{Finding, Level, NodeTally, Rule};
-use crate::policy::Verdict;
+use super::{Report, ReportKind};
+use crate::finding::{Finding, Level, NodeTally, Rule, Verdict};
 use crate::text::pluralize;
 
 impl Report {
@@ -57,15 +56,15 @@ impl Report {
             .filter(|(what, _)| !what.is_empty())
             .map(|(what, verb)| format!("{what} {verb}"))
             .collect();
-        let outcome = match (self.subject, self.verdict()) {
-            (Subject::Program, Verdict::Breaking) => "it will not run".to_owned(),
-            (Subject::Program, Verdict::Compatible) => {
+        let outcome = match (self.kind, self.verdict()) {
+            (ReportKind::Program, Verdict::Breaking) => "it will not run".to_owned(),
+            (ReportKind::Program, Verdict::Compatible) => {
                 let is_partial =
                     self.findings().any(|finding| finding.rule == Rule::DependencyNotChecked);
                 if is_partial { "it will load, as far as could be checked" } else { "it will load" }
                     .to_owned()
             }
-            (Subject::Lint, _) if self.findings().next().is_none() => {
+            (ReportKind::Lint, _) if self.findings().next().is_none() => {
                 "nothing to report".to_owned()
             }
             _ if self.sections.len() > 1 => format!(

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use crate::compare::{Level, Rule};
+use crate::finding::{Level, Rule};
 
 fn level_word(rule: Rule) -> &'static str {
     if rule.is_inconclusive() { "inconclusive" } else { rule.describe().level.name() }
@@ -29,7 +29,7 @@ pub fn all() -> String {
 
 pub fn manual() -> String {
     let mut out = String::from(
-        "# Rules\n\n<!-- Generated from src/compare/rules.rs by `cargo xtask codegen`. -->\n\n\
+        "# Rules\n\n<!-- Generated from src/finding/rules.rs by `cargo xtask codegen`. -->\n\n\
          `symgate explain RULE` prints one of these. `--allow`, `--warn` and `--deny RULE`, or `rules:` in the\n\
          [config](config.md), change a rule's level. Findings in private nodes, and in what has not shipped, are\n\
          listed as compatible whatever their rule.\n",

@@ -6,6 +6,7 @@ use crate::error::{Error, Result};
 use crate::model::{
     InputKind, Kind, Library, Node, Pattern, PatternSyntax, Spelling, Symbol, Version,
 };
+use crate::script::write::script_entry;
 use crate::text::printable;
 
 /// Refuses to write down as fact what the input does not know.
@@ -192,15 +193,4 @@ pub fn version_script(library: &Library) -> Result<String> {
         written.extend(name);
     }
     Ok(out)
-}
-
-pub fn script_entry(text: &str, is_literal: bool, is_demangled: bool) -> String {
-    let is_word = text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.$".contains(&byte))
-        && !["global", "local", "extern"].contains(&text);
-    let word = if is_literal && !is_word { format!("\"{text}\"") } else { text.to_owned() };
-    if is_demangled {
-        format!("    extern \"C++\" {{ {word}; }};\n")
-    } else {
-        format!("    {word};\n")
-    }
 }

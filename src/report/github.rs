@@ -4,8 +4,7 @@ use std::fmt::Write;
 
 use super::Report;
 use super::wording::paragraph;
-use crate::compare::Level;
-use crate::policy::Verdict;
+use crate::finding::{Level, Verdict};
 
 /// GitHub shows only a few annotations for each step, so the worst must come first.
 const ANNOTATIONS: usize = 50;

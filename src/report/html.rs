@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::wording::{level_word, particulars, sentence};
 use super::{Report, Section};
-use crate::compare::{Finding, Level, Rule};
+use crate::finding::{Finding, Level, Rule};
 use crate::text::printable;
 
 pub fn render(report: &Report) -> String {

@@ -7,12 +7,11 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Report, Section, Style};
-use crate::compare::needs::Need;
-use crate::compare::{Finding, Level, NodeTally, Shape, Use};
+use crate::finding::{Finding, Level, NodeTally, Shape, Use, Verdict};
 use crate::model::Location;
 use crate::names::demangle::readable;
-use crate::policy::Verdict;
-use crate::policy::advice::Advice;
+use crate::program::needs::Need;
+use crate::release::advice::Advice;
 
 /// How many of a finding's symbols are listed without `--all`.
 const SYMBOLS_LISTED: usize = 1_000;

@@ -4,8 +4,7 @@ use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::wording::{level_word, paragraph};
 use super::{Report, Section};
-use crate::compare::{Finding, Level};
-use crate::policy::Verdict;
+use crate::finding::{Finding, Level, Verdict};
 use crate::text::printable;
 
 pub fn render(report: &Report) -> String {

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::wording::{level_word, particulars, repairs, sentence};
 use super::{Report, Section};
-use crate::compare::{Finding, Level};
+use crate::finding::{Finding, Level};
 use crate::text::{pluralize, printable, shortened};
 
 /// GitHub refuses a comment of more than 65,536 characters.
@@ -22,7 +22,7 @@ pub fn render(report: &Report) -> String {
     sections
         .retain(|section| report.sections.len() <= 8 || !section.comparison.findings.is_empty());
     sections.sort_by_key(|section| {
-        std::cmp::Reverse(crate::policy::Verdict::of(&section.comparison.findings))
+        std::cmp::Reverse(crate::finding::Verdict::of(&section.comparison.findings))
     });
     for section in sections {
         let heading = heading(section);

@@ -20,10 +20,9 @@ use clap::ValueEnum;
 pub use wording::{no_types, remark};
 
 use crate::baseline::LineIndex;
-use crate::compare::{Comparison, Finding};
 use crate::error::Error;
-use crate::policy::Verdict;
-use crate::policy::advice::{Advice, Bump};
+use crate::finding::{Comparison, Finding, Verdict};
+use crate::release::advice::{Advice, Bump};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
 pub enum Format {
@@ -46,12 +45,12 @@ pub struct Report {
     pub sections: Vec<Section>,
     /// Inputs that could not be read, while others could.
     pub errors: Vec<Error>,
-    pub subject: Subject,
+    pub kind: ReportKind,
 }
 
 /// What a report is about, which decides how its verdict is put.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Subject {
+pub enum ReportKind {
     #[default]
     Change,
     DropIn,
@@ -66,10 +65,30 @@ pub struct Section {
     pub old: String,
     pub new: String,
     pub advice: Option<Advice>,
-    /// The path and the text of the committed baseline.
-    pub baseline: Option<(String, std::sync::Arc<str>)>,
-    /// Both sides as baselines, for `Format::Diff`.
-    pub texts: Option<[String; 2]>,
+    pub baseline: Option<BaselineFile>,
+    pub texts: Option<BaselineTexts>,
+}
+
+/// The committed baseline, into which annotations point.
+pub struct BaselineFile {
+    pub path: String,
+    pub text: std::sync::Arc<str>,
+}
+
+/// Both sides as baselines, for `Format::Diff`.
+pub struct BaselineTexts {
+    pub old: String,
+    pub new: String,
+}
+
+/// The exit status for bad arguments or input.
+pub const ERROR_EXIT_CODE: u8 = 2;
+
+impl Style {
+    /// How many of a list to show.
+    fn limit(self, usual: usize) -> usize {
+        if self.all { usize::MAX } else { usual }
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -87,7 +106,7 @@ pub fn render(report: &Report, format: Format, style: Style) -> String {
             .sections
             .iter()
             .filter_map(|section| {
-                let [old, new] = section.texts.as_ref()?;
+                let BaselineTexts { old, new } = section.texts.as_ref()?;
                 Some(unified_diff([old, new], [&section.old, &section.new]))
             })
             .collect(),
@@ -114,11 +133,11 @@ impl Report {
     }
 
     pub fn verdict(&self) -> Verdict {
-        let least = match self.subject {
+        let least = match self.kind {
             _ if !self.errors.is_empty() => Verdict::Inconclusive,
             // With only one input, nothing can be said to be unchanged.
-            Subject::Program | Subject::Lint => Verdict::Compatible,
-            Subject::Change | Subject::DropIn => Verdict::Unchanged,
+            ReportKind::Program | ReportKind::Lint => Verdict::Compatible,
+            ReportKind::Change | ReportKind::DropIn => Verdict::Unchanged,
         };
         Verdict::of(self.findings()).max(least)
     }
@@ -164,7 +183,8 @@ impl Section {
 
     /// For each finding, a file and line: in the source if known, else in the baseline.
     fn locator<'a>(&'a self) -> impl Fn(&'a Finding) -> (&'a str, usize) {
-        let lines = self.baseline.as_ref().map(|(path, text)| (path, LineIndex::new(text)));
+        let lines =
+            self.baseline.as_ref().map(|BaselineFile { path, text }| (path, LineIndex::new(text)));
         move |finding| match (&finding.location, &lines) {
             (Some(location), _) => (&*location.file, (location.line as usize).max(1)),
             (None, Some((path, lines))) => {

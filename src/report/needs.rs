@@ -1,35 +1,63 @@
-//! What a program requires, as text.
+//! What a program requires, before the findings about it.
 
-use std::fmt::Write;
-
-use crate::compare::needs::Need;
+use super::json::{Document, pretty};
+use super::{Format, Report, Style, render};
 use crate::names::demangle::readable;
+use crate::program::needs::{Need, NewestVersion};
 use crate::text::{list_truncated, printable};
 
-pub fn render(program: &str, needs: &[Need], all: bool) -> String {
-    let mut out = format!(
-        "{} needs{}\n",
-        printable(program),
-        if needs.is_empty() { " no library" } else { ":" }
-    );
-    for Need { library, versions, newest } in needs {
-        let _ = writeln!(out, "  {}", printable(library));
-        for cause in newest {
-            let names: Vec<String> = cause.symbols.iter().map(|symbol| readable(symbol)).collect();
-            let because = match &names[..] {
-                [] => "which no symbol accounts for".to_owned(),
-                _ => format!(
-                    "because of {}",
-                    list_truncated(&names, if all { usize::MAX } else { 5 })
-                ),
-            };
-            let _ = writeln!(out, "    {}", printable(&format!("{}, {because}", cause.version)));
-        }
-        let older: Vec<&String> =
-            versions.iter().filter(|v| newest.iter().all(|cause| cause.version != **v)).collect();
-        if !older.is_empty() {
-            let _ = writeln!(out, "    also {}", printable(&list_truncated(&older, usize::MAX)));
+/// How many of the symbols that cause a requirement are shown without `--all`.
+const SYMBOLS_SHOWN: usize = 5;
+
+pub struct NeedsReport {
+    pub program: String,
+    pub needs: Vec<Need>,
+    /// Ceilings or libraries were given, so that there is a verdict to show.
+    pub has_checks: bool,
+    pub report: Report,
+}
+
+impl NeedsReport {
+    pub fn render(&self, format: Format, style: Style) -> String {
+        match format {
+            Format::Json => {
+                let mut document = Document::of(&self.report, style);
+                document.needs = Some(&self.needs);
+                pretty(&document)
+            }
+            Format::Text if self.has_checks => {
+                self.needs_text(style) + "\n" + &render(&self.report, format, style)
+            }
+            Format::Text => self.needs_text(style),
+            _ => render(&self.report, format, style),
         }
     }
-    out
+
+    fn needs_text(&self, style: Style) -> String {
+        let program = printable(&self.program);
+        if self.needs.is_empty() {
+            return format!("{program} needs no library\n");
+        }
+        let mut out = format!("{program} needs:\n");
+        for need in &self.needs {
+            out += &format!("  {}\n", printable(&need.library));
+            for newest in &need.newest {
+                out += &format!("    {}\n", printable(&version_with_cause(newest, style)));
+            }
+            let mut older: Vec<&String> = need.versions.iter().collect();
+            older.retain(|version| need.newest.iter().all(|newest| newest.version != **version));
+            if !older.is_empty() {
+                out += &format!("    also {}\n", printable(&list_truncated(&older, usize::MAX)));
+            }
+        }
+        out
+    }
+}
+
+fn version_with_cause(NewestVersion { version, symbols }: &NewestVersion, style: Style) -> String {
+    if symbols.is_empty() {
+        return format!("{version}, which no symbol accounts for");
+    }
+    let names: Vec<String> = symbols.iter().map(|symbol| readable(symbol)).collect();
+    format!("{version}, because of {}", list_truncated(&names, style.limit(SYMBOLS_SHOWN)))
 }

@@ -5,8 +5,9 @@ use std::fmt::Write;
 use super::markdown::escape;
 use crate::model::{Accepted, Library};
 use crate::names::demangle::readable;
-use crate::policy::advice::Bump;
-use crate::policy::ledger;
+use crate::release::Refusal;
+use crate::release::advice::Bump;
+use crate::release::history;
 use crate::text::pluralize;
 
 /// `baseline` is as it was before the release was recorded.
@@ -19,7 +20,7 @@ pub fn render(name: &str, version: &str, baseline: &Library) -> String {
             format!("The first recorded release, with {exports}.\n")
         }
         (last, Bump::Major) => {
-            let soname = if ledger::has_new_soname(baseline) {
+            let soname = if history::has_new_soname(baseline) {
                 "The soname is new, so both can be installed."
             } else {
                 "**The soname is unchanged**, so they will load it and may fail."
@@ -46,7 +47,7 @@ pub fn render(name: &str, version: &str, baseline: &Library) -> String {
         format!("{}: {}.{reason}", escape(&readable(&entry.subject)), escape(&entry.change))
     };
     let (failing, passing): (Vec<&Accepted>, Vec<&Accepted>) =
-        ledger::pending(baseline).partition(|entry| Bump::of_accepted(entry) == Bump::Major);
+        history::pending(baseline).partition(|entry| Bump::of_accepted(entry) == Bump::Major);
     let nodes = baseline
         .abi
         .nodes
@@ -68,4 +69,31 @@ pub fn render(name: &str, version: &str, baseline: &Library) -> String {
         items.iter().for_each(|item| out.extend(["- ", item, "\n"]));
     }
     out
+}
+
+pub fn refusal(refusal: &Refusal) -> String {
+    match refusal {
+        Refusal::BaselineStale { path } => {
+            format!(
+                "the build differs from {path}: run `symgate accept`, or build what it describes"
+            )
+        }
+        Refusal::CheckFails { library } => format!("{library} does not pass `symgate check`"),
+        Refusal::VersionTooSmall { library, version, last, bump } => {
+            let history = match bump {
+                Bump::Major => "has an accepted break since",
+                Bump::Minor => "has additions since",
+                Bump::Patch => "was last released as",
+            };
+            let smallest = bump.smallest_after(last);
+            format!(
+                "{version} is too small: {library} {history} {last}, \
+                 so the next release is {smallest} or later"
+            )
+        }
+    }
+}
+
+pub fn unannounced_break(library: &str) -> String {
+    format!("{library} breaks programs under its old soname, so they will load it and may fail")
 }

@@ -6,8 +6,7 @@ use serde_json::{Value, json};
 
 use super::wording::paragraph;
 use super::{Report, json::pretty};
-use crate::compare::{Excuse, Finding, Level, Rule};
-use crate::policy::Verdict;
+use crate::finding::{Excuse, Finding, Level, Rule, Verdict};
 
 pub fn render(report: &Report) -> String {
     let mut rules: Vec<Rule> = report.findings().map(|finding| finding.rule).collect();

@@ -5,10 +5,10 @@ use std::fmt::Write;
 use anstyle::AnsiColor;
 
 use super::wording::{level_word, particulars, repairs, sentence};
-use super::{Report, Section, Style, Subject};
-use crate::compare::{Finding, Level, Rule};
+use super::{Report, ReportKind, Section, Style};
+use crate::finding::{Finding, Level, Rule, Verdict};
 use crate::names::demangle::readable;
-use crate::policy::{Verdict, Waiver};
+use crate::policy::Waiver;
 use crate::text::{pluralize, printable};
 
 /// How many findings of one rule, and names under one finding, are shown without `--all`.
@@ -26,7 +26,7 @@ pub fn render(report: &Report, style: Style) -> String {
         .iter()
         .partition(|section| is_brief && section.comparison.findings.is_empty());
     for section in shown {
-        page.section(section, report.subject);
+        page.section(section, report.kind);
     }
     if !quiet.is_empty() {
         let typed = quiet
@@ -83,7 +83,7 @@ impl Page {
         let _ = writeln!(self.out, "{:indent$}{style}{}{style:#}", "", printable(text));
     }
 
-    fn section(&mut self, section: &Section, subject: Subject) {
+    fn section(&mut self, section: &Section, subject: ReportKind) {
         let library = &section.comparison.library;
         let title = match (&*section.old, &*section.new) {
             ("", "") => library.clone(),
@@ -93,7 +93,7 @@ impl Page {
         self.styled(0, anstyle::Style::new().bold(), &title);
         self.out.push('\n');
         section.groups().for_each(|group| self.group(group));
-        if subject == Subject::DropIn {
+        if subject == ReportKind::DropIn {
             self.provision(section);
         }
         let before = self.out.len();
@@ -179,10 +179,10 @@ impl Page {
     /// How much of each of OLD's nodes NEW provides.
     fn provision(&mut self, section: &Section) {
         let total =
-            |tally: &crate::compare::NodeTally| tally.kept + tally.removed + tally.reversioned;
+            |tally: &crate::finding::NodeTally| tally.kept + tally.removed + tally.reversioned;
         let tallies: Vec<_> =
             section.comparison.nodes.iter().filter(|tally| total(tally) > 0).collect();
-        let name = |tally: &crate::compare::NodeTally| {
+        let name = |tally: &crate::finding::NodeTally| {
             tally.name.as_deref().unwrap_or("(no version)").to_owned()
         };
         let width = tallies.iter().map(|tally| name(tally).len()).max().unwrap_or(0).min(60);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::compare::{Finding, Level, Use};
+use crate::finding::{Finding, Level, Use};
 use crate::model::{NoTypes, Remark};
 use crate::names::demangle::readable;
 use crate::text::{list_truncated, pluralize, printable};

@@ -4,7 +4,7 @@ mod parse;
 
 use regex::Regex;
 
-use crate::compare::{Excuse, Fate, Finding, Level, Part, Rule, Shape};
+use crate::finding::{Excuse, Fate, Finding, Level, Part, Rule, Shape};
 use crate::model::{Kind, Library};
 use crate::names::demangle::demangle_bare;
 use crate::names::without_version;
@@ -58,13 +58,15 @@ enum Offset {
 }
 
 /// The two libraries, and the names of their files.
-pub struct Scene<'a> {
-    pub libraries: [&'a Library; 2],
-    pub file_names: [&'a str; 2],
+pub struct SuppressionContext<'a> {
+    pub old: &'a Library,
+    pub new: &'a Library,
+    pub old_file: &'a str,
+    pub new_file: &'a str,
 }
 
 impl Suppressions {
-    pub fn apply(&self, findings: &mut [Finding], scene: &Scene) {
+    pub fn apply(&self, findings: &mut [Finding], scene: &SuppressionContext) {
         for finding in findings.iter_mut().filter(|finding| finding.level > Level::Compatible) {
             let section = self.sections.iter().find(|section| section.covers(finding, scene));
             finding.excuse(section.map(|section| Excuse::Waived(section.reason.clone())));
@@ -73,14 +75,14 @@ impl Suppressions {
 }
 
 impl Section {
-    fn covers(&self, finding: &Finding, scene: &Scene) -> bool {
+    fn covers(&self, finding: &Finding, scene: &SuppressionContext) -> bool {
         let keyword = finding
             .subject
             .split_once(' ')
             .filter(|(word, _)| ["struct", "union", "enum"].contains(word));
         let name = without_version(&finding.subject);
         let symbol =
-            scene.libraries.iter().find_map(|library| library.abi.versions_of(name).first());
+            [scene.old, scene.new].iter().find_map(|library| library.abi.versions_of(name).first());
         let is_code = |code: bool| {
             symbol.is_some_and(|s| {
                 s.kind.is_none_or(|kind| kind == Kind::Notype || kind.is_code() == code)
@@ -106,10 +108,12 @@ impl Section {
                     Property::Version => {
                         vec![finding.node.as_deref().unwrap_or_default().to_owned()]
                     }
-                    Property::Soname => {
-                        scene.libraries.map(|library| library.abi.label().to_owned()).to_vec()
+                    Property::Soname => [scene.old, scene.new]
+                        .map(|library| library.abi.label().to_owned())
+                        .to_vec(),
+                    Property::FileName => {
+                        [scene.old_file, scene.new_file].map(str::to_owned).to_vec()
                     }
-                    Property::FileName => scene.file_names.map(str::to_owned).to_vec(),
                 };
                 texts.iter().any(|text| pattern.is_match(text)) == *must_match
             }

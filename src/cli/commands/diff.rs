@@ -1,0 +1,124 @@
+//! `symgate diff`
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use crate::cli::flags::{PolicyFlags, ReportFlags};
+use crate::cli::terminal::Terminal;
+use crate::config::{Options, ReadingFlags, Settings};
+use crate::error::{Error, Result};
+use crate::gate::Project;
+use crate::gate::diff::{self, DiffRequest, OpenInput};
+use crate::read::listing;
+use crate::report::Format;
+
+#[derive(Args)]
+pub struct Arguments {
+    /// What programs were built against: a file, a folder, a package, REV:path, or -
+    old: PathBuf,
+    /// What they are to run on
+    new: PathBuf,
+    /// Ask whether NEW can stand in for OLD: ignore the soname and what NEW adds
+    #[arg(long)]
+    drop_in: bool,
+    /// Compare only this library of an input that has several
+    #[arg(long, value_name = "SONAME")]
+    library: Option<String>,
+    /// Compare the names and versions of libraries for different machines
+    #[arg(long)]
+    any_target: bool,
+    /// Take the settings at the top level of this config
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    #[command(flatten)]
+    reporting: ReportFlags,
+    #[command(flatten)]
+    policy: PolicyFlags,
+    #[command(flatten)]
+    reading: ReadingFlags,
+    #[command(flatten)]
+    sides: OneSide,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Reading one side")]
+struct OneSide {
+    /// --headers for OLD only
+    #[arg(long, value_name = "DIR")]
+    old_headers: Vec<PathBuf>,
+    /// --headers for NEW only
+    #[arg(long, value_name = "DIR")]
+    new_headers: Vec<PathBuf>,
+    /// --debug for OLD only
+    #[arg(long, value_name = "DIR")]
+    old_debug: Vec<PathBuf>,
+    /// --debug for NEW only
+    #[arg(long, value_name = "DIR")]
+    new_debug: Vec<PathBuf>,
+    /// --lib-dir for OLD only
+    #[arg(long, value_name = "DIR")]
+    old_lib_dir: Vec<PathBuf>,
+    /// --lib-dir for NEW only
+    #[arg(long, value_name = "DIR")]
+    new_lib_dir: Vec<PathBuf>,
+    /// --input-format for OLD only
+    #[arg(long, value_name = "FORMAT", hide_possible_values = true)]
+    old_input_format: Option<listing::Format>,
+    /// --input-format for NEW only
+    #[arg(long, value_name = "FORMAT", hide_possible_values = true)]
+    new_input_format: Option<listing::Format>,
+}
+
+impl OneSide {
+    fn old_settings(&self) -> Settings {
+        Settings {
+            headers: self.old_headers.clone(),
+            debug: self.old_debug.clone(),
+            lib_dir: self.old_lib_dir.clone(),
+            input_format: self.old_input_format,
+            ..Settings::default()
+        }
+    }
+
+    fn new_settings(&self) -> Settings {
+        Settings {
+            headers: self.new_headers.clone(),
+            debug: self.new_debug.clone(),
+            lib_dir: self.new_lib_dir.clone(),
+            input_format: self.new_input_format,
+            ..Settings::default()
+        }
+    }
+}
+
+pub fn run(arguments: &Arguments) -> Result<u8> {
+    if arguments.old == Path::new("-") && arguments.new == Path::new("-") {
+        return Err(Error::settings("only one side can be standard input"));
+    }
+    let configured = match &arguments.config {
+        Some(path) => Project::open(path)?.shared_settings(),
+        None => Settings::default(),
+    };
+    let settings = configured.with(arguments.reading.settings()).with(arguments.policy.settings());
+    let old_options = Options::new(settings.clone().with(arguments.sides.old_settings()))?;
+    let new_options = Options::new(settings.with(arguments.sides.new_settings()))?;
+    let (old, new) = rayon::join(
+        || OpenInput::open(&arguments.old, &old_options.read),
+        || OpenInput::open(&arguments.new, &new_options.read),
+    );
+    let (mut old, mut new) = (old?, new?);
+
+    let request = DiffRequest {
+        library: arguments.library.clone(),
+        drop_in: arguments.drop_in,
+        any_target: arguments.any_target,
+        keeps_baseline_texts: arguments.reporting.wants(Format::Diff),
+    };
+    let report = diff::diff(&mut old, &mut new, &new_options, &request, &Terminal::default())?;
+    arguments.reporting.emit(&report)?;
+    let status = report.exit_code();
+    // The process is about to end, and freeing a large model piece by piece takes a while.
+    std::mem::forget((old, new, report));
+    Ok(status)
+}

@@ -1,0 +1,63 @@
+//! `symgate init`
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use crate::cli::output::{eprint_errors, eprint_labelled};
+use crate::config::{CONFIG_FILE, ReadingFlags};
+use crate::error::Result;
+use crate::gate::init::{self, BaselineSummary, InitRequest};
+use crate::report::{self, ERROR_EXIT_CODE};
+use crate::text::{list_truncated, pluralize};
+
+#[derive(Args)]
+pub struct Arguments {
+    /// Libraries, listings, folders or packages
+    #[arg(required = true)]
+    inputs: Vec<PathBuf>,
+    /// The version script, against which `check` will also lint the library
+    #[arg(long, value_name = "FILE")]
+    version_script: Option<PathBuf>,
+    /// The config to write
+    #[arg(long, value_name = "FILE", default_value = CONFIG_FILE)]
+    config: PathBuf,
+    /// Replace an existing config and baselines
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    reading: ReadingFlags,
+}
+
+pub fn run(arguments: &Arguments) -> Result<u8> {
+    let plan = init::plan(&InitRequest {
+        inputs: arguments.inputs.clone(),
+        version_script: arguments.version_script.clone(),
+        config: arguments.config.clone(),
+        force: arguments.force,
+        settings: arguments.reading.settings(),
+    })?;
+    eprint_errors(&plan.errors);
+    plan.writes.apply()?;
+    for baseline in &plan.baselines {
+        eprint_labelled("wrote", &describe(baseline));
+    }
+    let next_step = "commit these files, and run `symgate check` after each build";
+    eprint_labelled("wrote", &format!("{}; {next_step}", arguments.config.display()));
+    Ok(if plan.errors.is_empty() { 0 } else { ERROR_EXIT_CODE })
+}
+
+fn describe(baseline: &BaselineSummary) -> String {
+    let mut text =
+        format!("{}: {}", baseline.path.display(), pluralize(baseline.exports, "export"));
+    if baseline.typed_exports > 0 {
+        text += &format!(", {} with types", baseline.typed_exports);
+    } else if let Some(reason) = &baseline.untyped_because {
+        text += &format!("; no types, since it {}", report::no_types(reason));
+    }
+    if !baseline.private_types.is_empty() {
+        let names = list_truncated(&baseline.private_types, 5);
+        text += &format!("; private, and so not guarded: {names}");
+    }
+    text
+}

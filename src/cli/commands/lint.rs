@@ -1,0 +1,67 @@
+//! `symgate lint`
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use crate::cli::flags::{LevelFlags, ReportFlags};
+use crate::cli::output::{eprint_line, print};
+use crate::config::{Options, ReadingFlags};
+use crate::error::{Error, Result};
+use crate::gate::lint::Lint;
+use crate::report::Format;
+
+#[derive(Args)]
+pub struct Arguments {
+    /// A library, or a folder or package of them
+    library: PathBuf,
+    /// The version script that it was linked with
+    #[arg(long, value_name = "FILE")]
+    version_script: Option<PathBuf>,
+    /// Its baseline or last release, which tells what has shipped [default: all of its nodes]
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+    /// Put new exports into a new node of the script, and show the diff
+    #[arg(long, requires = "version_script")]
+    fix: bool,
+    /// The name of that node [default: the next in the library's pattern]
+    #[arg(long, value_name = "NAME", requires = "fix")]
+    node: Option<String>,
+    #[command(flatten)]
+    reporting: ReportFlags,
+    #[command(flatten)]
+    levels: LevelFlags,
+    #[command(flatten)]
+    reading: ReadingFlags,
+}
+
+pub fn run(arguments: &Arguments) -> Result<u8> {
+    let options = Options::new(arguments.reading.settings().with(arguments.levels.settings()))?;
+    let lint = Lint::open(
+        &arguments.library,
+        arguments.version_script.as_deref(),
+        arguments.baseline.as_deref(),
+        options,
+    )?;
+    if arguments.fix
+        && let Some(plan) = lint.plan_fix(arguments.node.as_deref())?
+    {
+        plan.writes.apply()?;
+        print(&plan.diff)?;
+        eprint_line("link the library again, and lint it once more");
+        return Ok(0);
+    }
+    if arguments.reporting.wants(Format::Diff) {
+        return Err(Error::settings("lint has no two baselines to show a diff of")
+            .help("--fix shows the change to the script"));
+    }
+    let report = lint.report();
+    arguments.reporting.emit(&report)?;
+    if arguments.fix {
+        eprint_line(
+            "--fix found no new export to move; \
+             with --baseline FILE it also moves those that were added to shipped nodes",
+        );
+    }
+    Ok(report.exit_code())
+}

@@ -1,0 +1,58 @@
+//! `symgate release`
+
+use clap::Args;
+
+use crate::cli::flags::ProjectFlags;
+use crate::cli::output::{eprint_labelled, eprint_line, print, print_report};
+use crate::cli::terminal::Terminal;
+use crate::config::ReadingFlags;
+use crate::error::Result;
+use crate::finding::Verdict;
+use crate::gate::release;
+use crate::names::parse_version;
+use crate::report::notes;
+
+#[derive(Args)]
+pub struct Arguments {
+    /// The version to release, such as 1.2.3, v1.2 or 1.2.3-rc.1
+    #[arg(id = "number", value_name = "VERSION")]
+    version: String,
+    /// Libraries of the config [default: all]
+    names: Vec<String>,
+    /// Only say whether the release is allowed
+    #[arg(long)]
+    dry_run: bool,
+    #[command(flatten)]
+    project: ProjectFlags,
+    #[command(flatten)]
+    reading: ReadingFlags,
+}
+
+pub fn run(arguments: &Arguments) -> Result<u8> {
+    let version = parse_version(&arguments.version)?;
+    let selection = arguments.project.selection(&arguments.names, arguments.reading.settings());
+    let plan = release::plan(&selection, &version, &Terminal::default())?;
+    for library in &plan.unannounced_breaks {
+        eprint_labelled("warning", &notes::unannounced_break(library));
+    }
+    if !plan.differing.sections.is_empty() {
+        print_report(&plan.differing)?;
+    }
+    if !plan.refusals.is_empty() {
+        for refusal in &plan.refusals {
+            eprint_labelled("refused", &notes::refusal(refusal));
+        }
+        return Ok(Verdict::Violation.exit_code());
+    }
+
+    if arguments.dry_run {
+        eprint_line(&format!("{version} may be released; nothing was recorded"));
+    } else {
+        plan.writes.apply()?;
+        for path in plan.writes.paths() {
+            eprint_labelled("recorded", &format!("{version} in {}", path.display()));
+        }
+    }
+    print(&plan.notes.join("\n"))?;
+    Ok(0)
+}

@@ -1,0 +1,39 @@
+//! Carries out a plan of `accept` and says what came of it, for the command and for `Gate`.
+
+use super::output::{eprint_labelled, eprint_line, print_report};
+use crate::error::Result;
+use crate::finding::Verdict;
+use crate::gate::accept::AcceptPlan;
+
+/// Writes all baselines, or none if a change was refused.
+pub fn accept_all_or_nothing(plan: &AcceptPlan) -> Result<Verdict> {
+    if plan.refused.sections.is_empty() {
+        return accept_what_was_agreed(plan);
+    }
+    list_up_to_date(plan);
+    print_report(&plan.refused)?;
+    let verdict = plan.refused.verdict();
+    let cure = if verdict == Verdict::Inconclusive {
+        "it would guard less than it does; make the repair above, or give --reason TEXT to accept that"
+    } else {
+        "a break or a violation needs a new soname or --reason TEXT"
+    };
+    eprint_line(&format!("error: no baseline was written: {cure}"));
+    Ok(verdict)
+}
+
+/// Writes the baselines whose changes were accepted, and leaves the others.
+pub fn accept_what_was_agreed(plan: &AcceptPlan) -> Result<Verdict> {
+    list_up_to_date(plan);
+    plan.writes.apply()?;
+    for path in plan.writes.paths() {
+        eprint_labelled("wrote", &path.display().to_string());
+    }
+    Ok(plan.verdict())
+}
+
+fn list_up_to_date(plan: &AcceptPlan) {
+    for path in &plan.up_to_date {
+        eprint_labelled("up to date", &path.display().to_string());
+    }
+}

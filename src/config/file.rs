@@ -1,0 +1,53 @@
+//! The text of `symgate.yaml`, and what must hold in it.
+
+use std::path::Path;
+
+use super::settings::{Config, Entry};
+use crate::error::{Error, ErrorKind, Result};
+use crate::yaml;
+
+pub const CONFIG_FILE: &str = "symgate.yaml";
+const FORMAT: u32 = 1;
+
+pub fn parse(text: &str) -> Result<Config> {
+    let parsed = yaml::from_str(text).and_then(|config| validate(config, text));
+    parsed.map_err(|error| error.with_kind(ErrorKind::Settings))
+}
+
+fn validate(config: Config, text: &str) -> Result<Config> {
+    if let Some(format) = config.format
+        && format != FORMAT
+    {
+        let message = format!("the config has format {format}, and this symgate reads {FORMAT}");
+        return Err(Error::new(message).help("upgrade symgate"));
+    }
+    for (name, entry) in &config.libraries {
+        validate_entry(name, entry)
+            .map_err(|error| at_first_line_with(&format!("{name}:"), text, error))?;
+    }
+    for waiver in config.all_waivers() {
+        waiver.validate().map_err(|error| at_first_line_with(&waiver.subject, text, error))?;
+    }
+    Ok(config)
+}
+
+fn validate_entry(name: &str, entry: &Entry) -> Result<()> {
+    if entry.path.is_some() == entry.cargo.is_some() {
+        return Err(Error::new(format!("the library `{name}` needs either `path` or `cargo`")));
+    }
+    let is_file_name = Path::new(name).file_name() == Some(name.as_ref());
+    if entry.baseline.is_none() && !is_file_name {
+        return Err(Error::new(format!(
+            "the library `{name}` has a name that is no file name, so it needs `baseline`"
+        )));
+    }
+    Ok(())
+}
+
+/// serde keeps no positions, so a fault that is found afterwards is located by its text.
+fn at_first_line_with(needle: &str, text: &str, error: Error) -> Error {
+    match text.lines().position(|line| line.contains(needle)) {
+        Some(index) => error.at_line(index + 1),
+        None => error,
+    }
+}

@@ -1,0 +1,99 @@
+//! The ways in which one set of settings lets more pass than another, for `check --base`.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use super::options::{Options, ReadOptions};
+use crate::finding::{Loosening, Rule};
+use crate::normalize::Declarations;
+use crate::policy::{Action, PolicyOptions};
+use crate::read::Detail;
+
+pub fn loosened(old: &Options, new: &Options) -> Vec<Loosening> {
+    // With no `..`, a new setting does not compile until it is judged here.
+    let Options { read, policy, max_requires } = new;
+    let ReadOptions { detail, headers, debug, lib_dir, input_format, arch, declarations } = read;
+    let Declarations { public, opaque, library_allocated, private_nodes } = declarations;
+    let PolicyOptions { levels, waivers, suppressions, used_by, only_used } = policy;
+    let old_declarations = &old.read.declarations;
+
+    let mut found = Loosenings::default();
+    found.gained("opaque", &old_declarations.opaque.0, &opaque.0);
+    found.gained("library-allocated", &old_declarations.library_allocated.0, &library_allocated.0);
+    found.gained("private-nodes", &old_declarations.private_nodes.0, &private_nodes.0);
+    found.gained("suppressions", &shown(&old.policy.suppressions), &shown(suppressions));
+    found.lost("public", &old_declarations.public.0, &public.0);
+    found.lost("max-requires", &old.max_requires, max_requires);
+    for waiver in waivers {
+        if !old.policy.waivers.contains(waiver) {
+            found.0.push(Loosening::WaiverAdded {
+                rule: waiver.rule,
+                subject: waiver.subject.clone(),
+                reason: waiver.reason.clone(),
+            });
+        }
+    }
+    // Without `headers`, every header is public.
+    if old.read.headers.is_empty() {
+        for path in shown(headers) {
+            found.0.push(Loosening::HeadersIntroduced { path });
+        }
+    } else if !headers.is_empty() {
+        found.lost("headers", &shown(&old.read.headers), &shown(headers));
+    }
+    if *only_used {
+        found.lost("used-by", &shown(&old.policy.used_by), &shown(used_by));
+    }
+    if old.read.detail == Detail::Types && *detail != Detail::Types {
+        found.0.push(Loosening::SwitchedOn { key: "symbols-only" });
+    }
+    if *only_used && !old.policy.only_used {
+        found.0.push(Loosening::SwitchedOn { key: "only-used" });
+    }
+    found.lowered_levels(&old.policy.levels, levels);
+
+    // A removed export may turn up in another folder, and pass for one that moved.
+    found.gained("lib-dir", &shown(&old.read.lib_dir), &shown(lib_dir));
+    found.lost("debug", &shown(&old.read.debug), &shown(debug));
+    // These two decide which rows of a listing are read.
+    if old.read.input_format != *input_format {
+        found.0.push(Loosening::ValueChanged { key: "input-format" });
+    }
+    if old.read.arch != *arch {
+        found.0.push(Loosening::ValueChanged { key: "arch" });
+    }
+    found.0
+}
+
+#[derive(Default)]
+struct Loosenings(Vec<Loosening>);
+
+impl Loosenings {
+    fn gained(&mut self, key: &'static str, old: &[String], new: &[String]) {
+        for item in new.iter().filter(|item| !old.contains(item)) {
+            self.0.push(Loosening::ItemAdded { key, item: item.clone() });
+        }
+    }
+
+    fn lost(&mut self, key: &'static str, old: &[String], new: &[String]) {
+        for item in old.iter().filter(|item| !new.contains(item)) {
+            self.0.push(Loosening::ItemRemoved { key, item: item.clone() });
+        }
+    }
+
+    fn lowered_levels(&mut self, old: &BTreeMap<Rule, Action>, new: &BTreeMap<Rule, Action>) {
+        for &rule in Rule::ALL {
+            let old = old.get(&rule).copied().unwrap_or(Action::default_for(rule));
+            let new = new.get(&rule).copied().unwrap_or(Action::default_for(rule));
+            if new < old {
+                self.0.push(Loosening::LevelLowered { rule, old: old.name(), new: new.name() });
+            }
+        }
+    }
+}
+
+/// Paths as reports show them, and spelled alike if they are equal: `include/` is `include`.
+fn shown(paths: &[PathBuf]) -> Vec<String> {
+    let normalized = paths.iter().map(|path| path.components().collect::<PathBuf>());
+    normalized.map(|path| path.display().to_string()).collect()
+}

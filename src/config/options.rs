@@ -1,0 +1,105 @@
+//! Settings once they are validated and have their defaults.
+
+use std::path::PathBuf;
+
+use super::settings::Settings;
+use crate::error::{Error, Result};
+use crate::names::{NameSet, split_node};
+use crate::normalize::Declarations;
+use crate::policy::PolicyOptions;
+use crate::read::Detail;
+use crate::read::listing::Format;
+
+const DEFAULT_PRIVATE_NODES: [&str; 3] = ["*PRIVATE*", "*EXPERIMENTAL*", "*INTERNAL*"];
+
+/// How one library is read and judged.
+#[derive(Debug, Clone)]
+pub struct Options {
+    pub read: ReadOptions,
+    pub policy: PolicyOptions,
+    /// Ceilings on required versions, each a node with a family and a number.
+    pub max_requires: Vec<String>,
+}
+
+/// How the inputs on one side are read.
+#[derive(Debug, Clone)]
+pub struct ReadOptions {
+    pub detail: Detail,
+    pub headers: Vec<PathBuf>,
+    pub debug: Vec<PathBuf>,
+    pub lib_dir: Vec<PathBuf>,
+    pub input_format: Option<Format>,
+    pub arch: Option<String>,
+    pub declarations: Declarations,
+}
+
+impl Options {
+    pub fn new(settings: Settings) -> Result<Self> {
+        // With no `..`, a new setting does not compile until it is used here.
+        let Settings {
+            headers,
+            debug,
+            lib_dir,
+            symbols_only,
+            opaque,
+            public,
+            input_format,
+            arch,
+            library_allocated,
+            private_nodes,
+            suppressions,
+            used_by,
+            only_used,
+            max_requires,
+            rules,
+            waivers,
+        } = settings;
+
+        for ceiling in &max_requires {
+            validate_ceiling(ceiling)?;
+        }
+        let default_private_nodes = DEFAULT_PRIVATE_NODES.map(String::from).to_vec();
+        let declarations = Declarations {
+            public: NameSet(public),
+            opaque: NameSet(opaque),
+            library_allocated: NameSet(library_allocated),
+            private_nodes: NameSet(private_nodes.unwrap_or(default_private_nodes)),
+        };
+        let detail = if symbols_only == Some(true) { Detail::Symbols } else { Detail::Types };
+        let only_used = only_used == Some(true);
+        Ok(Self {
+            read: ReadOptions { detail, headers, debug, lib_dir, input_format, arch, declarations },
+            policy: PolicyOptions { levels: rules, waivers, suppressions, used_by, only_used },
+            max_requires,
+        })
+    }
+}
+
+impl ReadOptions {
+    /// For an input that no setting concerns.
+    pub fn plain(detail: Detail) -> Self {
+        Self {
+            detail,
+            headers: Vec::new(),
+            debug: Vec::new(),
+            lib_dir: Vec::new(),
+            input_format: None,
+            arch: None,
+            declarations: Declarations::default(),
+        }
+    }
+}
+
+/// Whether it names a version within a family, as `GLIBC_2.28` does.
+pub fn is_ceiling(text: &str) -> bool {
+    let (family, number) = split_node(text);
+    !family.is_empty() && !number.is_empty()
+}
+
+fn validate_ceiling(ceiling: &str) -> Result<()> {
+    if !is_ceiling(ceiling) {
+        let error = Error::settings(format!("`{ceiling}` is not a version node"));
+        return Err(error.help("write it as GLIBC_2.28"));
+    }
+    Ok(())
+}

@@ -1,0 +1,225 @@
+//! The table of settings. Each row is at once a key of the config, at its top and under each
+//! library, a field of `Settings`, and a flag of the command line.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::value::{Spell, Value};
+use crate::finding::Rule;
+use crate::policy::{Action, Waiver};
+use crate::read::listing::Format;
+
+/// Declares a part of the config, with keys of its own and then all settings. serde cannot both
+/// flatten a struct and refuse unknown keys, so the settings are written into each part.
+macro_rules! config_part {
+    (
+        $(#[$meta:meta])* $name:ident { $($own:tt)* }
+        $($(#[$doc:meta])* $key:ident: $type:ty,)*
+    ) => {
+        $(#[$meta])*
+        #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+        #[serde(deny_unknown_fields, default, rename_all = "kebab-case")]
+        pub struct $name {
+            $($own)*
+            $($(#[$doc])* $key: <$type as Value>::Written,)*
+        }
+
+        impl $name {
+            /// Its settings, with each path as `locate` turns it into one.
+            pub fn settings(&self, locate: &dyn Fn(&str) -> PathBuf) -> Settings {
+                Settings { $($key: Value::from_written(&self.$key, locate),)* }
+            }
+        }
+    };
+}
+
+/// Declares the settings that a config can hold, and how two sets of them merge.
+macro_rules! config_keys {
+    ($($(#[$doc:meta])* $key:ident: $type:ty,)*) => {
+        /// Settings as they were given, before defaults and validation.
+        #[derive(Debug, Clone, Default)]
+        pub struct Settings {
+            $($(#[$doc])* pub $key: $type,)*
+        }
+
+        impl Settings {
+            /// These settings under more specific ones: lists add up, and single values are
+            /// replaced.
+            pub fn with(mut self, specific: Self) -> Self {
+                $(Value::merge(&mut self.$key, specific.$key);)*
+                self
+            }
+        }
+
+        config_part! {
+            /// The libraries that symgate guards. Settings at this level apply to all of them.
+            Config {
+                /// The version of this file format; 1 if absent.
+                pub format: Option<u32>,
+                /// By the name that `check` and `accept` take.
+                pub libraries: BTreeMap<String, Entry>,
+            }
+            $($(#[$doc])* $key: $type,)*
+        }
+
+        config_part! {
+            /// One library. Paths are relative to the config, and may hold `{target}`.
+            Entry {
+                /// The built library, a listing, a folder or a package; wildcards are allowed.
+                pub path: Option<String>,
+                /// In place of `path`: a cargo package whose cdylib is built and checked.
+                pub cargo: Option<String>,
+                /// The soname of the one library to take from an input that has several.
+                pub library: Option<String>,
+                /// The baseline; baselines/NAME.yaml if absent.
+                pub baseline: Option<String>,
+                /// The version script, against which `check` also lints the library.
+                pub version_script: Option<String>,
+            }
+            $($(#[$doc])* $key: $type,)*
+        }
+    };
+}
+
+/// Declares a group of flags under one heading of `--help`.
+macro_rules! flags {
+    ($name:ident $heading:literal $($key:ident: $type:ty => ($($arg:tt)*),)*) => {
+        #[cfg(feature = "cli")]
+        #[derive(Default, Clone, clap::Args)]
+        #[command(next_help_heading = $heading)]
+        pub struct $name {
+            $(#[arg(long, $($arg)*)] $key: $type,)*
+        }
+
+        #[cfg(feature = "cli")]
+        impl $name {
+            pub fn settings(&self) -> Settings {
+                Settings { $($key: self.$key.clone(),)* ..Settings::default() }
+            }
+        }
+    };
+}
+
+/// A row is `key: Type => (what clap needs)`, under the comment that the config's schema shows.
+/// Its type decides how it is written and merged: see `Value`.
+macro_rules! settings {
+    (
+        reading { $($(#[$r_doc:meta])* $reading:ident: $r_type:ty => $r_flag:tt,)* }
+        judging { $($(#[$j_doc:meta])* $judging:ident: $j_type:ty => $j_flag:tt,)* }
+        config_only { $($(#[$c_doc:meta])* $config_only:ident: $c_type:ty,)* }
+    ) => {
+        config_keys! {
+            $($(#[$r_doc])* $reading: $r_type,)*
+            $($(#[$j_doc])* $judging: $j_type,)*
+            $($(#[$c_doc])* $config_only: $c_type,)*
+        }
+        flags! { ReadingFlags "Reading inputs" $($reading: $r_type => $r_flag,)* }
+        flags! { JudgingFlags "Judging" $($judging: $j_type => $j_flag,)* }
+
+        impl Settings {
+            /// The reading settings that are set, as lines of a config.
+            pub fn reading_keys_as_yaml(&self, spell_path: &dyn Fn(&Path) -> String) -> String {
+                let mut yaml = String::new();
+                $(if let Some(value) = self.$reading.spell(spell_path) {
+                    let key = stringify!($reading).replace('_', "-");
+                    yaml += &format!("{key}: {value}\n");
+                })*
+                yaml
+            }
+        }
+    };
+}
+
+settings! {
+    reading {
+        /// The public headers. Only types that they define are compared behind pointers.
+        headers: Vec<PathBuf> => (
+            value_name = "DIR",
+            help = "The public headers: only types that they define are compared behind pointers"
+        ),
+        /// Folders, packages or files with separate debug info.
+        debug: Vec<PathBuf> => (
+            value_name = "DIR",
+            help = "A folder, package or file with separate debug info"
+        ),
+        /// Folders with the libraries that this one needs.
+        lib_dir: Vec<PathBuf> => (
+            value_name = "DIR",
+            help = "A folder with needed libraries, to which symbols may have moved"
+        ),
+        /// Do not read or compare types.
+        symbols_only: Option<bool> => (
+            num_args = 0,
+            default_missing_value = "true",
+            help = "Do not read or compare types"
+        ),
+        /// Types that programs only hold pointers to.
+        opaque: Vec<String> => (
+            value_name = "TYPE",
+            help = "A type that programs only hold pointers to"
+        ),
+        /// Types that programs can see although no public header seems to define them.
+        public: Vec<String> => (
+            value_name = "TYPE",
+            help = "A type that programs can see although no public header seems to define it"
+        ),
+        /// The format of a listing that cannot be told from its content.
+        input_format: Option<Format> => (
+            value_name = "FORMAT",
+            hide_possible_values = true,
+            help = "The format of a listing that cannot be told from its content"
+        ),
+        /// The Debian architecture for which a symbols template is read.
+        arch: Option<String> => (
+            help = "The Debian architecture for which a symbols template is read \
+                    [default: this machine's]"
+        ),
+    }
+    judging {
+        /// Types that only the library allocates, so that they may grow at their end.
+        library_allocated: Vec<String> => (
+            value_name = "TYPE",
+            help = "A type that only the library allocates, so that it may grow at its end"
+        ),
+        /// Nodes that promise nothing. This replaces the default list.
+        private_nodes: Option<Vec<String>> => (
+            value_name = "GLOB",
+            help = "Nodes that promise nothing [default: *PRIVATE*, *EXPERIMENTAL*, *INTERNAL*]"
+        ),
+        /// libabigail suppression files.
+        suppressions: Vec<PathBuf> => (
+            value_name = "FILE",
+            help = "A libabigail suppression file"
+        ),
+        /// Programs, folders of programs, or profiles that use the library.
+        used_by: Vec<PathBuf> => (
+            value_name = "PATH",
+            num_args = 1..,
+            help = "Programs, folders of programs or profiles: name the findings that concern them"
+        ),
+        /// Fail only on findings that hurt a program of `used-by`.
+        only_used: Option<bool> => (
+            num_args = 0,
+            default_missing_value = "true",
+            help = "Fail only on findings that hurt a program given with --used-by"
+        ),
+    }
+    config_only {
+        /// Ceilings on required versions, such as GLIBC_2.28.
+        max_requires: Vec<String>,
+        /// A level for each rule that should not have its own.
+        rules: BTreeMap<Rule, Action>,
+        /// Single findings that do not fail.
+        waivers: Vec<Waiver>,
+    }
+}
+
+impl Config {
+    /// The waivers of each library, and then those at the top.
+    pub fn all_waivers(&self) -> impl Iterator<Item = &Waiver> {
+        self.libraries.values().flat_map(|entry| &entry.waivers).chain(&self.waivers)
+    }
+}

@@ -1,0 +1,143 @@
+//! `accept`: baselines that describe the builds, with a reason for each break.
+
+use std::path::{Path, PathBuf};
+
+use super::checker::{Mode, PairResult};
+use super::library_check::LibraryCheck;
+use super::project::{Project, Selection};
+use super::{Observer, Writes};
+use crate::baseline;
+use crate::error::{Error, Result};
+use crate::finding::{Finding, Verdict};
+use crate::release::history;
+use crate::report::Report;
+
+#[derive(Default)]
+pub struct AcceptPlan {
+    pub writes: Writes,
+    /// The baselines that describe their builds already.
+    pub up_to_date: Vec<PathBuf>,
+    /// The libraries whose changes were not accepted.
+    pub refused: Report,
+}
+
+/// Decides on the findings of one baseline.
+pub trait Reviewer {
+    /// `None` keeps the baseline as it is.
+    fn review(&self, baseline: &Path, items: &[ReviewItem]) -> Result<Option<Decisions>>;
+}
+
+pub struct ReviewItem<'a> {
+    pub finding: &'a Finding,
+    pub needs_reason: bool,
+}
+
+#[derive(Default)]
+pub struct Decisions {
+    /// For each finding that has no reason of its own.
+    pub common_reason: Option<String>,
+    pub reasons: Vec<Reason>,
+    /// Added symbols to leave out of the baseline, as `name@NODE`.
+    pub declined_symbols: Vec<String>,
+}
+
+/// Why one finding is acceptable.
+pub struct Reason {
+    pub finding: Finding,
+    pub text: String,
+}
+
+/// The reviewer that asks nothing: it accepts all, or refuses if a reason is needed and it has none.
+pub struct AcceptAll {
+    pub reason: Option<String>,
+}
+
+pub fn plan(
+    selection: &Selection,
+    reviewer: &dyn Reviewer,
+    observer: &dyn Observer,
+) -> Result<AcceptPlan> {
+    let project = Project::find(selection)?;
+    let mut plan = AcceptPlan::default();
+    for library in project.select(&selection.names)? {
+        for check in LibraryCheck::all_of(library, selection, Mode::new(observer))? {
+            plan.add(check, reviewer)?;
+        }
+    }
+    Ok(plan)
+}
+
+impl AcceptPlan {
+    /// It fails if changes were refused.
+    pub fn verdict(&self) -> Verdict {
+        let accepted =
+            if self.writes.is_empty() { Verdict::Unchanged } else { Verdict::Compatible };
+        self.refused.verdict().max(accepted)
+    }
+
+    fn add(&mut self, check: LibraryCheck, reviewer: &dyn Reviewer) -> Result<()> {
+        for library in check.build.loaded() {
+            baseline::require_sound(library, &check.build.label)?;
+        }
+        let results = check.compare_with_current()?;
+        let items = review_items(&check, &results);
+        let Some(decisions) = reviewer.review(&check.baseline_path, &items)? else {
+            self.refused.sections.extend(results.into_iter().map(|result| result.section));
+            return Ok(());
+        };
+
+        let mut next = check.next_baseline(&results, &|finding| decisions.reason_for(finding));
+        if !decisions.declined_symbols.is_empty() {
+            for library in &mut next {
+                let symbols = &mut library.abi.symbols;
+                symbols.retain(|symbol| !decisions.declined_symbols.contains(&symbol.spelled()));
+            }
+        }
+        let text = baseline::write(&next);
+        if check.baseline.is_some_and(|current| *current.text == text) {
+            self.up_to_date.push(check.baseline_path);
+        } else {
+            self.writes.add(check.baseline_path, text);
+        }
+        Ok(())
+    }
+}
+
+fn review_items<'a>(check: &LibraryCheck, results: &'a [PairResult]) -> Vec<ReviewItem<'a>> {
+    let mut items = Vec::new();
+    for result in results {
+        let recorded = check.recorded(result);
+        let is_announced =
+            recorded.is_some_and(|old| history::is_announced(old, &result.section.comparison));
+        for finding in result.findings() {
+            let needs_reason = history::needs_reason(finding, is_announced);
+            items.push(ReviewItem { finding, needs_reason });
+        }
+    }
+    items
+}
+
+impl Decisions {
+    fn reason_for(&self, finding: &Finding) -> Option<String> {
+        match self.reasons.iter().find(|reason| reason.finding.has_rule_and_subject_of(finding)) {
+            Some(reason) => Some(reason.text.clone()),
+            None => self.common_reason.clone(),
+        }
+    }
+}
+
+impl Reviewer for AcceptAll {
+    fn review(&self, _: &Path, items: &[ReviewItem]) -> Result<Option<Decisions>> {
+        if self.reason.is_none() && items.iter().any(|item| item.needs_reason) {
+            return Ok(None);
+        }
+        Ok(Some(Decisions { common_reason: self.reason.clone(), ..Decisions::default() }))
+    }
+}
+
+pub fn validate_reason(reason: Option<&str>) -> Result<()> {
+    if reason.is_some_and(|reason| reason.trim().is_empty()) {
+        return Err(Error::settings("the reason is empty").help("say why the break is acceptable"));
+    }
+    Ok(())
+}

@@ -1,0 +1,270 @@
+//! Compares two inputs under a policy: what `diff`, `check`, `accept` and `release` share.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::mem;
+
+use rayon::prelude::*;
+use semver::Version;
+
+use super::Observer;
+use super::policy_files::load_policy;
+use crate::baseline;
+use crate::compare;
+use crate::compare::pairing::{self, Identity, Pairing};
+use crate::config::{CONFIG_FILE, Options};
+use crate::error::{Error, Result};
+use crate::finding::{Comparison, Finding, Rule};
+use crate::input::{Input, InputLibrary, InputReader};
+use crate::model::Library;
+use crate::names::{file_name, library_stem};
+use crate::normalize::Declarations;
+use crate::policy::abignore::SuppressionContext;
+use crate::policy::{Action, Policy, Scope};
+use crate::read::Detail;
+use crate::release::advice;
+use crate::report::{BaselineTexts, Section};
+
+pub struct Checker<'a> {
+    pub policy: Policy,
+    detail: Detail,
+    declarations: Declarations,
+    mode: Mode<'a>,
+}
+
+/// What one command asks of a comparison, beyond the settings.
+#[derive(Clone, Copy)]
+pub struct Mode<'a> {
+    pub observer: &'a dyn Observer,
+    /// The release being made, at which waivers may expire.
+    pub release: Option<&'a Version>,
+    /// Libraries for different machines are compared by their names, rather than refused.
+    pub any_target: bool,
+    /// Each result keeps both sides as baselines, for a report in the `diff` format.
+    pub keeps_baseline_texts: bool,
+}
+
+/// One side of a comparison, with the reader for the libraries in it that are not yet read.
+#[derive(Clone, Copy)]
+pub struct Side<'a> {
+    pub input: &'a Input,
+    pub reader: &'a InputReader,
+}
+
+/// The result for one library.
+pub struct PairResult {
+    /// Its place among the libraries of each side.
+    pub pairing: Pairing,
+    pub section: Section,
+}
+
+/// A library that has been read, and where it came from.
+struct Loaded<'a> {
+    side: Side<'a>,
+    source: &'a InputLibrary,
+    library: Cow<'a, Library>,
+}
+
+impl<'a> Mode<'a> {
+    pub fn new(observer: &'a dyn Observer) -> Self {
+        Self { observer, release: None, any_target: false, keeps_baseline_texts: false }
+    }
+}
+
+impl PairResult {
+    pub fn findings(&self) -> &[Finding] {
+        &self.section.comparison.findings
+    }
+}
+
+impl<'a> Checker<'a> {
+    pub fn new(options: &Options, reader: &InputReader, mode: Mode<'a>) -> Result<Self> {
+        let policy = load_policy(&options.policy, reader, mode.observer)?;
+        let declarations = options.read.declarations.clone();
+        Ok(Self { policy, detail: options.read.detail, declarations, mode })
+    }
+
+    /// Compares the libraries that belong together. One that cannot be read gives an error in
+    /// place of its result.
+    pub fn compare_all(&self, old: Side, new: Side) -> Vec<Result<PairResult>> {
+        let mut pairings = pairing::pair(&old.identities(), &new.identities());
+        // A library whose file could not be read has not been removed or added.
+        pairings.retain(|pairing| match *pairing {
+            Pairing::Removed { old: index } => !new.failed_to_read(&old.input.libraries[index]),
+            Pairing::Added { new: index } => !old.failed_to_read(&new.input.libraries[index]),
+            Pairing::Both { .. } => true,
+        });
+
+        let observer = self.mode.observer;
+        observer.comparison_started(pairings.len());
+        let mut results: Vec<Result<PairResult>> = pairings
+            .into_par_iter()
+            .with_max_len(1)
+            .map(|pairing| {
+                let section = self.section_for(pairing, old, new);
+                observer.library_compared();
+                Ok(PairResult { pairing, section: section? })
+            })
+            .collect();
+        observer.comparison_finished();
+
+        if results.len() > 1 {
+            let compared = results.iter_mut().flatten();
+            pairing::note_moves(compared.map(|result| &mut result.section.comparison).collect());
+        }
+        results
+    }
+
+    /// The release at which waivers expire for a library with this baseline.
+    pub fn release_of(&self, baseline: &Library) -> Option<Version> {
+        self.mode.release.cloned().or_else(|| advice::last_release(baseline))
+    }
+
+    fn section_for(&self, pairing: Pairing, old: Side, new: Side) -> Result<Section> {
+        match pairing {
+            Pairing::Both { old: old_index, new: new_index } => {
+                let old = old.load(old_index)?;
+                let new = new.load(new_index)?;
+                let comparison = self.compare(&old.library, &new)?;
+                Ok(self.section(self.apply_policy(comparison, &old, &new), Some(&old), Some(&new)))
+            }
+            Pairing::Removed { old: index } => {
+                let old = old.load(index)?;
+                let comparison = pairing::removed(&old.library.abi);
+                Ok(self.section(self.apply_policy(comparison, &old, &old), Some(&old), None))
+            }
+            Pairing::Added { new: index } => {
+                let new = new.load(index)?;
+                let comparison = pairing::added(&new.library.abi);
+                Ok(self.section(self.apply_policy(comparison, &new, &new), None, Some(&new)))
+            }
+        }
+    }
+
+    fn compare(&self, old: &Library, new: &Loaded) -> Result<Comparison> {
+        let options = compare::Options {
+            private_nodes: &self.declarations.private_nodes,
+            library_allocated: &self.declarations.library_allocated,
+            symbols_only: self.detail != Detail::Types,
+            relaxed_rules: &self.policy.relaxed_rules(),
+            dependencies: &|sought| new.dependencies(sought),
+        };
+        let (Some(old_target), Some(new_target)) = (&old.abi.target, &new.library.abi.target)
+        else {
+            return Ok(compare::compare(old, &new.library, &options));
+        };
+        if old_target == new_target {
+            return Ok(compare::compare(old, &new.library, &options));
+        }
+        if !self.mode.any_target {
+            let message =
+                format!("it is built for {new_target}, and the other side for {old_target}");
+            return Err(Error::new(message).in_file(&new.source.label).help(
+                "no program runs on both: keep a baseline for each machine with {target}, \
+                 or compare only names with `diff --any-target`",
+            ));
+        }
+        let options = compare::Options { symbols_only: true, ..options };
+        let mut comparison =
+            compare::compare(&names_only(old), &names_only(&new.library), &options);
+        comparison.notes.push(format!(
+            "OLD is for {old_target} and NEW for {new_target}, so no program runs on both"
+        ));
+        Ok(comparison)
+    }
+
+    /// A library that only one side has is given as both `old` and `new`.
+    fn apply_policy(&self, mut comparison: Comparison, old: &Loaded, new: &Loaded) -> Comparison {
+        if old.library.abi.name.is_none() && new.library.abi.name.is_none() {
+            comparison.library = new.file_name().to_owned();
+        }
+        let libraries = SuppressionContext {
+            old: &old.library,
+            new: &new.library,
+            old_file: old.file_name(),
+            new_file: new.file_name(),
+        };
+        let release = self.release_of(&old.library);
+        let scope = Scope::Change { libraries, release: release.as_ref() };
+        let findings = mem::take(&mut comparison.findings);
+        self.policy.apply(findings, &scope, &mut comparison);
+        comparison
+    }
+
+    fn section(
+        &self,
+        comparison: Comparison,
+        old: Option<&Loaded>,
+        new: Option<&Loaded>,
+    ) -> Section {
+        let mut section = Section {
+            advice: Some(advice::advise(&comparison, old.map(|old| &*old.library))),
+            comparison,
+            old: old.map(Loaded::label).unwrap_or_default(),
+            new: new.map(Loaded::label).unwrap_or_default(),
+            ..Section::default()
+        };
+        if self.mode.keeps_baseline_texts {
+            section.texts = Some(BaselineTexts {
+                old: old.map(Loaded::baseline_text).unwrap_or_default(),
+                new: new.map(Loaded::baseline_text).unwrap_or_default(),
+            });
+        }
+        section
+    }
+}
+
+/// The part of a report that is about the settings rather than a library, if there is any.
+pub fn settings_section(findings: Vec<Finding>, levels: BTreeMap<Rule, Action>) -> Option<Section> {
+    if findings.is_empty() {
+        return None;
+    }
+    let mut comparison = Comparison::named(CONFIG_FILE);
+    Policy::of_levels(levels).apply(findings, &Scope::Settings, &mut comparison);
+    Some(Section { comparison, ..Section::default() })
+}
+
+impl<'a> Side<'a> {
+    fn identities(&self) -> Vec<&'a Identity> {
+        self.input.libraries.iter().map(|library| &library.identity).collect()
+    }
+
+    /// Whether one of the files that could not be read is named like `other`.
+    fn failed_to_read(&self, other: &InputLibrary) -> bool {
+        self.input.errors.iter().any(|(file, _)| library_stem(file) == library_stem(other.name()))
+    }
+
+    fn load(self, index: usize) -> Result<Loaded<'a>> {
+        let source = &self.input.libraries[index];
+        Ok(Loaded { side: self, source, library: self.reader.library(source)? })
+    }
+}
+
+impl Loaded<'_> {
+    fn label(&self) -> String {
+        self.source.label.clone()
+    }
+
+    fn file_name(&self) -> &str {
+        file_name(&self.source.label)
+    }
+
+    fn baseline_text(&self) -> String {
+        baseline::write([&*self.library])
+    }
+
+    fn dependencies(&self, sought: &[&str]) -> Vec<Library> {
+        self.side.reader.dependencies(self.side.input, self.source, &self.library, sought)
+    }
+}
+
+/// What means the same on any machine.
+fn names_only(library: &Library) -> Library {
+    let mut library = library.clone();
+    library.abi.requires = None;
+    for symbol in &mut library.abi.symbols {
+        symbol.size = None;
+        symbol.writable = None;
+    }
+    library
+}

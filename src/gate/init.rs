@@ -1,0 +1,240 @@
+//! `init`: a first config, and a baseline for each library in it.
+
+use std::path::{Path, PathBuf};
+
+use super::Writes;
+use super::dump::{Dump, read_in_full};
+use crate::baseline;
+use crate::config::{CONFIG_FILE, Options, Settings};
+use crate::error::{Error, Result};
+use crate::input::script::read_script;
+use crate::input::{InputLibrary, InputReader, files, glob};
+use crate::model::{Library, NoTypes};
+use crate::names::{file_name, library_stem};
+use crate::release::history;
+use crate::yaml::scalar;
+
+const CONFIG_OPENING: &str = "\
+# The libraries that `symgate check` guards. Paths are relative to this file.
+format: 1
+";
+/// The most characters of a soname that go into the name of its baseline.
+const NAME_LENGTH: usize = 100;
+
+pub struct InitRequest {
+    /// Libraries, listings, folders or packages.
+    pub inputs: Vec<PathBuf>,
+    pub version_script: Option<PathBuf>,
+    /// The config to write.
+    pub config: PathBuf,
+    /// Files that exist are replaced.
+    pub force: bool,
+    /// They are used, and written into the config.
+    pub settings: Settings,
+}
+
+#[derive(Default)]
+pub struct InitPlan {
+    pub writes: Writes,
+    pub baselines: Vec<BaselineSummary>,
+    /// Files of a folder or package that could not be read, and are left out.
+    pub errors: Vec<Error>,
+}
+
+/// What a new baseline guards.
+pub struct BaselineSummary {
+    pub path: PathBuf,
+    pub exports: usize,
+    pub typed_exports: usize,
+    /// `None` where no types were asked for.
+    pub untyped_because: Option<NoTypes>,
+    /// Sorted.
+    pub private_types: Vec<String>,
+}
+
+pub fn plan(request: &InitRequest) -> Result<InitPlan> {
+    let reader = InputReader::new(&Options::new(request.settings.clone())?.read)?;
+    let settings = request.settings.reading_keys_as_yaml(&|path| request.spell_path(path));
+    let mut planner = Planner {
+        request,
+        config: format!("{CONFIG_OPENING}{settings}libraries:\n"),
+        names: Vec::new(),
+        plan: InitPlan::default(),
+    };
+    for path in &request.inputs {
+        planner.add_input(path, &reader)?;
+    }
+    let mut plan = planner.plan;
+    plan.writes.add(request.config.clone(), planner.config);
+
+    if !request.force
+        && let Some(path) = plan.writes.paths().rfind(|path| path.symlink_metadata().is_ok())
+    {
+        return Err(Error::new("it exists already").in_file(path.display()).help(format!(
+            "add the library to {CONFIG_FILE} and run `symgate accept`, or start over with --force"
+        )));
+    }
+    Ok(plan)
+}
+
+struct Planner<'a> {
+    request: &'a InitRequest,
+    /// The text so far.
+    config: String,
+    /// The names that the config's libraries have taken.
+    names: Vec<String>,
+    plan: InitPlan,
+}
+
+/// What becomes one library of the config: one file's library, or all slices of a universal binary.
+struct Slices<'a> {
+    source: &'a InputLibrary,
+    libraries: Vec<&'a Library>,
+}
+
+impl Planner<'_> {
+    fn add_input(&mut self, path: &Path, reader: &InputReader) -> Result<()> {
+        let input = reader.open(path)?;
+        if !path.is_file() && !path.is_dir() {
+            return Err(Error::new("`check` could not read this again")
+                .in_file(path.display())
+                .help("give a file or a folder"));
+        }
+        let Dump { mut input, errors } = read_in_full(input, reader)?;
+        self.plan.errors.extend(errors);
+        for library in input.loaded_mut() {
+            history::forget(library);
+        }
+
+        let mut entries: Vec<Slices> = Vec::new();
+        for (source, library) in input.libraries.iter().zip(input.loaded()) {
+            match entries.last_mut() {
+                Some(last)
+                    if last.source.label == source.label && last.source.name() == source.name() =>
+                {
+                    last.libraries.push(library);
+                }
+                _ => entries.push(Slices { source, libraries: vec![library] }),
+            }
+        }
+        for slices in &entries {
+            let soname = slices.source.name();
+            match slices.source.path() {
+                Some(file) if input.is_collection => {
+                    self.add_entry(slices, &unversioned_link(file, soname), None)?;
+                }
+                _ if input.is_collection || entries.len() > 1 => {
+                    self.add_entry(slices, path, Some(soname))?;
+                }
+                _ => self.add_entry(slices, path, None)?,
+            }
+        }
+        Ok(())
+    }
+
+    /// `soname` picks the library out of what is at `path`.
+    fn add_entry(&mut self, slices: &Slices, path: &Path, soname: Option<&str>) -> Result<()> {
+        for library in &slices.libraries {
+            baseline::require_sound(library, &slices.source.label)?;
+        }
+        let name = self.unique_name(slices.source.name());
+        self.config += &format!("  {}:\n", scalar(&name));
+        self.add_key("path", &self.request.spell_path(path));
+        if let Some(soname) = soname {
+            self.add_key("library", soname);
+        }
+        let baseline = format!("baselines/{name}.yaml");
+        self.add_key("baseline", &baseline);
+        if let Some(script) = &self.request.version_script {
+            // Read only so that a wrong path fails now, and not in the first check.
+            read_script(script)?;
+            self.add_key("version-script", &self.request.spell_path(script));
+        }
+
+        let baseline_path = self.request.config.with_file_name(baseline);
+        let mut summary = summarize(&baseline_path, slices.libraries[0]);
+        if self.request.settings.symbols_only == Some(true) {
+            summary.untyped_because = None;
+        }
+        self.plan.baselines.push(summary);
+        self.plan.writes.add(baseline_path, baseline::write(slices.libraries.iter().copied()));
+        Ok(())
+    }
+
+    fn add_key(&mut self, key: &str, value: &str) {
+        self.config += &format!("    {key}: {}\n", scalar(value));
+    }
+
+    fn unique_name(&mut self, soname: &str) -> String {
+        let stem = safe_file_name(library_stem(soname));
+        let mut name = stem.clone();
+        let mut number = 1;
+        while self.names.contains(&name) {
+            number += 1;
+            name = format!("{stem}-{number}");
+        }
+        self.names.push(name.clone());
+        name
+    }
+}
+
+impl InitRequest {
+    /// A path as the config has it. One that the user gave as absolute stays so outside the project.
+    fn spell_path(&self, path: &Path) -> String {
+        let relative = glob::relative_to(path, files::folder_of(&self.config));
+        if path.is_absolute() && relative.starts_with("..") {
+            path.display().to_string()
+        } else if relative.as_os_str().is_empty() {
+            ".".to_owned()
+        } else {
+            relative.display().to_string()
+        }
+    }
+}
+
+fn summarize(path: &Path, library: &Library) -> BaselineSummary {
+    let abi = &library.abi;
+    let mut private_types = Vec::new();
+    for id in abi.reached_types() {
+        if abi.types[id].private {
+            private_types.push(abi.types[id].bare_name().to_owned());
+        }
+    }
+    private_types.sort_unstable();
+    BaselineSummary {
+        path: path.to_owned(),
+        exports: abi.interface().count(),
+        typed_exports: abi.interface().filter(|symbol| symbol.ty.is_some()).count(),
+        untyped_because: library.evidence.untyped_because.clone(),
+        private_types,
+    }
+}
+
+/// A soname can hold anything, such as a slash.
+fn safe_file_name(stem: &str) -> String {
+    let mut name = String::new();
+    for character in stem.chars().take(NAME_LENGTH) {
+        let is_safe = character.is_ascii_alphanumeric() || "_-+.".contains(character);
+        name.push(if is_safe { character } else { '_' });
+    }
+    match name.trim_matches(['.', '-']) {
+        "" => "library".to_owned(),
+        trimmed => trimmed.to_owned(),
+    }
+}
+
+/// A link such as `libtide.so` still leads to the library once its version has changed.
+fn unversioned_link(file: &Path, soname: &str) -> PathBuf {
+    let soname = file_name(soname);
+    let unversioned = match soname.split_once(".so.") {
+        Some((stem, _)) => format!("{stem}.so"),
+        None => soname.to_owned(),
+    };
+    for name in [&unversioned, soname] {
+        let link = file.with_file_name(name);
+        if link.canonicalize().ok() == file.canonicalize().ok() {
+            return link;
+        }
+    }
+    file.to_owned()
+}

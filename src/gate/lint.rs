@@ -1,0 +1,117 @@
+//! `lint`: a library against versioning practice and its version script, and `lint --fix`.
+
+use std::path::{Path, PathBuf};
+
+use super::Writes;
+use super::dump::{Dump, read_in_full};
+use crate::config::{Options, ReadOptions};
+use crate::error::{Error, Result};
+use crate::finding::{Comparison, Finding};
+use crate::input::script::read_script;
+use crate::input::{Input, InputReader};
+use crate::model::Library;
+use crate::policy::{Policy, Scope};
+use crate::read::Detail;
+use crate::report::{self, Report, ReportKind, Section};
+use crate::script::lint::{self, LintInput};
+use crate::script::{Script, fix};
+
+/// The files that `lint` looks at, all read.
+pub struct Lint {
+    options: Options,
+    reader: InputReader,
+    input: Input,
+    /// Files of a folder or package that could not be read.
+    errors: Vec<Error>,
+    /// What has shipped. Without it, every node has.
+    shipped: Option<Input>,
+    script: Option<ScriptFile>,
+}
+
+struct ScriptFile {
+    path: PathBuf,
+    script: Script,
+}
+
+/// An edit of a version script.
+pub struct FixPlan {
+    pub writes: Writes,
+    /// The edit as a unified diff.
+    pub diff: String,
+}
+
+impl Lint {
+    pub fn open(
+        library: &Path,
+        version_script: Option<&Path>,
+        baseline: Option<&Path>,
+        options: Options,
+    ) -> Result<Self> {
+        let reader = InputReader::new(&options.read)?;
+        let Dump { input, errors } = read_in_full(reader.open(library)?, &reader)?;
+        let shipped = match baseline {
+            Some(path) => Some(InputReader::new(&ReadOptions::plain(Detail::Symbols))?.open(path)?),
+            None => None,
+        };
+        let script = match version_script {
+            Some(path) => Some(ScriptFile { path: path.to_owned(), script: read_script(path)? }),
+            None => None,
+        };
+        Ok(Self { options, reader, input, errors, shipped, script })
+    }
+
+    pub fn report(&self) -> Report {
+        let policy = Policy::of_levels(self.options.policy.levels.clone());
+        let script = self.script.as_ref().map(|file| &file.script);
+        let mut sections = Vec::new();
+        for (source, library) in self.input.libraries.iter().zip(self.input.loaded()) {
+            let dependencies = self.reader.dependencies(&self.input, source, library, &[]);
+            let findings =
+                lint_library(library, script, self.shipped(), &dependencies, &self.options);
+            let mut comparison = Comparison::named(source.name());
+            policy.apply(findings, &Scope::Build { release: None }, &mut comparison);
+            sections.push(Section { comparison, new: source.label.clone(), ..Section::default() });
+        }
+        Report { sections, errors: self.errors.clone(), kind: ReportKind::Lint }
+    }
+
+    /// The edit that puts new exports into `node`, or into the next one; `None` if there are none.
+    pub fn plan_fix(&self, node: Option<&str>) -> Result<Option<FixPlan>> {
+        let (Some(ScriptFile { path, script }), Some(library)) =
+            (&self.script, self.input.loaded().next())
+        else {
+            return Ok(None);
+        };
+        let private_nodes = &self.options.read.declarations.private_nodes;
+        let fixed = fix::fix(script, library, self.shipped(), node, private_nodes)
+            .map_err(|error| error.in_file(path.display()))?;
+        let Some(fixed) = fixed else { return Ok(None) };
+
+        let label = path.display().to_string();
+        let diff = report::unified_diff([&script.text, &fixed], [&label, &label]);
+        let mut writes = Writes::default();
+        // A link stays a link, and the file behind it is edited.
+        writes.add(path.canonicalize().unwrap_or(path.clone()), fixed);
+        Ok(Some(FixPlan { writes, diff }))
+    }
+
+    fn shipped(&self) -> Option<&Library> {
+        self.shipped.as_ref()?.loaded().next()
+    }
+}
+
+pub(super) fn lint_library(
+    library: &Library,
+    script: Option<&Script>,
+    shipped: Option<&Library>,
+    dependencies: &[Library],
+    options: &Options,
+) -> Vec<Finding> {
+    lint::lint(&LintInput {
+        library,
+        script: script.map(|script| &script.library),
+        baseline: shipped,
+        dependencies,
+        private_nodes: &options.read.declarations.private_nodes,
+    })
+}

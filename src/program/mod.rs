@@ -1,0 +1,10 @@
+//! Programs: what one needs, whether it loads, and whom a change hurts.
+
+mod load_check;
+pub mod needs;
+mod profile_match;
+mod users;
+
+pub use load_check::{Absent, Process};
+pub use profile_match::{ProfileMatch, SeenFunction, match_profile};
+pub use users::{NamedProfile, Users};

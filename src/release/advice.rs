@@ -1,0 +1,157 @@
+//! What a change means for the next release: its number, its soname and its libtool version.
+
+use schemars::JsonSchema;
+use semver::Version;
+use serde::Serialize;
+
+use super::history;
+use crate::finding::{Comparison, Excuse, Finding, Level, Rule};
+use crate::model::{Accepted, Library};
+use crate::names::parse_version;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Bump {
+    Patch,
+    Minor,
+    Major,
+}
+
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct Advice {
+    /// The smallest step for a library past 1.0.0.
+    pub bump: Bump,
+    /// The smallest next version, with the rules for 0.x, if a release has been recorded.
+    pub next_version: Option<String>,
+    pub soname_must_change: bool,
+    /// The next `current:revision:age`, in terms of the last.
+    pub libtool: &'static str,
+    /// The node for new symbols.
+    pub next_node: Option<String>,
+}
+
+impl Bump {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Patch => "patch",
+            Self::Minor => "minor",
+            Self::Major => "major",
+        }
+    }
+
+    fn of(rule: Rule, is_break: bool) -> Self {
+        match (is_break, rule.is_addition()) {
+            (true, _) => Self::Major,
+            (false, true) => Self::Minor,
+            (false, false) => Self::Patch,
+        }
+    }
+
+    fn of_finding(finding: &Finding) -> Self {
+        match finding.excuse {
+            Some(Excuse::PrivateNode | Excuse::Unreleased) => Self::Patch,
+            Some(Excuse::Accepted(_) | Excuse::Unused) => {
+                Self::of(finding.rule, finding.rule.describe().level == Level::Breaking)
+            }
+            _ => Self::of(finding.rule, finding.level == Level::Breaking),
+        }
+    }
+
+    pub fn of_accepted(entry: &Accepted) -> Self {
+        Rule::named(&entry.rule).map_or(Self::Major, |rule| {
+            Self::of(rule, entry.reason.is_some() && rule.describe().level == Level::Breaking)
+        })
+    }
+
+    /// What a baseline has taken in since its last release.
+    pub fn pending(baseline: &Library) -> Self {
+        let has_additions = baseline.abi.symbols.iter().any(|s| s.unreleased)
+            || baseline.abi.nodes.iter().any(|n| n.unreleased);
+        history::pending(baseline)
+            .map(Self::of_accepted)
+            .chain(has_additions.then_some(Self::Minor))
+            .max()
+            .unwrap_or(Self::Patch)
+    }
+
+    /// The smallest version after `last` that allows it. Below 1.0.0, each step moves one place
+    /// to the right. A pre-release of `x.0.0` or `x.y.0` has taken its step already.
+    pub fn smallest_after(self, last: &Version) -> Version {
+        let zeros = [last.major, last.minor].iter().take_while(|&&part| part == 0).count();
+        let place = (Self::Major as usize - self as usize + zeros).min(2);
+        let mut parts = [last.major, last.minor, last.patch];
+        if last.pre.is_empty() || parts[place + 1..].iter().any(|&part| part != 0) {
+            parts[place] = parts[place].saturating_add(1);
+            parts[place + 1..].fill(0);
+        }
+        Version::new(parts[0], parts[1], parts[2])
+    }
+
+    pub fn allows(self, last: &Version, next: &Version) -> bool {
+        next.cmp_precedence(last).is_gt()
+            && Version::new(next.major, next.minor, next.patch) >= self.smallest_after(last)
+    }
+}
+
+pub fn last_release(baseline: &Library) -> Option<Version> {
+    parse_version(baseline.history.release.as_ref()?).ok()
+}
+
+pub fn advise(comparison: &Comparison, old: Option<&Library>) -> Advice {
+    let findings = &comparison.findings;
+    let bump = findings
+        .iter()
+        .map(Bump::of_finding)
+        .chain(old.map(Bump::pending))
+        .max()
+        .unwrap_or(Bump::Patch);
+    let is_renamed = findings
+        .iter()
+        .any(|finding| matches!(finding.rule, Rule::SonameChanged | Rule::LibraryRemoved))
+        || old.is_some_and(history::has_new_soname);
+    Advice {
+        bump,
+        next_version: old.and_then(last_release).map(|last| bump.smallest_after(&last).to_string()),
+        soname_must_change: bump == Bump::Major && !is_renamed,
+        libtool: match bump {
+            Bump::Major => "current+1:0:0",
+            Bump::Minor => "current+1:0:age+1",
+            Bump::Patch => "current:revision+1:age",
+        },
+        next_node: comparison.next_node.clone(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn steps_follow_semver_and_its_rules_below_one() {
+        for (last, bump, smallest) in [
+            ("1.2.3", Bump::Patch, "1.2.4"),
+            ("1.2.3", Bump::Minor, "1.3.0"),
+            ("v1.2", Bump::Major, "2.0.0"),
+            ("0.4.1", Bump::Minor, "0.4.2"),
+            ("0.4.1", Bump::Major, "0.5.0"),
+            ("0.0.7", Bump::Major, "0.0.8"),
+            ("2.0.0-rc.1", Bump::Major, "2.0.0"),
+            ("2.1.0-rc.1", Bump::Minor, "2.1.0"),
+            ("2.1.0-rc.1", Bump::Major, "3.0.0"),
+        ] {
+            assert_eq!(bump.smallest_after(&parse_version(last).unwrap()).to_string(), smallest);
+        }
+    }
+
+    #[test]
+    fn a_release_must_come_after_the_last() {
+        let allows = |bump: Bump, last, next| {
+            bump.allows(&parse_version(last).unwrap(), &parse_version(next).unwrap())
+        };
+        assert!(allows(Bump::Major, "1.4", "2.0.0-rc.1"));
+        assert!(allows(Bump::Major, "2.0.0-rc.1", "2.0.0-rc.2"));
+        assert!(!allows(Bump::Patch, "2.0.0-rc.2", "2.0.0-rc.1"));
+        assert!(!allows(Bump::Patch, "1.4", "1.4.0+build"));
+        assert!(!allows(Bump::Minor, "1.4", "1.4.9"));
+    }
+}
