@@ -5,202 +5,305 @@
 //! how many pairs are tried.
 
 use std::collections::BTreeSet;
-use std::fmt::Write;
 
 use fastrand::Rng;
 
+use crate::fixtures::random_count;
 use crate::support::sandbox::Sandbox;
 
+/// How many cases go into one library.
 const BATCH: usize = 100;
-/// Each scalar with another spelling of it.
-const SCALARS: [[&str; 2]; 7] = [
-    ["signed char", "int8_t"],
-    ["short", "int16_t"],
-    ["int", "int32_t"],
-    ["long", "long long"],
-    ["float", "real32"],
-    ["double", "real64"],
-    ["long double", "widest"],
+
+const SCALARS: [Scalar; 7] = [
+    Scalar { name: "signed char", synonym: "int8_t" },
+    Scalar { name: "short", synonym: "int16_t" },
+    Scalar { name: "int", synonym: "int32_t" },
+    Scalar { name: "long", synonym: "long long" },
+    Scalar { name: "float", synonym: "real32" },
+    Scalar { name: "double", synonym: "real64" },
+    Scalar { name: "long double", synonym: "widest" },
 ];
-const PRELUDE: &str = "#include <stdint.h>\n#include <stdio.h>\n#include <string.h>\n\
-    typedef float real32; typedef double real64; typedef long double widest;\n";
 
-#[derive(Clone)]
-struct Value {
-    name: usize,
-    scalar: usize,
-    spelling: usize,
-    length: usize,
-    width: usize,
+const HEADER_START: &str = "
+#include <stdint.h>
+#include <stdio.h>
+#include <string.h>
+typedef float real32;
+typedef double real64;
+typedef long double widest;
+";
+
+const SOURCE_START: &str = r#"
+#include "t.h"
+static void print_set_bytes(void *p, size_t n) {
+    for (size_t i = 0; i < n; i++)
+        if (((char *)p)[i]) printf(" %zu:%x", i, ((unsigned char *)p)[i]);
+    puts("");
 }
+"#;
 
+/// A struct `sN` and a function `callN`, where N is the index.
 #[derive(Clone)]
 struct Case {
+    index: usize,
     members: Vec<Value>,
     attribute: &'static str,
     parameters: Vec<Value>,
 }
 
-impl Value {
-    fn random(rng: &mut Rng, name: usize, is_member: bool) -> Self {
-        let scalar = rng.usize(..SCALARS.len());
-        let width = if is_member && scalar == 2 && rng.bool() { rng.usize(2..20) } else { 0 };
-        let length = if is_member && width == 0 && rng.u8(..5) == 0 { rng.usize(2..4) } else { 0 };
-        Self { name, scalar, spelling: 0, length, width }
+/// A member or a parameter `mN`, where N is the number.
+#[derive(Clone)]
+struct Value {
+    number: usize,
+    scalar: Scalar,
+    uses_synonym: bool,
+    form: Form,
+}
+
+/// A type, with another name for the same representation.
+#[derive(Clone, Copy)]
+struct Scalar {
+    name: &'static str,
+    synonym: &'static str,
+}
+
+#[derive(Clone, Copy)]
+enum Form {
+    Plain,
+    Array { length: usize },
+    BitField { width: usize },
+}
+
+/// The lines `SUBJECT|FACT` that the old program prints on one of the libraries.
+struct Facts(BTreeSet<String>);
+
+#[test]
+fn symgate_agrees_with_the_compiler() {
+    let pairs = random_count(2 * BATCH);
+    let mut breaks = 0;
+    for seed in 0..pairs / BATCH {
+        breaks += compare_batch(seed as u64);
+    }
+    println!("{pairs} pairs of structs and {pairs} of signatures agree; {breaks} of them break");
+    // Agreement would say little if nearly all of the changes broke, or nearly none.
+    assert!(breaks > pairs / 2 && breaks < pairs * 3 / 2);
+}
+
+/// Asserts that symgate reports exactly the breaks that the program sees, and returns their number.
+fn compare_batch(seed: u64) -> usize {
+    let mut rng = Rng::with_seed(seed);
+    let old_cases: Vec<Case> = (0..BATCH).map(|index| Case::random(&mut rng, index)).collect();
+    let new_cases: Vec<Case> = old_cases.iter().map(|case| case.mutated(&mut rng)).collect();
+
+    let sandbox = Sandbox::empty();
+    build_library(&sandbox, "old", &old_cases);
+    build_program(&sandbox, &old_cases);
+    build_library(&sandbox, "new", &new_cases);
+    let old_facts = Facts::observe(&sandbox, "old");
+    let new_facts = Facts::observe(&sandbox, "new");
+
+    let expected = observed_breaks(&old_facts, &new_facts, &new_cases);
+    let reported = reported_breaks(&sandbox);
+    if let Some(subject) = reported.symmetric_difference(&expected).next() {
+        let index: usize = subject.trim_start_matches(|c: char| !c.is_numeric()).parse().unwrap();
+        panic!(
+            "seed {seed}, {subject}, reported: {}\n{}{}",
+            reported.contains(subject),
+            old_cases[index].declarations(),
+            new_cases[index].declarations()
+        );
+    }
+    reported.len()
+}
+
+fn build_library(sandbox: &Sandbox, side: &str, cases: &[Case]) {
+    let mut header = HEADER_START.to_owned();
+    let mut source = SOURCE_START.to_owned();
+    for case in cases {
+        header += &case.declarations();
+        source += &case.show_function();
+        source += &case.call_function();
+    }
+    sandbox.write("t.h", header).write("t.c", source);
+    sandbox.sh(&format!("so {side} -O0 t.c"));
+}
+
+/// Builds `app` against the old library, whose header has to be the current one.
+fn build_program(sandbox: &Sandbox, cases: &[Case]) {
+    let calls: String = cases.iter().map(Case::calls).collect();
+    sandbox.write("app.c", format!("#include \"t.h\"\nint main() {{ {calls} }}"));
+    sandbox.sh("cc -w app.c old.so -o app");
+}
+
+/// The subjects of which some fact no longer holds.
+fn observed_breaks(old: &Facts, new: &Facts, new_cases: &[Case]) -> BTreeSet<String> {
+    let mut subjects = BTreeSet::new();
+    for lost in old.0.difference(&new.0) {
+        let (subject, _) = lost.split_once('|').unwrap();
+        if !subject.starts_with("align") {
+            subjects.insert(subject.to_owned());
+        }
+    }
+    for case in new_cases {
+        let old_alignment = old.alignment(case.index);
+        let new_alignment = new.alignment(case.index);
+        // Packing that moves nothing leaves no trace in the debug info, and only loosens alignment.
+        let loses_extended_alignment =
+            new_alignment < old_alignment && old_alignment > 8 && case.attribute != "packed";
+        if new_alignment > old_alignment || loses_extended_alignment {
+            subjects.insert(format!("struct s{}", case.index));
+        }
+    }
+    subjects
+}
+
+fn reported_breaks(sandbox: &Sandbox) -> BTreeSet<String> {
+    let mut subjects = BTreeSet::new();
+    for finding in sandbox.run("symgate diff old.so new.so --format json").findings() {
+        if finding["level"] == "breaking" {
+            subjects.insert(finding["subject"].as_str().unwrap().to_owned());
+        }
+    }
+    subjects
+}
+
+impl Facts {
+    fn observe(sandbox: &Sandbox, side: &str) -> Self {
+        let printed = sandbox.sh(&format!("cp {side}.so libt.so.1; LD_LIBRARY_PATH=. ./app")).out;
+        Self(printed.lines().map(str::to_owned).collect())
     }
 
-    fn ty(&self) -> &'static str {
-        SCALARS[self.scalar][self.spelling]
-    }
-
-    fn declaration(&self) -> String {
-        let suffix = match (self.length, self.width) {
-            (0, 0) => String::new(),
-            (0, width) => format!(" : {width}"),
-            (length, _) => format!("[{length}]"),
-        };
-        format!("{} m{}{suffix}", self.ty(), self.name)
+    fn alignment(&self, index: usize) -> usize {
+        let prefix = format!("align s{index}|");
+        self.0.iter().find_map(|fact| fact.strip_prefix(&prefix)).unwrap().parse().unwrap()
     }
 }
 
 impl Case {
-    fn random(rng: &mut Rng) -> Self {
-        let members = (0..rng.usize(2..7)).map(|name| Value::random(rng, name, true)).collect();
-        let parameters = (0..rng.usize(1..5)).map(|name| Value::random(rng, name, false)).collect();
-        Self { members, attribute: "", parameters }
+    fn random(rng: &mut Rng, index: usize) -> Self {
+        let members = (0..rng.usize(2..7)).map(|n| Value::random_member(rng, n)).collect();
+        let parameters = (0..rng.usize(1..5)).map(|n| Value::random_scalar(rng, n)).collect();
+        Self { index, members, attribute: "", parameters }
     }
 
+    /// A copy with one change to the struct, and perhaps one to the signature.
     fn mutated(&self, rng: &mut Rng) -> Self {
+        const UNUSED_NUMBER: usize = 9;
+
         let mut new = self.clone();
-        let (member, other) = (rng.usize(..new.members.len()), rng.usize(..new.members.len()));
+        let member = rng.usize(..new.members.len());
+        let other_member = rng.usize(..new.members.len());
         match rng.u8(..7) {
-            0 => new.members[member] = Value::random(rng, member, true),
-            1 => new.members.swap(member, other),
-            2 => new.members.insert(member, Value::random(rng, 9, true)),
-            3 => drop(new.members.remove(member)),
+            0 => new.members[member] = Value::random_member(rng, member),
+            1 => new.members.swap(member, other_member),
+            2 => new.members.insert(member, Value::random_member(rng, UNUSED_NUMBER)),
+            3 => {
+                new.members.remove(member);
+            }
             4 => new.attribute = ["aligned(4)", "aligned(8)", "aligned(32)"][rng.usize(..3)],
             5 => new.attribute = "packed",
-            _ => new.members[member].spelling = 1,
+            _ => new.members[member].uses_synonym = true,
         }
         let parameter = rng.usize(..new.parameters.len());
         match rng.u8(..3) {
-            0 => new.parameters[parameter] = Value::random(rng, parameter, false),
-            1 => new.parameters[parameter].spelling = 1,
+            0 => new.parameters[parameter] = Value::random_scalar(rng, parameter),
+            1 => new.parameters[parameter].uses_synonym = true,
             _ => {}
         }
         new
     }
 
-    fn parameter_list(&self) -> String {
-        self.parameters.iter().map(Value::declaration).collect::<Vec<_>>().join(", ")
+    fn declarations(&self) -> String {
+        let Self { index, attribute, .. } = self;
+        let members: String = self.members.iter().map(|m| m.declaration() + "; ").collect();
+        let definition = format!("struct __attribute__(({attribute})) s{index} {{ {members}}};");
+        format!("{definition}\n{};\n", self.call_signature())
     }
 
-    fn header(&self, n: usize) -> String {
-        let members: String =
-            self.members.iter().map(|member| member.declaration() + "; ").collect();
-        format!(
-            "struct __attribute__(({})) s{n} {{ {members}}};\nvoid call{n}({});\n",
-            self.attribute,
-            self.parameter_list()
-        )
+    fn call_signature(&self) -> String {
+        let parameters: Vec<String> = self.parameters.iter().map(Value::declaration).collect();
+        format!("void call{}({})", self.index, parameters.join(", "))
     }
 
-    /// Functions that print one line for each fact that programs depend on.
-    fn source(&self, n: usize) -> String {
-        let mut text = format!("void show{n}(struct s{n} *p) {{ struct s{n} s;\n");
-        writeln!(text, "printf(\"struct s{n}|size %zu\\n\", sizeof s);").unwrap();
-        for Value { name, length, .. } in &self.members {
-            let first = format!("s.m{name}{}", if *length > 0 { "[0]" } else { "" });
-            writeln!(text, "memset(&s, 0, sizeof s); {first} = -1; printf(\"struct s{n}|m{name} x{length}\"); dump(&s, sizeof s);").unwrap();
-        }
-        writeln!(
-            text,
-            "printf(\"align s{n}|%zu\\n\", _Alignof(struct s{n})); }}\nvoid call{n}({}) {{",
-            self.parameter_list()
-        )
-        .unwrap();
-        for Value { name, .. } in &self.parameters {
-            writeln!(
-                text,
-                "printf(\"call{n}|m{name} %zu %Lg\\n\", sizeof m{name}, (long double)m{name});"
-            )
-            .unwrap();
+    /// A function that prints the struct's size and alignment, and the bits that each member sets.
+    fn show_function(&self) -> String {
+        let index = self.index;
+        let mut text = format!(
+            r#"void show{index}(struct s{index} *p) {{
+                struct s{index} s;
+                printf("struct s{index}|size %zu\n", sizeof s);
+                printf("align s{index}|%zu\n", _Alignof(struct s{index}));
+            "#
+        );
+        for member in &self.members {
+            let name = member.name();
+            let (first_element, length) = match member.form {
+                Form::Array { length } => (format!("{name}[0]"), length),
+                Form::Plain | Form::BitField { .. } => (name.clone(), 0),
+            };
+            text += &format!(
+                r#"memset(&s, 0, sizeof s);
+                s.{first_element} = -1;
+                printf("struct s{index}|{name} x{length}");
+                print_set_bytes(&s, sizeof s);
+                "#
+            );
         }
         text + "}\n"
     }
-}
 
-/// Builds one side, and returns what the old program prints on it.
-fn observe(sandbox: &Sandbox, side: &str, cases: &[Case]) -> BTreeSet<String> {
-    let each = |part: fn(&Case, usize) -> String| {
-        cases.iter().enumerate().map(|(n, case)| part(case, n)).collect::<String>()
-    };
-    let dump = "static void dump(void *p, size_t n) { for (size_t i = 0; i < n; i++) \
-        if (((char *)p)[i]) printf(\" %zu:%x\", i, ((unsigned char *)p)[i]); puts(\"\"); }\n";
-    sandbox.write("t.h", PRELUDE.to_owned() + &each(Case::header));
-    sandbox.write("t.c", format!("#include \"t.h\"\n{dump}{}", each(Case::source)));
-    sandbox.sh(&format!("so {side} -O0 t.c; cp {side}.so libt.so.1"));
-    if side == "old" {
-        let calls = each(|case, n| {
-            let arguments: Vec<String> =
-                case.parameters.iter().map(|p| format!("-{}", 3 + p.name)).collect();
-            format!("void show{n}(void *); show{n}(0); call{n}({});\n", arguments.join(", "))
-        });
-        sandbox
-            .write("app.c", format!("#include \"t.h\"\nint main() {{ {calls} }}"))
-            .sh("cc -w app.c libt.so.1 -o app");
-    }
-    sandbox.sh("LD_LIBRARY_PATH=. ./app").out.lines().map(str::to_owned).collect()
-}
-
-#[test]
-fn symgate_agrees_with_the_compiler() {
-    let pairs = std::env::var("SYMGATE_PAIRS").map_or(2 * BATCH, |number| number.parse().unwrap());
-    let mut broken = 0;
-    for seed in 0..pairs / BATCH {
-        let (sandbox, mut rng) = (Sandbox::empty(), Rng::with_seed(seed as u64));
-        let olds: Vec<Case> = (0..BATCH).map(|_| Case::random(&mut rng)).collect();
-        let news: Vec<Case> = olds.iter().map(|case| case.mutated(&mut rng)).collect();
-        let (old, new) = (observe(&sandbox, "old", &olds), observe(&sandbox, "new", &news));
-
-        let alignment = |facts: &BTreeSet<String>, n: usize| -> usize {
-            facts
-                .iter()
-                .find_map(|fact| fact.strip_prefix(&format!("align s{n}|")))
-                .unwrap()
-                .parse()
-                .unwrap()
-        };
-        let lost = old.difference(&new).filter(|fact| !fact.starts_with("align"));
-        let mut expected: BTreeSet<String> =
-            lost.map(|fact| fact.split('|').next().unwrap().to_owned()).collect();
-        // Packing that moves nothing leaves no trace in the debug info, and only loosens alignment.
-        let is_realigned = |&n: &usize| {
-            let (was, is) = (alignment(&old, n), alignment(&new, n));
-            is > was || (is < was && was > 8 && news[n].attribute != "packed")
-        };
-        expected.extend((0..BATCH).filter(is_realigned).map(|n| format!("struct s{n}")));
-
-        let report = sandbox.run("symgate diff old.so new.so --format json").json();
-        let breaks = report["findings"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .filter(|finding| finding["level"] == "breaking");
-        let found: BTreeSet<String> =
-            breaks.map(|finding| finding["subject"].as_str().unwrap().to_owned()).collect();
-        if let Some(subject) = found.symmetric_difference(&expected).next() {
-            let n: usize =
-                subject.trim_start_matches(|c: char| !c.is_ascii_digit()).parse().unwrap();
-            panic!(
-                "seed {seed}, {subject}, reported: {}\n{}{}",
-                found.contains(subject),
-                olds[n].header(n),
-                news[n].header(n)
+    /// A function that prints the size and the value of each argument that arrives.
+    fn call_function(&self) -> String {
+        let index = self.index;
+        let mut text = self.call_signature() + " {\n";
+        for parameter in &self.parameters {
+            let name = parameter.name();
+            text += &format!(
+                r#"printf("call{index}|{name} %zu %Lg\n", sizeof {name}, (long double){name});"#
             );
         }
-        broken += found.len();
+        text + "}\n"
     }
-    println!("{pairs} pairs of structs and {pairs} of signatures agree; {broken} of them break");
-    assert!(broken > pairs / 2 && broken < pairs * 3 / 2);
+
+    /// The program's calls of both functions. Each argument has a negative value of its own.
+    fn calls(&self) -> String {
+        let index = self.index;
+        let arguments: Vec<String> =
+            self.parameters.iter().map(|parameter| format!("-{}", 3 + parameter.number)).collect();
+        format!(
+            "void show{index}(void *); show{index}(0); call{index}({});\n",
+            arguments.join(", ")
+        )
+    }
+}
+
+impl Value {
+    fn random_scalar(rng: &mut Rng, number: usize) -> Self {
+        let scalar = SCALARS[rng.usize(..SCALARS.len())];
+        Self { number, scalar, uses_synonym: false, form: Form::Plain }
+    }
+
+    fn random_member(rng: &mut Rng, number: usize) -> Self {
+        let mut member = Self::random_scalar(rng, number);
+        if member.scalar.name == "int" && rng.bool() {
+            member.form = Form::BitField { width: rng.usize(2..20) };
+        } else if rng.u8(..5) == 0 {
+            member.form = Form::Array { length: rng.usize(2..4) };
+        }
+        member
+    }
+
+    fn name(&self) -> String {
+        format!("m{}", self.number)
+    }
+
+    fn declaration(&self) -> String {
+        let type_name = if self.uses_synonym { self.scalar.synonym } else { self.scalar.name };
+        let name = self.name();
+        match self.form {
+            Form::Plain => format!("{type_name} {name}"),
+            Form::Array { length } => format!("{type_name} {name}[{length}]"),
+            Form::BitField { width } => format!("{type_name} {name} : {width}"),
+        }
+    }
 }

@@ -3,6 +3,7 @@
 mod bad_input;
 mod debug_info;
 mod differential;
+mod fixtures;
 mod formats;
 mod frozen;
 mod gate;

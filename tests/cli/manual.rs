@@ -4,34 +4,37 @@ use crate::support::repository;
 use crate::support::sandbox::Sandbox;
 use crate::support::tools::have;
 
-fn example() -> Sandbox {
+const BUILD_TIDE: &str = "mkdir -p build
+    cc -g -fPIC -shared -Iinclude tide.c -o build/libtide.so \
+        -Wl,-soname,libtide.so.2,--version-script=tide.map";
+
+fn tide() -> Sandbox {
     Sandbox::copy_of("examples/tide")
+}
+
+/// The first fenced block of the README that starts with this text, without its language.
+fn readme_block(start: &str) -> String {
+    let readme = std::fs::read_to_string(repository().join("README.md")).unwrap();
+    let block = readme.split("```").find(|block| block.starts_with(start)).unwrap();
+    let (_language, content) = block.split_once('\n').unwrap();
+    content.to_owned()
 }
 
 #[test]
 fn the_readmes_commands_print_what_it_shows() {
-    let readme = std::fs::read_to_string(repository().join("README.md")).unwrap();
-    let block = |opening: &str| {
-        readme
-            .split("```")
-            .find(|block| block.starts_with(opening))
-            .unwrap()
-            .split_once('\n')
-            .unwrap()
-            .1
-    };
-    let sandbox = example();
-    let build = "mkdir -p build; cc -g -fPIC -shared -Iinclude tide.c -Wl,-soname,libtide.so.2,--version-script=tide.map -o build/libtide.so";
-    sandbox.sh(build);
-    sandbox.sh(block("sh\nsymgate init"));
+    let sandbox = tide();
+    sandbox.sh(BUILD_TIDE);
+    sandbox.sh(&readme_block("sh\nsymgate init"));
+
+    // A member is inserted, and a function is added to a node that has shipped.
     sandbox.edit("include/tide.h", "double mean_level;", "long epoch;\n    double mean_level;");
-    sandbox.edit("tide.c", "0, {0}}", "0, 0, {0}}").edit(
-        "tide.map",
-        "tide_next_high;",
-        "tide_next_high;\n    tide_low;",
-    );
-    sandbox.sh(&format!("echo 'void tide_low(void) {{}}' >> tide.c; {build}"));
-    let (command, shown) = block("console").split_once('\n').unwrap();
+    sandbox.edit("tide.c", "0, {0}}", "0, 0, {0}}");
+    sandbox.edit("tide.map", "tide_next_high;", "tide_next_high;\n    tide_low;");
+    sandbox.sh("echo 'void tide_low(void) {}' >> tide.c");
+    sandbox.sh(BUILD_TIDE);
+
+    let session = readme_block("console");
+    let (command, shown) = session.split_once('\n').unwrap();
     assert_eq!(sandbox.run(command.trim_start_matches("$ ")).exits(1).out, shown);
 }
 
@@ -44,17 +47,21 @@ fn every_command_has_an_example_in_its_help() {
     ] {
         sandbox.sh(&format!("symgate {command} --help")).says(&format!(":\n  symgate {command} "));
     }
-    sandbox.sh("symgate generate man man; test -f man/symgate-diff.1; symgate generate completions bash").says("--used-by");
+    sandbox.sh("symgate generate man man; test -f man/symgate-diff.1");
+    sandbox.sh("symgate generate completions bash").says("--used-by");
 }
 
-/// `gate` builds the library into build/ and checks it.
-fn assert_recipe_gates(configure: &str, gate: &str) {
-    let sandbox = example();
-    sandbox
-        .sh(&format!("{configure}; symgate init build/libtide.so; {gate}"))
-        .says("verdict: unchanged");
-    let broken = sandbox.run(&format!("sleep 1; sed -i '/^void tide_close/d' tide.c; {gate}"));
-    assert_ne!(broken.says("- tide_close@@TIDE_2.0").status, 0);
+/// `first_build` builds the library into build/, and `gate` builds it again and checks it.
+fn assert_recipe_gates(first_build: &str, gate: &str) {
+    let sandbox = tide();
+    sandbox.sh(first_build);
+    sandbox.sh("symgate init build/libtide.so");
+    sandbox.sh(gate).says("verdict: unchanged");
+
+    // Some file systems keep times in whole seconds, and the edit has to look newer.
+    sandbox.sh("sleep 1; sed -i '/^void tide_close/d' tide.c");
+    let broken = sandbox.run(gate).says("- tide_close@@TIDE_2.0");
+    assert_ne!(broken.status, 0);
 }
 
 #[test]
@@ -67,10 +74,8 @@ fn the_make_recipe() {
 #[test]
 fn the_cmake_recipe() {
     if have(&["cmake", "make"]) {
-        assert_recipe_gates(
-            "cmake -B build; cmake --build build",
-            "cmake --build build --target abi-check",
-        );
+        let gate = "cmake --build build --target abi-check";
+        assert_recipe_gates("cmake -B build; cmake --build build", gate);
     }
 }
 

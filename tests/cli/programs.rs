@@ -1,9 +1,13 @@
 //! Whom a change hurts, and whether a program loads.
 
+use serde_json::json;
+
 use crate::support::sandbox::Sandbox;
 
 #[test]
 fn findings_name_the_programs_that_they_hurt() {
+    const ONLY_USED_BY: &str = "symgate diff old.so new.so --only-used --used-by";
+
     let sandbox = Sandbox::empty();
     sandbox.library("old", "struct s { int a; }; int f(struct s *p){} int g(){} int h(){}", "");
     sandbox.library("new", "struct s { long a; }; int f(struct s *p){} int h(){}", "");
@@ -11,33 +15,34 @@ fn findings_name_the_programs_that_they_hurt() {
         sandbox.write("app.c", format!("int {name}(); int main() {{ return {name}(); }}"));
         sandbox.sh(&format!("mkdir -p bin; cc app.c old.so -o bin/uses-{name}"));
     }
-    let report = sandbox.run("symgate diff old.so new.so --used-by bin --format json").json();
-    let users = |index: usize| report["findings"][index]["used_by"].to_string();
-    assert_eq!([users(0), users(1)], [r#"[{"by":"bin/uses-g"}]"#, r#"[{"by":"bin/uses-f"}]"#]);
-    sandbox
-        .run("symgate diff old.so new.so --only-used --used-by bin/uses-f")
-        .exits(1)
-        .says("(1 break;");
-    sandbox.sh("symgate diff old.so new.so --only-used --used-by bin/uses-h");
-    sandbox.run("so new new.c -Wl,-soname,libt.so.2; symgate diff old.so new.so --only-used --used-by bin/uses-h").exits(1);
+
+    let findings = sandbox.run("symgate diff old.so new.so --used-by bin --format json").findings();
+    assert_eq!(findings[0]["used_by"], json!([{"by": "bin/uses-g"}]));
+    assert_eq!(findings[1]["used_by"], json!([{"by": "bin/uses-f"}]));
+
+    sandbox.run(&format!("{ONLY_USED_BY} bin/uses-f")).exits(1).says("(1 break;");
+    sandbox.sh(&format!("{ONLY_USED_BY} bin/uses-h"));
+    // A new soname hurts every program.
+    sandbox.sh("so new new.c -Wl,-soname,libt.so.2");
+    sandbox.run(&format!("{ONLY_USED_BY} bin/uses-h")).exits(1);
 }
 
 #[test]
 fn needs_follows_dependencies_and_origin_like_the_loader() {
+    const BUILD_DEPENDENCY: &str = "cc -shared -fPIC d.c -Wl,-soname,libd.so -o lib/own/libd.so";
+
     let sandbox = Sandbox::empty();
-    sandbox
-        .write("app.c", "int f(); int main() { return f(); }")
-        .write("t.c", "int d(); int f() { return d(); }");
-    let dependency = |source: &str| {
-        sandbox
-            .write("d.c", source)
-            .sh("cc -shared -fPIC d.c -Wl,-soname,libd.so -o lib/own/libd.so")
-    };
+    sandbox.write("app.c", "int f(); int main() { return f(); }");
+    sandbox.write("t.c", "int d(); int f() { return d(); }");
+    sandbox.write("d.c", "int d() { return 0; }");
     sandbox.sh("mkdir -p lib/own");
-    dependency("int d() { return 0; }");
-    sandbox.sh("so t t.c lib/own/libd.so '-Wl,-rpath,$ORIGIN/own'; mv t.so lib/libt.so.1; cc app.c lib/libt.so.1 '-Wl,-rpath,$ORIGIN/lib' -o app");
-    sandbox.sh("./app; symgate needs app --against /").says("(it will load)");
-    dependency("int e() { return 0; }");
+    sandbox.sh(BUILD_DEPENDENCY);
+    sandbox.sh("so t t.c lib/own/libd.so '-Wl,-rpath,$ORIGIN/own'; mv t.so lib/libt.so.1");
+    sandbox.sh("cc app.c lib/libt.so.1 '-Wl,-rpath,$ORIGIN/lib' -o app");
+    sandbox.sh("./app");
+    sandbox.sh("symgate needs app --against /").says("(it will load)");
+
+    sandbox.write("d.c", "int e() { return 0; }").sh(BUILD_DEPENDENCY);
     sandbox.run("./app").exits(127);
     sandbox.run("symgate needs app --against /").exits(1).says("d is needed by libt.so.1");
 }
@@ -45,24 +50,15 @@ fn needs_follows_dependencies_and_origin_like_the_loader() {
 #[test]
 fn needs_takes_baselines_and_listings() {
     let sandbox = Sandbox::empty();
-    sandbox.library("old", "int f(){}", "V1 { f; };").library(
-        "new",
-        "int f(){} int g(){}",
-        "V1 { f; g; };",
-    );
-    sandbox
-        .write("app.c", "int f(), g(); int main() { return f() + g(); }")
-        .sh("cc app.c new.so -o app");
+    sandbox.library("old", "int f(){}", "V1 { f; };");
+    sandbox.library("new", "int f(){} int g(){}", "V1 { f; g; };");
+    sandbox.write("app.c", "int f(), g(); int main() { return f() + g(); }");
+    sandbox.sh("cc app.c new.so -o app");
     for format in ["yaml", "debian", "list"] {
-        sandbox.sh(&format!(
-            "symgate dump new.so --format {format} -o in; symgate needs app --against in"
-        ));
-        sandbox
-            .run(&format!(
-                "symgate dump old.so --format {format} -o in; symgate needs app --against in"
-            ))
-            .exits(1)
-            .says("g@V1");
+        sandbox.sh(&format!("symgate dump new.so --format {format} -o in"));
+        sandbox.sh("symgate needs app --against in");
+        sandbox.sh(&format!("symgate dump old.so --format {format} -o in"));
+        sandbox.run("symgate needs app --against in").exits(1).says("g@V1");
     }
 }
 
@@ -70,11 +66,11 @@ fn needs_takes_baselines_and_listings() {
 fn drop_in_shows_what_each_node_provides() {
     let sandbox = Sandbox::empty();
     sandbox.library("a", "int f(){} int g(){} int h(){}", "V1 { f; g; }; V2 { h; };");
+    sandbox.library("b", "int f(){} int z(){}", "V1 { f; z; };");
+    sandbox.sh("so b b.c -Wl,-soname,libother.so");
     sandbox
-        .library("b", "int f(){} int z(){}", "V1 { f; z; };")
-        .sh("so b b.c -Wl,-soname,libother.so");
-    let report = sandbox.run("symgate diff --drop-in a.so b.so").exits(1);
-    report
+        .run("symgate diff --drop-in a.so b.so")
+        .exits(1)
         .says("provided: 1 of 3 exports")
         .says("50%")
         .says("the node is missing")
@@ -85,7 +81,8 @@ fn drop_in_shows_what_each_node_provides() {
 #[test]
 fn a_program_uses_what_its_imports_bind_to() {
     let sandbox = Sandbox::empty();
-    sandbox.library("old", "int a(){} int b(){} int puts(){}", "").library("new", "int z(){}", "");
+    sandbox.library("old", "int a(){} int b(){} int puts(){}", "");
+    sandbox.write("new.c", "int z(){}").sh("so new new.c -Wl,-soname,libt.so.2");
     for (name, call, flags) in [
         ("first", "a() + b()", "old.so"),
         ("second", "b()", "old.so"),
@@ -98,7 +95,7 @@ fn a_program_uses_what_its_imports_bind_to() {
         sandbox.sh(&format!("mkdir -p bin; cc -w app.c {flags} -o bin/{name}"));
     }
     sandbox
-        .run("so new new.c -Wl,-soname,libt.so.2; symgate diff old.so new.so --used-by bin")
+        .run("symgate diff old.so new.so --used-by bin")
         .says("libt.so.2\n      used by bin/first, bin/linked, bin/plugin, bin/second, bin/third\n")
         .says("bin/second, bin/third\n  - a  (old.h:1)\n      used by bin/first, bin/plugin\n")
         .says("(3)\n  - b")

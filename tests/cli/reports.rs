@@ -1,139 +1,131 @@
 //! Every report format, and what each does with hostile text.
 
-use crate::support::repository;
-use crate::support::sandbox::Sandbox;
+use crate::fixtures::assert_snapshot;
+use crate::support::sandbox::{Outcome, Sandbox};
 use crate::support::tools::have;
 
+/// Markup of HTML, Markdown, GitHub's workflow commands and terminals.
 const HOSTILE: &str = "<script>document.title=1</script>|```\n::error::x\u{1b}[31m";
 
-pub fn assert_snapshot(name: &str, text: &str) {
-    let mut settings = insta::Settings::clone_current();
-    settings.set_snapshot_path(repository().join("snapshots"));
-    settings.set_prepend_module_to_snapshot(false);
-    settings.set_omit_expression(true);
-    settings.bind(|| insta::assert_snapshot!(name, text));
+/// A project whose check fails with many kinds of finding.
+fn project() -> Sandbox {
+    Sandbox::copy_of("tests/fixtures/report")
 }
 
-fn sandbox() -> Sandbox {
-    Sandbox::copy_of("tests/fixtures/report")
+/// A project with hostile text in a soname, a symbol and a waiver's reason.
+fn hostile_project() -> Sandbox {
+    let text = serde_json::to_string(HOSTILE).unwrap();
+    let old = format!("format: 1\nlibrary: {text}\nsymbols: {{{text}: function, f: function}}");
+    let new = format!("format: 1\nlibrary: {text}\nsymbols: {{}}");
+    let config = format!(
+        "libraries: {{t: {{path: new.yaml, baseline: old.yaml}}}}\n\
+         waivers: [{{rule: symbol-removed, subject: f, reason: {text}}}]"
+    );
+    let sandbox = Sandbox::empty();
+    sandbox.write("old.yaml", old).write("new.yaml", new).write("symgate.yaml", config);
+    sandbox
 }
 
 #[test]
 fn each_format_has_a_snapshot() {
-    let sandbox = sandbox();
+    let sandbox = project();
     for format in ["text", "json", "diff", "markdown", "github", "sarif", "junit", "html"] {
         let report = sandbox.run(&format!("symgate check --format {format}")).exits(1).out;
-        // The page's style and script are the same in every report.
-        let varying = report.lines().filter(|line| {
-            format != "html" || line.contains("symgate: ") || line.contains("id=\"data\"")
-        });
-        let text =
-            varying.collect::<Vec<_>>().join("\n").replace(env!("CARGO_PKG_VERSION"), "VERSION");
+        let mut lines: Vec<&str> = report.lines().collect();
+        if format == "html" {
+            // The page's style and script are the same in every report.
+            lines.retain(|line| line.contains("symgate: ") || line.contains("id=\"data\""));
+        }
+        let text = lines.join("\n").replace(env!("CARGO_PKG_VERSION"), "VERSION");
         assert_snapshot(&format!("report_{format}"), &text);
     }
-    assert_snapshot(
-        "release_notes",
-        &sandbox.sh("symgate accept --reason 'the 3.0 cleanup'; symgate release 3").out,
-    );
+    let notes = sandbox.sh("symgate accept --reason 'the 3.0 cleanup'; symgate release 3").out;
+    assert_snapshot("release_notes", &notes);
     assert_snapshot("help", &sandbox.sh("symgate --help").out);
     assert_snapshot("explain", &sandbox.sh("symgate explain added-to-released-node").out);
 }
 
 #[test]
 fn one_run_writes_several_reports() {
-    let sandbox = sandbox();
-    let run = "GITHUB_STEP_SUMMARY=summary.md symgate check --format github --report json=a.json --report markdown=a.md";
-    sandbox.run(run).exits(1).says("::error file=old.yaml,line=");
+    let sandbox = project();
+    let check = "GITHUB_STEP_SUMMARY=summary.md \
+        symgate check --format github --report json=a.json --report markdown=a.md";
+    sandbox.run(check).exits(1).says("::error file=old.yaml,line=");
     assert_eq!(sandbox.read("summary.md"), sandbox.read("a.md"));
     assert!(sandbox.read("a.json").contains("\"verdict\": \"breaking\""));
 }
 
 #[test]
 fn colour_is_for_terminals() {
-    if have(&["script"]) {
-        let sandbox = sandbox();
-        sandbox.run("symgate check").lacks("\u{1b}");
-        sandbox
-            .run("env -u NO_COLOR TERM=xterm script -qc 'symgate check' /dev/null")
-            .says("\u{1b}[31m");
-        sandbox
-            .run("NO_COLOR=1 TERM=xterm script -qc 'symgate check' /dev/null")
-            .says("verdict")
-            .lacks("\u{1b}");
+    const IN_TERMINAL: &str = "TERM=xterm script -qc 'symgate check' /dev/null";
+
+    if !have(&["script"]) {
+        return;
     }
+    let sandbox = project();
+    sandbox.run("symgate check").lacks("\u{1b}");
+    sandbox.run(&format!("env -u NO_COLOR {IN_TERMINAL}")).says("\u{1b}[31m");
+    sandbox.run(&format!("NO_COLOR=1 {IN_TERMINAL}")).says("verdict").lacks("\u{1b}");
 }
 
-fn hostile() -> Sandbox {
-    let sandbox = Sandbox::empty();
-    let quoted = serde_json::to_string(HOSTILE).unwrap();
-    sandbox.write(
-        "old.yaml",
-        format!("format: 1\nlibrary: {quoted}\nsymbols: {{{quoted}: function, f: function}}"),
-    );
-    sandbox.write("new.yaml", format!("format: 1\nlibrary: {quoted}\nsymbols: {{}}"));
-    let waiver = format!("{{rule: symbol-removed, subject: f, reason: {quoted}}}");
-    sandbox.write(
-        "symgate.yaml",
-        format!("libraries: {{t: {{path: new.yaml, baseline: old.yaml}}}}\nwaivers: [{waiver}]"),
-    );
-    sandbox
+/// A report that has neither the hostile text's colour code nor its workflow command.
+#[track_caller]
+fn harmless_report(sandbox: &Sandbox, format: &str) -> Outcome {
+    let report = sandbox.run(&format!("symgate check --format {format}")).exits(1);
+    report.lacks("\u{1b}").lacks("\n::error::x")
 }
 
 #[test]
 fn users_text_stays_text() {
-    let sandbox = hostile();
-    let report = |format: &str| {
-        sandbox
-            .run(&format!("symgate check --format {format}"))
-            .exits(1)
-            .lacks("\u{1b}")
-            .lacks("\n::error::x")
-    };
+    let sandbox = hostile_project();
     for format in ["text", "diff", "github", "sarif"] {
-        report(format);
+        harmless_report(&sandbox, format);
     }
-    assert_eq!(report("json").json()["findings"][0]["subject"], HOSTILE);
-    report("html").lacks("<script>document");
-    assert!(
-        roxmltree::Document::parse(&report("junit").out)
-            .unwrap()
-            .descendants()
-            .all(|n| !n.has_tag_name("script"))
-    );
-    let markdown = report("markdown").says("````diff").out;
-    assert!(
-        markdown.split("````").step_by(2).all(|prose| !prose.contains("<script>")),
-        "{markdown}"
-    );
+    assert_eq!(harmless_report(&sandbox, "json").findings()[0]["subject"], HOSTILE);
+    harmless_report(&sandbox, "html").lacks("<script>document");
+
+    let junit = harmless_report(&sandbox, "junit").out;
+    let document = roxmltree::Document::parse(&junit).unwrap();
+    assert!(document.descendants().all(|node| !node.has_tag_name("script")));
+
+    let markdown = harmless_report(&sandbox, "markdown").says("````diff").out;
+    for outside_fences in markdown.split("````").step_by(2) {
+        assert!(!outside_fences.contains("<script>"), "{markdown}");
+    }
 }
 
 #[test]
 fn markdown_fits_a_comment() {
+    const GITHUB_COMMENT_LIMIT: usize = 65_536;
+
+    let mut symbols = String::new();
+    for library in 0..50 {
+        symbols += &format!("lib{library}.so.1 p\n");
+        for function in 0..60 {
+            symbols += &format!(" f{function}_{}@Base 1\n", "x".repeat(300));
+        }
+    }
     let sandbox = Sandbox::empty();
-    let library = |n: usize| {
-        format!("lib{n}.so.1 p\n")
-            + &(0..60).map(|s| format!(" f{s}_{}@Base 1\n", "x".repeat(300))).collect::<String>()
-    };
-    sandbox.write("old", (0..50).map(library).collect::<String>());
-    let markdown = sandbox
-        .run("sed s/_x/_y/ old > new; symgate diff old new --format markdown")
-        .exits(1)
-        .says("left out here")
-        .out;
-    assert!(markdown.starts_with("## symgate: breaking") && markdown.len() < 65_536);
+    sandbox.write("old", &symbols).write("new", symbols.replace("_x", "_y"));
+
+    let report = sandbox.run("symgate diff old new --format markdown");
+    let markdown = report.exits(1).says("left out here").out;
+    assert!(markdown.starts_with("## symgate: breaking"));
+    assert!(markdown.len() < GITHUB_COMMENT_LIMIT);
     assert_eq!(markdown.matches("<details>").count(), markdown.matches("</details>").count());
 }
 
 /// The page as a browser has it, after running `script` in it.
-fn in_browser(sandbox: &Sandbox, command: &str, script: &str) -> String {
-    let page = sandbox.run(&format!("{command} --format html")).out;
-    let probe =
+fn in_browser(page: &str, script: &str) -> Outcome {
+    // Without its data, the page holds only what it shows.
+    let ending =
         format!("<script>{script}; document.getElementById('data').remove()</script></body>");
-    sandbox.write("report.html", page.replace("</body>", &probe));
+    let sandbox = Sandbox::empty();
+    sandbox.write("report.html", page.replace("</body>", &ending));
     // Chromium refuses to start as root with its sandbox on.
-    let browser = "chromium --headless --disable-gpu --disable-background-networking --disable-component-update --no-first-run \
-        --user-data-dir=profile $([ $(id -u) = 0 ] && echo --no-sandbox) --dump-dom file://$PWD/report.html";
-    sandbox.sh(browser).out
+    sandbox.sh("chromium --headless --disable-gpu --no-first-run --user-data-dir=profile \
+        --disable-background-networking --disable-component-update \
+        $([ $(id -u) = 0 ] && echo --no-sandbox) --dump-dom file://$PWD/report.html")
 }
 
 #[test]
@@ -141,43 +133,46 @@ fn the_html_report_works_in_a_browser() {
     if !have(&["chromium"]) {
         return;
     }
-    let page = in_browser(&sandbox(), "symgate check", "");
-    assert!(
-        page.contains("class=\"part moved\"") && page.contains("class=\"node added\""),
-        "{page}"
-    );
-    let page = in_browser(&hostile(), "symgate check", "");
-    assert!(
-        page.contains("<title>symgate: breaking") && page.contains("&lt;script&gt;document"),
-        "{page}"
-    );
+    let page = project().run("symgate check --format html").out;
+    in_browser(&page, "").says("class=\"part moved\"").says("class=\"node added\"");
 
+    let page = hostile_project().run("symgate check --format html").out;
+    in_browser(&page, "").says("<title>symgate: breaking").says("&lt;script&gt;document");
+}
+
+#[test]
+fn a_long_html_report_shows_a_part_and_searches_all() {
+    const SEARCH: &str = "const box = document.getElementById('search');
+        box.value = 'name_4999';
+        box.dispatchEvent(new Event('input', {bubbles: true}))";
+
+    if !have(&["chromium"]) {
+        return;
+    }
     let sandbox = Sandbox::empty();
-    sandbox
-        .write("old", (0..=50_000).map(|n| format!("name_{n}\n")).collect::<String>())
-        .write("new", "name_0\n");
-    let page = in_browser(&sandbox, "symgate diff old new", "");
-    assert!(page.contains("50000 of 50000 findings") && page.matches("<details").count() == 200);
-    let search = "const box = document.getElementById('search'); box.value = 'name_4999'; box.dispatchEvent(new Event('input', {bubbles: true}))";
-    assert!(in_browser(&sandbox, "symgate diff old new", search).contains("11 of 50000 findings"));
+    sandbox.sh("seq -f name_%g 0 50000 > old; echo name_0 > new");
+    let page = sandbox.run("symgate diff old new --format html").out;
+
+    let shown = in_browser(&page, "").says("50000 of 50000 findings").out;
+    assert_eq!(shown.matches("<details").count(), 200);
+    in_browser(&page, SEARCH).says("11 of 50000 findings");
+}
+
+fn validate(sandbox: &Sandbox, schema: &str, file: &str) -> Outcome {
+    sandbox.run(&format!("check-jsonschema --schemafile $REPO/docs/schemas/{schema}.json {file}"))
 }
 
 #[test]
 fn reports_and_files_follow_their_schemas() {
-    if have(&["check-jsonschema"]) {
-        let sandbox = sandbox();
-        sandbox.run("symgate check --report json=report.json").exits(1);
-        sandbox.sh("cp $REPO/tests/fixtures/format-1/symgate.yaml config.yaml");
-        let validate = |schema: &str, file: &str| {
-            sandbox.run(&format!(
-                "check-jsonschema --schemafile $REPO/docs/schemas/{schema}.json {file}"
-            ))
-        };
-        for (schema, file) in
-            [("report", "report.json"), ("baseline", "old.yaml"), ("config", "config.yaml")]
-        {
-            validate(schema, file).exits(0);
-        }
-        validate("baseline", "config.yaml").exits(1);
+    if !have(&["check-jsonschema"]) {
+        return;
     }
+    let sandbox = project();
+    sandbox.run("symgate check --report json=report.json").exits(1);
+    sandbox.sh("cp $REPO/tests/fixtures/format-1/symgate.yaml config.yaml");
+
+    validate(&sandbox, "report", "report.json").exits(0);
+    validate(&sandbox, "baseline", "old.yaml").exits(0);
+    validate(&sandbox, "config", "config.yaml").exits(0);
+    validate(&sandbox, "baseline", "config.yaml").exits(1);
 }

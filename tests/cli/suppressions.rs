@@ -2,58 +2,71 @@
 
 use crate::support::sandbox::Sandbox;
 
-/// The first letters of the breaks that are left under a suppression file.
-fn left(sandbox: &Sandbox, sections: &str) -> String {
-    sandbox.write("x.abignore", sections);
-    let report =
-        sandbox.run("symgate diff old.so new.so --suppressions x.abignore --format json").json();
-    let failing = report["findings"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .filter(|f| f["level"] == "breaking" || f["level"] == "violation");
-    failing.map(|finding| &finding["subject"].as_str().unwrap()[..1]).collect()
+/// The subjects of the findings that fail the gate under a suppression file, in order.
+fn failing_under(sandbox: &Sandbox, suppressions: &str) -> Vec<String> {
+    sandbox.write("x.abignore", suppressions);
+    let report = sandbox.run("symgate diff old.so new.so --suppressions x.abignore --format json");
+    let mut subjects = Vec::new();
+    for finding in report.findings() {
+        if finding["level"] == "breaking" || finding["level"] == "violation" {
+            subjects.push(finding["subject"].as_str().unwrap().to_owned());
+        }
+    }
+    subjects
+}
+
+/// Asserts that a suppression file excuses these of the `breaks`, and leaves the others.
+#[track_caller]
+fn assert_excuses(sandbox: &Sandbox, breaks: &[&str], suppressions: &str, excused: &[&str]) {
+    let mut expected = breaks.to_vec();
+    expected.retain(|subject| !excused.contains(subject));
+    assert_eq!(failing_under(sandbox, suppressions), expected, "{suppressions}");
 }
 
 #[test]
 fn each_key_narrows_its_section() {
+    const BREAKS: &[&str] = &["count@@V2", "gone_1@@V2", "struct s", "enum e"];
+
     let sandbox = Sandbox::empty();
-    let build = |side, types: &str, more: &str| {
-        let source = format!("{types} void f(struct s *p, enum e x) {{}} {more}");
-        sandbox.library(side, &source, "V1 { f; }; V2 { *; };");
-    };
-    build("old", "struct s { int a, b; }; enum e { A, B };", "int gone_1(){} int count;");
-    build("new", "struct s { int a, n, b; }; enum e { A, N, B };", "");
-    for (sections, expected) in [
-        ("[suppress_function]\n name_regexp = ^gone_ ; a comment", "cse"),
-        ("[suppress_function]\n name = count", "cgse"),
-        ("[suppress_variable]\n symbol_version = V2", "gse"),
-        ("[suppress_variable]\n name = count\n change_kind = added-variable", "cgse"),
-        ("[suppress_variable]\n name = count\n change_kind = deleted-variable", "gse"),
-        ("[suppress_type]\n type_kind = enum\n changed_enumerators = B", "cgs"),
-        ("[suppress_type]\n type_kind = enum\n changed_enumerators = A", "cgse"),
-        ("[suppress_type]\n name = s\n has_data_member_inserted_at = end", "cgse"),
+    let old = "struct s { int a, b; }; enum e { A, B }; void f(struct s *p, enum e x) {}
+        int gone_1(){} int count;";
+    let new = "struct s { int a, n, b; }; enum e { A, N, B }; void f(struct s *p, enum e x) {}";
+    let script = "V1 { f; }; V2 { *; };";
+    sandbox.library("old", old, script).library("new", new, script);
+
+    let cases: &[(&str, &[&str])] = &[
+        ("[suppress_function]\n name_regexp = ^gone_ ; a comment", &["gone_1@@V2"]),
+        ("[suppress_function]\n name = count", &[]),
+        ("[suppress_variable]\n symbol_version = V2", &["count@@V2"]),
+        ("[suppress_variable]\n name = count\n change_kind = added-variable", &[]),
+        ("[suppress_variable]\n name = count\n change_kind = deleted-variable", &["count@@V2"]),
+        ("[suppress_type]\n type_kind = enum\n changed_enumerators = B", &["enum e"]),
+        ("[suppress_type]\n type_kind = enum\n changed_enumerators = A", &[]),
+        ("[suppress_type]\n name = s\n has_data_member_inserted_at = end", &[]),
         (
             "[suppress_type]\n name = s\n has_data_member_inserted_between = {offset_after(a), end}",
-            "cge",
+            &["struct s"],
         ),
-        ("[suppress_type]\n name = s\n has_data_member_inserted_between = {0, 8}", "cgse"),
-        ("[suppress_type]\n name_not_regexp = ^s$", "cgs"),
-        ("[suppress_type]\n name = s\n soname_regexp = ^libu", "cgse"),
-        ("[suppress_type]\n name = s\n soname_regexp = ^libt", "cge"),
-        ("[suppress_type]\n type_kind = class", "cge"),
-        ("[suppress_type]\n type_kind = union", "cgse"),
-        ("[suppress_type]\n name = e\n type_kind = typedef", "cgs"),
-        ("# why\n\n[suppress_type]\n name_regexp = ^(x|\\\n s)$", "cge"),
+        ("[suppress_type]\n name = s\n has_data_member_inserted_between = {0, 8}", &[]),
+        ("[suppress_type]\n name_not_regexp = ^s$", &["enum e"]),
+        ("[suppress_type]\n name = s\n soname_regexp = ^libu", &[]),
+        ("[suppress_type]\n name = s\n soname_regexp = ^libt", &["struct s"]),
+        ("[suppress_type]\n type_kind = class", &["struct s"]),
+        ("[suppress_type]\n type_kind = union", &[]),
+        ("[suppress_type]\n name = e\n type_kind = typedef", &["enum e"]),
+        ("# why\n\n[suppress_type]\n name_regexp = ^(x|\\\n s)$", &["struct s"]),
         (
             "[suppress_type]\n name = s\n has_data_members_inserted_between = {{0, 8}, {32\n, 64}}",
-            "cge",
+            &["struct s"],
         ),
-        ("[suppress_file]\n file_name_regexp = ^new", ""),
-        ("[suppress_type]\n name = s\n accessed_through = pointer", "cgse"),
-    ] {
-        assert_eq!(left(&sandbox, sections), expected, "{sections}");
+        ("[suppress_file]\n file_name_regexp = ^new", BREAKS),
+    ];
+    for (suppressions, excused) in cases {
+        assert_excuses(&sandbox, BREAKS, suppressions, excused);
     }
+
+    let unsupported = "[suppress_type]\n name = s\n accessed_through = pointer";
+    assert_excuses(&sandbox, BREAKS, unsupported, &[]);
     sandbox
         .run("symgate diff old.so new.so --suppressions x.abignore")
         .says("x.abignore:3: the key `accessed_through`");
@@ -61,6 +74,8 @@ fn each_key_narrows_its_section() {
 
 #[test]
 fn kinds_of_change_and_nodes() {
+    const BREAKS: &[&str] = &["Node", "gone@@V1", "moved@@V1", "typed@@V1", "added@@V1"];
+
     let sandbox = Sandbox::empty();
     sandbox.library(
         "old",
@@ -72,38 +87,48 @@ fn kinds_of_change_and_nodes() {
         "int moved(){} int typed(float n){} int added(){}",
         "V1 { typed; added; }; V2 { moved; };",
     );
-    for (keys, expected) in [
-        ("name = none", "Ngmta"),
-        ("change_kind = all", ""),
-        ("change_kind = added-function", "Ngmt"),
-        ("change_kind = deleted-function", "ta"),
-        ("change_kind = function-subtype-change", "Ngma"),
-        ("symbol_name = gone", "Nmta"),
-        ("symbol_version = Node", "gmta"),
-        ("name_not_regexp = ^typed", "Nt"),
-    ] {
-        assert_eq!(left(&sandbox, &format!("[suppress_function]\n{keys}")), expected, "{keys}");
+    let cases: &[(&str, &[&str])] = &[
+        ("name = none", &[]),
+        ("change_kind = all", BREAKS),
+        ("change_kind = added-function", &["added@@V1"]),
+        ("change_kind = deleted-function", &["Node", "gone@@V1", "moved@@V1"]),
+        ("change_kind = function-subtype-change", &["typed@@V1"]),
+        ("symbol_name = gone", &["gone@@V1"]),
+        ("symbol_version = Node", &["Node"]),
+        ("name_not_regexp = ^typed", &["gone@@V1", "moved@@V1", "added@@V1"]),
+    ];
+    for (key, excused) in cases {
+        assert_excuses(&sandbox, BREAKS, &format!("[suppress_function]\n{key}"), excused);
     }
 }
 
 #[test]
 fn an_insertion_excuses_only_the_moves_that_it_causes() {
+    const AT_END: &str = "[suppress_type]\nhas_data_member_inserted_at = end";
+    const ANYWHERE: &str = "[suppress_type]\nhas_data_member_inserted_between = {0, end}";
+
     let sandbox = Sandbox::empty();
-    let build = |side, members: &str| sandbox.struct_library(side, members);
-    build("old", "int a, b, reserved;");
-    let anywhere = "has_data_member_inserted_between = {0, end}";
-    for (members, keys, expected) in [
-        ("int a, b, reserved, n;", "has_data_member_inserted_at = end", ""),
-        ("int a, b, n, more;", anywhere, ""),
-        ("int a, n, b, reserved;", anywhere, ""),
-        ("unsigned a; int n, b, reserved;", anywhere, ""),
-        ("float a; int n, b, reserved;", anywhere, "s"),
-        ("float x; int n, b, reserved;", anywhere, "s"),
-        ("unsigned x; int n, b, reserved;", anywhere, ""),
-        ("int b, a, reserved, n;", anywhere, "s"),
-        ("int a; short n, more; int reserved;", anywhere, "s"),
+    sandbox.struct_library("old", "int a, b, reserved;");
+
+    sandbox.struct_library("new", "int a, b, reserved, n;");
+    assert!(failing_under(&sandbox, AT_END).is_empty());
+
+    for excused in [
+        "int a, b, n, more;",
+        "int a, n, b, reserved;",
+        "unsigned a; int n, b, reserved;",
+        "unsigned x; int n, b, reserved;",
     ] {
-        build("new", members);
-        assert_eq!(left(&sandbox, &format!("[suppress_type]\n{keys}")), expected, "{members}");
+        sandbox.struct_library("new", excused);
+        assert!(failing_under(&sandbox, ANYWHERE).is_empty(), "{excused}");
+    }
+    for breaking in [
+        "float a; int n, b, reserved;",
+        "float x; int n, b, reserved;",
+        "int b, a, reserved, n;",
+        "int a; short n, more; int reserved;",
+    ] {
+        sandbox.struct_library("new", breaking);
+        assert_eq!(failing_under(&sandbox, ANYWHERE), ["struct s"], "{breaking}");
     }
 }
