@@ -123,8 +123,8 @@ impl InputReader {
                 .map_err(|e| e.in_file(&label))?;
             let unpacked = Arc::new(unpacked);
             let place =
-                |path: &PathBuf| Place { package: Some(unpacked.clone()), path: path.clone() };
-            return self.collection(label, unpacked.files.keys().map(place).collect());
+                |path: &Path| Place { package: Some(unpacked.clone()), path: path.to_owned() };
+            return self.collection(label, unpacked.paths().map(place).collect());
         }
         let libraries =
             self.read(bytes, &label, place.as_ref(), self.detail).map_err(|e| e.in_file(&label))?;

@@ -31,7 +31,7 @@ impl Place {
 
     pub fn read(&self) -> Option<Blob> {
         match &self.package {
-            Some(package) => package.open(&self.path).map(|(_, bytes)| bytes),
+            Some(package) => package.open(&self.path).map(|file| file.bytes),
             None => files::read_regular(&self.path),
         }
     }
@@ -43,7 +43,7 @@ impl Place {
     /// The same file with links resolved.
     pub fn resolved(&self) -> Self {
         let path = match &self.package {
-            Some(package) => package.open(&self.path).map(|(path, _)| path),
+            Some(package) => package.open(&self.path).map(|file| file.path),
             None => self.path.canonicalize().ok(),
         };
         self.at(path.unwrap_or_else(|| self.path.clone()))
@@ -62,7 +62,8 @@ impl Place {
         match &self.package {
             Some(package) => {
                 let all = package.find_all(tail).into_iter();
-                all.map(|(path, bytes)| Found { path: path.display().to_string(), bytes }).collect()
+                all.map(|file| Found { path: file.path.display().to_string(), bytes: file.bytes })
+                    .collect()
             }
             None => {
                 let roots = [self.clone(), self.join(relative(SYSTEM_DEBUG_ROOT))];
