@@ -1,63 +1,92 @@
-//! lcov's trace files, and the function tables of its HTML report as a browser copies them.
+//! lcov's tracefiles, and the function tables of its HTML report as a browser copies them.
 
-use super::{Row, Rows, unreadable};
+use super::row::{Row, Table, unreadable};
+use crate::error::Result;
 use crate::model::Unit;
 use crate::read::text_cleanup::Line;
 
-pub(super) fn tracefile(lines: &[Line]) -> Rows {
-    lines.iter().find(|line| line.text.starts_with("SF:"))?;
-    let read = |line: &Line| {
-        let (record, fields) = line.text.split_once(':')?;
-        let counted = match record {
-            "FNDA" => Some(fields),
+/// The functions of a tracefile, as geninfo(1) describes it, or `None` if the text is none.
+pub fn read_tracefile(lines: &[Line]) -> Result<Option<Table>> {
+    if !lines.iter().any(|line| line.text.starts_with("SF:")) {
+        return Ok(None);
+    }
+    let mut rows = Vec::new();
+    for line in lines {
+        let row = match line.text.split_once(':') {
+            Some(("FNDA", fields)) => parse_count_and_name(fields),
             // Since lcov 2.2, an index comes first.
-            "FNA" => fields.split_once(',').map(|(_, rest)| rest),
-            _ => return None,
+            Some(("FNA", fields)) => {
+                fields.split_once(',').and_then(|(_index, rest)| parse_count_and_name(rest))
+            }
+            _ => continue,
         };
-        let row =
-            counted.and_then(|text| text.split_once(',')).and_then(|(hits, name)| row(name, hits));
-        Some(row.ok_or_else(|| unreadable(line, "expected a count and a name")))
-    };
-    Some(lines.iter().filter_map(read).collect::<Result<_, _>>().map(|rows| (rows, Unit::Calls)))
+        rows.push(row.ok_or_else(|| unreadable(line, "expected a count and a name"))?);
+    }
+    Ok(Some(Table { rows, unit: Unit::Calls }))
 }
 
-pub(super) fn function_table(lines: &[Line]) -> Rows {
-    let has = |line: &Line, words: &str| line.text.to_lowercase().contains(words);
-    let heading = lines.iter().take(200).position(|line| has(line, "function name"))?;
-    let start =
-        heading + lines[heading..].iter().take(3).position(|line| has(line, "hit count"))?;
+fn parse_count_and_name(fields: &str) -> Option<Row> {
+    let (count, name) = fields.split_once(',')?;
+    counted_row(name, count)
+}
+
+/// The rows under "Function Name" and "Hit count", or `None` if the text has no such table.
+pub fn read_function_table(lines: &[Line]) -> Result<Option<Table>> {
+    let Some(body) = after_table_heading(lines) else { return Ok(None) };
     let mut rows = Vec::new();
-    // A name whose count is on the next line.
-    let mut waiting: Option<(&Line, &str)> = None;
-    let mut skipped = None;
-    for line in &lines[start + 1..] {
-        let text = line.text.trim_matches(['|', ' ', '\t']);
-        if text.trim_matches(['-', '|', ':', ' ']).is_empty() {
+    // A name whose count may be on the next line.
+    let mut pending: Option<&Line> = None;
+    let mut first_skipped: Option<&Line> = None;
+    for line in body {
+        let text = without_borders(line);
+        let is_rule = text.trim_matches(['-', '|', ':', ' ']).is_empty();
+        if is_rule {
             continue;
         }
-        let on_one_line = || {
-            let (name, hits) =
-                text.rsplit_once(['\t', '|', ';']).or_else(|| text.rsplit_once([' ', ',']))?;
-            row(name, hits)
+        let over_two_lines = pending.and_then(|name| counted_row(without_borders(name), text));
+        let Some(row) = over_two_lines.or_else(|| parse_name_and_count(text)) else {
+            first_skipped = first_skipped.or(pending);
+            pending = Some(line);
+            continue;
         };
-        let previous = waiting.take();
-        match previous.and_then(|(_, name)| row(name, text)).or_else(on_one_line) {
-            // Page text may follow the table, but nothing may interrupt it.
-            Some(_) if skipped.is_some() => {
-                return skipped.map(|line| Err(unreadable(line, "it has no count")));
-            }
-            Some(row) => rows.push(row),
-            None => {
-                skipped = skipped.or(previous.map(|(line, _)| line));
-                waiting = Some((line, text));
-            }
+        // Page text may follow the table, but nothing may interrupt it.
+        if let Some(skipped) = first_skipped {
+            return Err(unreadable(skipped, "it has no count"));
         }
+        rows.push(row);
+        pending = None;
     }
-    Some(Ok((rows, Unit::Calls)))
+    Ok(Some(Table { rows, unit: Unit::Calls }))
 }
 
-fn row(name: &str, hits: &str) -> Option<Row> {
-    let weight = hits.trim_matches([' ', '"']).replace([',', ' '], "").parse::<u64>().ok()? as f64;
+/// A browser may copy the cells of the heading on separate lines.
+fn after_table_heading<'a>(lines: &'a [Line<'a>]) -> Option<&'a [Line<'a>]> {
+    let start = lines.iter().take(200).position(|line| mentions(line, "function name"))?;
+    let from_heading = &lines[start..];
+    let end = from_heading.iter().take(3).position(|line| mentions(line, "hit count"))?;
+    Some(&from_heading[end + 1..])
+}
+
+fn mentions(line: &Line, lowercase_words: &str) -> bool {
+    line.text.to_lowercase().contains(lowercase_words)
+}
+
+fn without_borders<'a>(line: &Line<'a>) -> &'a str {
+    line.text.trim_matches(['|', ' ', '\t'])
+}
+
+fn parse_name_and_count(text: &str) -> Option<Row> {
+    // A demangled name has blanks and commas, so any other separator goes first.
+    let (name, count) =
+        text.rsplit_once(['\t', '|', ';']).or_else(|| text.rsplit_once([' ', ',']))?;
+    counted_row(name, count)
+}
+
+fn counted_row(name: &str, count: &str) -> Option<Row> {
+    let calls: u64 = count.trim_matches([' ', '"']).replace([',', ' '], "").parse().ok()?;
     let name = name.trim_matches([' ', '"', '\t']);
-    (!name.is_empty()).then(|| Row { module: None, name: name.to_owned(), weight })
+    if name.is_empty() {
+        return None;
+    }
+    Some(Row { module: None, name: name.to_owned(), weight: calls as f64 })
 }

@@ -1,126 +1,134 @@
 //! Profiles and coverage reports: which functions ran, and how much.
 
+mod gprof;
 mod lcov;
-mod sampled;
+mod perf;
+mod row;
 mod spreadsheet;
 
 use rustc_hash::FxHashMap;
 
 use super::text_cleanup::{self, Line};
 use crate::error::{Error, Result};
-use crate::model::{Profile, Sample, Unit};
+use crate::model::{Profile, Sample};
 use crate::names::file_name;
-use crate::text::shortened;
+use row::{Row, Table};
 
-/// One row of a profile, which may or may not be a function.
-struct Row {
-    module: Option<String>,
-    name: String,
-    weight: f64,
-}
+/// Reads the table of one format. `Ok(None)` says that the text is of another.
+type TableReader = fn(&[Line]) -> Result<Option<Table>>;
 
-type Rows = Option<Result<(Vec<Row>, Unit)>>;
+/// In the order in which they are tried.
+const READERS: [TableReader; 5] =
+    [perf::read, gprof::read, lcov::read_tracefile, lcov::read_function_table, spreadsheet::read];
 
-pub fn is_profile(text: &str) -> bool {
-    rows(text).is_some()
-}
-
+/// Reads a profile or a coverage report of any known format.
 pub fn read(text: &str) -> Result<Profile> {
-    let (rows, unit) = rows(text).unwrap_or_else(|| {
-        Err(Error::new("this is not a profile or coverage report of a known format")
-            .help("symgate reads perf report --stdio, gprof, VTune CSV, MAQAO tables and lcov"))
-    })?;
-    let (mut defined, mut imported) = (Vec::new(), Vec::new());
-    for Row { module, name, weight } in rows {
-        let module = module.filter(|m| !m.is_empty()).map(|path| file_name(&path).to_owned());
-        if let Some(name) = import(&name) {
-            imported.push(Sample { module: None, name: name.to_owned(), node: None, weight });
-        } else if is_function(&name) {
-            let versioned = name.rsplit_once('@').filter(|(_, node)| !node.contains([' ', ')']));
-            let (name, node) =
-                versioned.map_or((&*name, None), |(n, node)| (n, Some(node.to_owned())));
-            defined.push(Sample {
-                module,
-                name: name.trim_end_matches('@').to_owned(),
-                node,
-                weight,
-            });
+    let Some(table) = read_table(text)? else {
+        return Err(Error::new("this is not a profile or coverage report of a known format")
+            .help("symgate reads perf report --stdio, gprof, VTune CSV, MAQAO tables and lcov"));
+    };
+    let mut samples = Vec::new();
+    let mut imports = Vec::new();
+    for row in &table.rows {
+        if let Some(name) = imported_function(&row.name) {
+            let name = name.to_owned();
+            imports.push(Sample { module: None, name, node: None, weight: row.weight });
+        } else if is_function(&row.name) {
+            samples.push(sample_of(row));
         }
     }
-    if defined.is_empty() && imported.is_empty() {
+    if samples.is_empty() && imports.is_empty() {
         return Err(Error::new("this profile names no function")
             .help("record it with symbols, and export its rows"));
     }
-    Ok(Profile { samples: ranked(defined), imports: ranked(imported), unit })
+    Ok(Profile { samples: rank(samples), imports: rank(imports), unit: table.unit })
 }
 
-fn rows(text: &str) -> Rows {
+/// Whether the text is a profile, even one with a row that cannot be read.
+pub fn is_profile(text: &str) -> bool {
+    !matches!(read_table(text), Ok(None))
+}
+
+fn read_table(text: &str) -> Result<Option<Table>> {
     let plain = text_cleanup::plain(text);
-    let lines: Vec<Line> =
-        text_cleanup::outputs(&plain).into_iter().flat_map(|output| output.lines).collect();
-    sampled::perf(&lines)
-        .or_else(|| sampled::gprof(&lines))
-        .or_else(|| lcov::tracefile(&lines))
-        .or_else(|| lcov::function_table(&lines))
-        .or_else(|| spreadsheet::read(&lines))
+    let outputs = text_cleanup::outputs(&plain);
+    let lines: Vec<Line> = outputs.into_iter().flat_map(|output| output.lines).collect();
+    for reader in READERS {
+        if let Some(table) = reader(&lines)? {
+            return Ok(Some(table));
+        }
+    }
+    Ok(None)
 }
 
 /// The function that a PLT entry or an import thunk calls, which its module does not define.
-fn import(name: &str) -> Option<&str> {
-    let thunk = name.strip_prefix("[Import thunk ").and_then(|rest| rest.strip_suffix(']'));
-    thunk.or_else(|| name.strip_suffix("@plt")).filter(|name| !name.is_empty())
+fn imported_function(name: &str) -> Option<&str> {
+    let of_thunk = name.strip_prefix("[Import thunk ").and_then(|rest| rest.strip_suffix(']'));
+    let function = of_thunk.or_else(|| name.strip_suffix("@plt"))?;
+    if function.is_empty() { None } else { Some(function) }
 }
 
+/// Profilers also have rows for loops, for sums, and for addresses that they cannot name.
 fn is_function(name: &str) -> bool {
-    let lower = name.to_lowercase();
-    !(name.is_empty()
+    const PREFIXES: [&str; 5] = ["0x", "func@0x", "loop ", "unknown_kernel", "unknown function"];
+    let lowercase = name.to_lowercase();
+    let is_other_row = name.is_empty()
         || name.starts_with(['[', '@'])
         || name == "<unknown>"
-        || ["0x", "func@0x", "loop ", "unknown_kernel", "unknown function"]
-            .iter()
-            .any(|p| lower.starts_with(p))
+        || PREFIXES.iter().any(|prefix| lowercase.starts_with(prefix))
         || name.bytes().all(|byte| byte.is_ascii_digit())
-        || name.ends_with("@start"))
+        || name.ends_with("@start");
+    !is_other_row
+}
+
+fn sample_of(row: &Row) -> Sample {
+    let module = match row.module.as_deref() {
+        None | Some("") => None,
+        Some(path) => Some(file_name(path).to_owned()),
+    };
+    let mut name = row.name.as_str();
+    let mut node = None;
+    if let Some((before, after)) = name.rsplit_once('@')
+        && !after.contains([' ', ')'])
+    {
+        name = before;
+        node = Some(after.to_owned());
+    }
+    Sample { module, name: name.trim_end_matches('@').to_owned(), node, weight: row.weight }
 }
 
 /// Adds up repeats, and sorts by module and then function, the hottest first.
-fn ranked(mut samples: Vec<Sample>) -> Vec<Sample> {
-    samples.sort_by(|a, b| (&a.module, &a.name).cmp(&(&b.module, &b.name)));
-    samples.dedup_by(|later, kept| {
-        let same = (&later.module, &later.name) == (&kept.module, &kept.name);
-        if same {
-            kept.weight += later.weight;
-            kept.node = kept.node.take().filter(|node| Some(node) == later.node.as_ref());
-        }
-        same
-    });
-    let mut totals: FxHashMap<Option<String>, f64> = FxHashMap::default();
+fn rank(samples: Vec<Sample>) -> Vec<Sample> {
+    let mut samples = add_up_repeats(samples);
+    let mut module_weights: FxHashMap<Option<String>, f64> = FxHashMap::default();
     for sample in &mut samples {
         // Sums of decimal fractions pick up noise in their last bits.
         sample.weight = (sample.weight * 1e9).round() / 1e9;
-        *totals.entry(sample.module.clone()).or_default() += sample.weight;
+        *module_weights.entry(sample.module.clone()).or_default() += sample.weight;
     }
-    samples.sort_by(|a, b| {
-        let by_module =
-            totals[&b.module].total_cmp(&totals[&a.module]).then(a.module.cmp(&b.module));
-        by_module.then(b.weight.total_cmp(&a.weight))
+    samples.sort_by(|left, right| {
+        module_weights[&right.module]
+            .total_cmp(&module_weights[&left.module])
+            .then(left.module.cmp(&right.module))
+            .then(right.weight.total_cmp(&left.weight))
     });
     samples
 }
 
-/// A time or a share, with a decimal point or comma, and perhaps a unit or grouped digits.
-fn weight(text: &str) -> Option<f64> {
-    let text = text.trim().trim_end_matches(['%', 's', ' ']).replace([' ', '\''], "");
-    let number = match (text.rfind(','), text.rfind('.')) {
-        (Some(comma), Some(point)) if comma < point => text.replace(',', ""),
-        (Some(_), _) => text.replace('.', "").replace(',', "."),
-        _ => text,
-    };
-    number.parse().ok().filter(|number: &f64| number.is_finite() && *number >= 0.0)
-}
-
-fn unreadable(line: &Line, cause: &str) -> Error {
-    Error::new(format!("cannot read the row `{}`: {cause}", shortened(line.text.trim(), 80)))
-        .at_line(line.number)
-        .help("repair it, or export the profile again")
+/// One sample for each module and name. It keeps a version only if all its rows have that one.
+fn add_up_repeats(mut samples: Vec<Sample>) -> Vec<Sample> {
+    samples.sort_by(|left, right| left.module.cmp(&right.module).then(left.name.cmp(&right.name)));
+    let mut sums: Vec<Sample> = Vec::new();
+    for sample in samples {
+        match sums.last_mut() {
+            Some(sum) if sum.module == sample.module && sum.name == sample.name => {
+                sum.weight += sample.weight;
+                if sum.node != sample.node {
+                    sum.node = None;
+                }
+            }
+            _ => sums.push(sample),
+        }
+    }
+    sums
 }
