@@ -1,31 +1,39 @@
-//! The symbols in libabigail's XML. Its types are not read.
+//! The symbols in the XML that libabigail's abidw(1) writes. Its types are not read.
 
+use roxmltree::{Document, Node as Element};
+
+use super::format::{Reader, Signature};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::model::{
-    Abi, Binding, Evidence, Kind, Library, Naming, NoTypes, Omission, Symbol, Version, Visibility,
+    Binding, Kind, Library, Naming, NoTypes, Omission, Symbol, Version, Visibility,
 };
+use crate::read::Context;
 use crate::read::text_cleanup::Output;
 
-pub fn is_heading(text: &str) -> bool {
+pub const READER: Reader = Reader { signature: Signature::Heading(is_heading), read };
+
+fn read(output: &Output, _: &Context) -> Result<Vec<Library>> {
+    let text = output.document(is_heading);
+    let text = without_trailing_text(&text);
+    check_depth(text)?;
+    let document = Document::parse(text).map_err(|error| malformed(text, &error))?;
+    let corpora = document.descendants().filter(|element| element.has_tag_name("abi-corpus"));
+    corpora.map(read_corpus).collect()
+}
+
+/// The start of an `abi-corpus` or an `abi-corpus-group`.
+fn is_heading(text: &str) -> bool {
     text.trim_start().starts_with("<abi-corpus")
 }
 
-pub fn read(output: &Output) -> Result<Vec<Library>> {
-    let mut text = output.document(is_heading);
-    if let Some(end) = text.rfind("</abi-corpus").and_then(|at| Some(at + text[at..].find('>')?)) {
-        text.truncate(end + 1);
+fn without_trailing_text(text: &str) -> &str {
+    if let Some(tag_start) = text.rfind("</abi-corpus")
+        && let Some(tag_length) = text[tag_start..].find('>')
+    {
+        return &text[..=tag_start + tag_length];
     }
-    check_depth(&text)?;
-    let document = roxmltree::Document::parse(&text).map_err(|error| {
-        let line =
-            if error.pos().row > 1 { error.pos().row as usize } else { text.lines().count() };
-        Error::new(format!("the XML is cut or malformed: {error}"))
-            .at_line(line)
-            .help("run abidw again")
-    })?;
-    let corpora = document.descendants().filter(|node| node.has_tag_name("abi-corpus"));
-    corpora.map(library).collect()
+    text
 }
 
 /// The parser recurses into elements, so their depth is bounded first.
@@ -44,49 +52,66 @@ fn check_depth(text: &str) -> Result<()> {
     Ok(())
 }
 
-fn library(corpus: roxmltree::Node) -> Result<Library> {
-    let soname = corpus.attribute("soname");
-    let elements = corpus.descendants().filter(|node| node.has_tag_name("elf-symbol"));
-    let defined = elements.filter(|element| element.attribute("is-defined") != Some("no"));
-    Ok(Library {
-        abi: Abi {
-            name: soname.map(str::to_owned),
-            naming: if soname.is_some() { Naming::Soname } else { Naming::Unknown },
-            symbols: defined.map(symbol).collect::<Result<_>>()?,
-            omits: vec![Omission::EmptyNodes],
-            ..Abi::default()
-        },
-        evidence: Evidence { untyped_because: Some(NoTypes::AbiXml), ..Evidence::default() },
-        ..Library::default()
-    })
+fn malformed(text: &str, error: &roxmltree::Error) -> Error {
+    // An error with no position, such as an early end, claims line 1.
+    let line = match error.pos().row {
+        0 | 1 => text.lines().count(),
+        row => row as usize,
+    };
+    Error::new(format!("the XML is cut or malformed: {error}"))
+        .at_line(line)
+        .help("run abidw again")
 }
 
-fn symbol(element: roxmltree::Node) -> Result<Symbol> {
-    let get = |name| element.attribute(name);
-    let name = get("name").ok_or_else(|| {
+fn read_corpus(corpus: Element) -> Result<Library> {
+    let mut library = Library::default();
+    library.evidence.untyped_because = Some(NoTypes::AbiXml);
+    library.abi.omits.push(Omission::EmptyNodes);
+    if let Some(soname) = corpus.attribute("soname") {
+        library.abi.name = Some(soname.to_owned());
+        library.abi.naming = Naming::Soname;
+    }
+    for element in corpus.descendants() {
+        if element.has_tag_name("elf-symbol") && element.attribute("is-defined") != Some("no") {
+            library.abi.symbols.push(read_symbol(element)?);
+        }
+    }
+    Ok(library)
+}
+
+fn read_symbol(element: Element) -> Result<Symbol> {
+    let Some(name) = element.attribute("name") else {
         let line = element.document().text_pos_at(element.range().start).row;
-        Error::new("this <elf-symbol> has no name").at_line(line as usize)
-    })?;
-    let version = get("version").map_or(Version::Unversioned, |node| {
-        Version::node(node, Some(get("is-default-version") == Some("yes")))
-    });
+        return Err(Error::new("this <elf-symbol> has no name").at_line(line as usize));
+    };
+    let version = match element.attribute("version") {
+        Some(node) => {
+            let is_default = element.attribute("is-default-version") == Some("yes");
+            Version::node(node, Some(is_default))
+        }
+        None => Version::Unversioned,
+    };
     let mut symbol = Symbol::new(name, version);
-    symbol.kind = get("type").and_then(|kind| match kind {
-        "func-type" => Some(Kind::Function),
-        "gnu-ifunc-type" => Some(Kind::Ifunc),
-        "object-type" | "common-type" => Some(Kind::Object),
-        "tls-type" => Some(Kind::Tls),
+    symbol.kind = match element.attribute("type") {
+        Some("func-type") => Some(Kind::Function),
+        Some("gnu-ifunc-type") => Some(Kind::Ifunc),
+        Some("object-type" | "common-type") => Some(Kind::Object),
+        Some("tls-type") => Some(Kind::Tls),
         _ => None,
-    });
-    symbol.size = get("size").and_then(|size| size.parse().ok()).filter(|_| symbol.is_data());
-    symbol.binding = get("binding").map(|binding| match binding {
-        "weak-binding" => Binding::Weak,
-        "gnu-unique-binding" => Binding::Unique,
-        _ => Binding::Global,
-    });
-    symbol.visibility = get("visibility").map(|visibility| match visibility {
-        "protected-visibility" => Visibility::Protected,
-        _ => Visibility::Default,
-    });
+    };
+    if symbol.is_data() {
+        symbol.size = element.attribute("size").and_then(|size| size.parse().ok());
+    }
+    symbol.binding = match element.attribute("binding") {
+        Some("weak-binding") => Some(Binding::Weak),
+        Some("gnu-unique-binding") => Some(Binding::Unique),
+        Some(_) => Some(Binding::Global),
+        None => None,
+    };
+    symbol.visibility = match element.attribute("visibility") {
+        Some("protected-visibility") => Some(Visibility::Protected),
+        Some(_) => Some(Visibility::Default),
+        None => None,
+    };
     Ok(symbol)
 }

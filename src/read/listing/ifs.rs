@@ -1,11 +1,15 @@
-//! LLVM interface stubs.
+//! LLVM's interface stubs, the YAML that llvm-ifs(1) writes.
 
 use serde::Deserialize;
 
+use super::format::{Reader, Signature};
 use crate::error::Result;
 use crate::model::{Abi, Binding, Kind, Library, Naming, Node, Omission, Symbol, Version};
+use crate::read::Context;
 use crate::read::text_cleanup::Output;
 use crate::yaml;
+
+pub const READER: Reader = Reader { signature: Signature::Heading(is_heading), read };
 
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
@@ -26,40 +30,54 @@ struct Entry {
     weak: bool,
 }
 
-pub fn is_heading(text: &str) -> bool {
+fn read(output: &Output, _: &Context) -> Result<Vec<Library>> {
+    let mut abi = Abi { omits: vec![Omission::Nodes, Omission::ExactKinds], ..Abi::default() };
+    let mut document = output.document(is_heading);
+    match document.find("\n...") {
+        Some(end) => document.truncate(end),
+        None => abi.incomplete = Some("it lacks the closing `...`".to_owned()),
+    }
+    // The heading has a tag that means nothing to the YAML reader.
+    let heading = document.lines().find(|line| is_heading(line)).unwrap_or_default();
+    let stub: Stub = yaml::from_str(&document.replacen(heading, "", 1))?;
+
+    if stub.so_name.is_some() {
+        abi.name = stub.so_name;
+        abi.naming = Naming::Soname;
+    }
+    for entry in stub.symbols.into_iter().filter(|entry| !entry.undefined) {
+        let symbol = symbol_of(entry);
+        if is_node_marker(&symbol) {
+            abi.nodes.push(Node::new(symbol.name));
+        } else {
+            abi.symbols.push(symbol);
+        }
+    }
+    Ok(vec![abi.into()])
+}
+
+/// `--- !ifs-v1`, or one of its experimental forerunners.
+fn is_heading(text: &str) -> bool {
     text.trim_start().starts_with("--- !") && text.contains("ifs-v")
 }
 
-pub fn read(output: &Output) -> Result<Library> {
-    let document = output.document(is_heading);
-    let end = document.find("\n...");
-    let heading = document.lines().find(|line| is_heading(line)).unwrap_or_default();
-    let stub: Stub =
-        yaml::from_str(&document[..end.unwrap_or(document.len())].replacen(heading, "", 1))?;
-    let mut library = Library::from(Abi {
-        naming: if stub.so_name.is_some() { Naming::Soname } else { Naming::Unknown },
-        name: stub.so_name,
-        incomplete: end.is_none().then(|| "it lacks the closing `...`".to_owned()),
-        omits: vec![Omission::Nodes, Omission::ExactKinds],
-        ..Abi::default()
-    });
-    for entry in stub.symbols.into_iter().filter(|entry| !entry.undefined) {
-        let kind = match entry.r#type.as_str() {
-            "Func" => Some(Kind::Function),
-            "Object" => Some(Kind::Object),
-            "TLS" => Some(Kind::Tls),
-            _ => None,
-        };
-        // A marker is kept as an empty object, and only its name gives it away.
-        let is_node_name = entry.name.contains('.') || !entry.name.contains(char::is_lowercase);
-        if kind == Some(Kind::Object) && entry.size == Some(0) && is_node_name {
-            library.abi.nodes.push(Node::new(entry.name));
-            continue;
-        }
-        let mut symbol = Symbol { kind, ..Symbol::new(entry.name, Version::Unknown) };
-        symbol.size = entry.size.filter(|_| symbol.is_data());
-        symbol.binding = Some(if entry.weak { Binding::Weak } else { Binding::Global });
-        library.abi.symbols.push(symbol);
+fn symbol_of(entry: Entry) -> Symbol {
+    let mut symbol = Symbol::new(entry.name, Version::Unknown);
+    symbol.kind = match entry.r#type.as_str() {
+        "Func" => Some(Kind::Function),
+        "Object" => Some(Kind::Object),
+        "TLS" => Some(Kind::Tls),
+        _ => None,
+    };
+    if symbol.is_data() {
+        symbol.size = entry.size;
     }
-    Ok(library)
+    symbol.binding = Some(if entry.weak { Binding::Weak } else { Binding::Global });
+    symbol
+}
+
+/// A marker is kept as an empty object, and only its name gives it away.
+fn is_node_marker(symbol: &Symbol) -> bool {
+    let is_node_name = symbol.name.contains('.') || !symbol.name.contains(char::is_lowercase);
+    symbol.kind == Some(Kind::Object) && symbol.size == Some(0) && is_node_name
 }

@@ -1,11 +1,20 @@
-//! Symbol listings. Each reader records only what its format knows.
+//! Listings: text that names a library's exports. Each reader records only what its format knows.
+//!
+//! A new format is a file that defines a `READER`, and an entry in the table below.
 
 mod abilist;
 mod abixml;
 mod debian;
 mod debian_arch;
+mod def;
+mod detect;
+mod elf_terms;
+mod format;
+mod glibc;
 mod ifs;
-mod names;
+mod libcxx;
+mod libstdcxx;
+mod name_list;
 mod nm;
 mod objdump;
 mod readelf;
@@ -13,112 +22,122 @@ mod rows;
 pub mod script;
 mod table;
 
-use clap::ValueEnum;
-use schemars::JsonSchema;
-use serde::Deserialize;
-
-use super::text_cleanup::{self, Line, Output};
-use super::{Context, noise, usage};
+use super::text_cleanup::{self, Output};
+use super::{Context, noise};
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::model::{InputKind, Library, NoTypes, PatternSyntax};
+use crate::model::{Abi, InputKind, Library, NoTypes, PatternSyntax};
 use crate::names::{escape_final_at, file_name};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum Format {
+// Each entry has the help text, the name with any aliases for the command line, and the reader.
+format::formats! {
     /// A symgate baseline
-    #[value(alias = "yaml")]
-    Baseline,
+    Baseline("baseline", "yaml") => format::NOT_A_LISTING,
     /// A Debian symbols file or template
-    #[value(alias = "debian-symbols", alias = "debian-template")]
-    Debian,
+    Debian("debian", "debian-symbols", "debian-template") => debian::READER,
     /// A glibc ABI list
-    #[value(alias = "glibc-abilist")]
-    Abilist,
+    Abilist("abilist", "glibc-abilist") => glibc::READER,
     /// libstdc++'s baseline_symbols.txt
-    #[value(alias = "libstdcxx-baseline")]
-    Libstdcxx,
+    Libstdcxx("libstdcxx", "libstdcxx-baseline") => libstdcxx::READER,
     /// A libc++ ABI list
-    #[value(alias = "libcxx-abilist")]
-    Libcxx,
+    Libcxx("libcxx", "libcxx-abilist") => libcxx::READER,
     /// A GNU linker version script
-    VersionScript,
+    VersionScript("version-script") => script::READER,
     /// The output of nm, in any of its layouts
-    Nm,
+    Nm("nm") => nm::READER,
     /// The output of readelf, eu-readelf or llvm-readelf
-    Readelf,
+    Readelf("readelf") => readelf::READER,
     /// The output of objdump -T or -t
-    Objdump,
+    Objdump("objdump") => objdump::READER,
     /// One name on each line
-    #[value(alias = "name-list", alias = "list")]
-    Names,
+    Names("names", "name-list", "list") => name_list::READER,
     /// A Windows module definition file
-    #[value(alias = "windows-def")]
-    Def,
+    Def("def", "windows-def") => def::READER,
     /// An LLVM interface stub
-    #[value(alias = "llvm-ifs")]
-    Ifs,
+    Ifs("ifs", "llvm-ifs") => ifs::READER,
     /// libabigail's XML
-    Abixml,
+    Abixml("abixml") => abixml::READER,
 }
 
-impl Format {
-    pub fn name(self) -> String {
-        self.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
-    }
-}
-
-/// Reads a listing, or a paste of several commands' listings.
+/// Reads a listing, or a paste of several commands' listings. Without a `format`, each is read as
+/// what it looks like.
 pub fn read(text: &str, format: Option<Format>, context: &Context) -> Result<Vec<Library>> {
     let plain = text_cleanup::plain(text);
     let outputs = text_cleanup::outputs(&plain);
-    let mut detected = Vec::new();
-    for output in &outputs {
-        detected.extend(match format {
-            Some(format) => Some((output, format)),
-            None => detect(output)?.map(|format| (output, format)),
-        });
-    }
-    if detected.is_empty() {
-        if usage::is_profile(text) {
-            return Err(Error::new(
-                "this is a profile, which shows what ran and not what is exported",
-            )
-            .help("pass it with --used-by, or read it with `symgate usage`"));
-        }
-        // Most text fits a name list, so it is tried last.
-        let lists = outputs.iter().filter(|output| names::is_list(output));
-        detected.extend(lists.map(|output| (output, Format::Names)));
-    }
+    let listings = match format {
+        Some(format) => outputs.iter().map(|output| detect::Listing { output, format }).collect(),
+        None => detect::listings(text, &outputs)?,
+    };
 
-    let mut libraries: Vec<Library> = Vec::new();
-    for (output, format) in detected {
-        let earlier = libraries.len();
-        for mut library in read_output(output, format, context)? {
-            finish(&mut library, output)?;
-            // Two commands may show one library, and then the fuller view wins.
-            let same = |other: &&mut Library| other.abi.name == library.abi.name;
-            match libraries[..earlier].iter_mut().find(same) {
-                Some(other) if other.abi.symbols.len() < library.abi.symbols.len() => {
-                    *other = library
-                }
-                Some(_) => {}
-                None => libraries.push(library),
-            }
+    let mut libraries = Vec::new();
+    for listing in listings {
+        let mut shown = (listing.format.reader().read)(listing.output, context)?;
+        for library in &mut shown {
+            finish(library, listing.output)?;
         }
+        merge_views(&mut libraries, shown);
     }
     libraries.retain(|library| !is_blank(library));
     if libraries.is_empty() {
-        let cause = match format {
-            Some(format) => format!("no line in it reads as {}", format.name()),
-            None => "this is not a library, a baseline or a listing of a known format".to_owned(),
-        };
-        return Err(
-            Error::new(cause).help("docs/formats.md lists the formats; --input-format names one")
-        );
+        return Err(nothing_read(format));
     }
     Ok(libraries)
+}
+
+/// Fills in and checks what is the same for every format.
+fn finish(library: &mut Library, output: &Output) -> Result<()> {
+    check_pattern_count(&library.abi)?;
+    if library.abi.name.is_none() {
+        library.abi.name = output.command.and_then(library_named_in);
+    }
+    if library.abi.incomplete.is_none() {
+        library.abi.incomplete = output.known_gap();
+    }
+    library.evidence.untyped_because.get_or_insert(NoTypes::Listing);
+    library.evidence.input = InputKind::Listing;
+    for symbol in &mut library.abi.symbols {
+        escape_final_at(&mut symbol.name);
+    }
+    library.abi.sort_and_merge();
+    check_node_names(&library.abi)?;
+    noise::mark_by_name(library);
+    Ok(())
+}
+
+fn check_pattern_count(abi: &Abi) -> Result<()> {
+    let wildcards = abi.patterns.iter().filter(|pattern| pattern.syntax != PatternSyntax::Literal);
+    if wildcards.count() > limits::PATTERNS {
+        return Err(limits::exceeded("the number of patterns", limits::PATTERNS));
+    }
+    Ok(())
+}
+
+fn check_node_names(abi: &Abi) -> Result<()> {
+    if let Some(node) = abi.nodes.iter().find(|node| node.name.contains('@')) {
+        return Err(Error::new(format!("the version node {} has an `@` in its name", node.name))
+            .help("no linker writes that, so the listing is damaged: make it again"));
+    }
+    Ok(())
+}
+
+/// The library's file name in a command such as `nm -D /usr/lib/libz.so.1`.
+fn library_named_in(command: &str) -> Option<String> {
+    let path = command.split_whitespace().find(|argument| argument.contains(".so"))?;
+    Some(file_name(path).to_owned())
+}
+
+/// Adds what one more command shows. Where an earlier one showed the same library, the fuller
+/// view wins.
+fn merge_views(libraries: &mut Vec<Library>, shown: Vec<Library>) {
+    let earlier_count = libraries.len();
+    for library in shown {
+        let earlier = &mut libraries[..earlier_count];
+        match earlier.iter_mut().find(|earlier| earlier.abi.name == library.abi.name) {
+            Some(same) if same.abi.symbols.len() < library.abi.symbols.len() => *same = library,
+            Some(_) => {}
+            None => libraries.push(library),
+        }
+    }
 }
 
 fn is_blank(library: &Library) -> bool {
@@ -130,87 +149,10 @@ fn is_blank(library: &Library) -> bool {
         && library.abi.soname().is_none()
 }
 
-fn read_output(output: &Output, format: Format, context: &Context) -> Result<Vec<Library>> {
-    let one = |library: Result<Library>| Ok(vec![library?]);
-    match format {
-        Format::Baseline => Ok(Vec::new()),
-        Format::Debian => debian::read(output, context),
-        Format::Nm => nm::read(output),
-        Format::Readelf => readelf::read(output),
-        Format::Objdump => objdump::read(output),
-        Format::Abixml => abixml::read(output),
-        Format::Abilist => one(abilist::read_glibc(output)),
-        Format::Libstdcxx => one(abilist::read_libstdcxx(output)),
-        Format::Libcxx => one(abilist::read_libcxx(output)),
-        Format::VersionScript => one(script::read(output)),
-        Format::Names => one(names::read_list(output)),
-        Format::Def => one(names::read_def(output)),
-        Format::Ifs => one(ifs::read(output)),
-    }
-}
-
-fn finish(library: &mut Library, output: &Output) -> Result<()> {
-    let wildcards =
-        library.abi.patterns.iter().filter(|pattern| pattern.syntax != PatternSyntax::Literal);
-    if wildcards.count() > limits::PATTERNS {
-        return Err(limits::exceeded("the number of patterns", limits::PATTERNS));
-    }
-    let mut arguments = output.command.into_iter().flat_map(str::split_whitespace);
-    let named = arguments.find(|argument| argument.contains(".so")).map(file_name);
-    library.abi.name = library.abi.name.take().or(named.map(str::to_owned));
-    library.abi.incomplete = library.abi.incomplete.take().or_else(|| output.known_gap());
-    library.evidence.untyped_because.get_or_insert(NoTypes::Listing);
-    library.evidence.input = InputKind::Listing;
-    library.abi.symbols.iter_mut().for_each(|symbol| escape_final_at(&mut symbol.name));
-    library.abi.sort_and_merge();
-    if let Some(node) = library.abi.nodes.iter().find(|node| node.name.contains('@')) {
-        return Err(Error::new(format!("the version node {} has an `@` in its name", node.name))
-            .help("no linker writes that, so the listing is damaged: make it again"));
-    }
-    noise::mark_by_name(library);
-    Ok(())
-}
-
-fn detect(output: &Output) -> Result<Option<Format>> {
-    type Test = fn(&str) -> bool;
-    const BY_HEADING: [(Format, Test); 3] = [
-        (Format::Ifs, ifs::is_heading),
-        (Format::Abixml, abixml::is_heading),
-        (Format::Def, names::is_def_heading),
-    ];
-    const BY_ROW: [(Format, Test); 7] = [
-        (Format::Debian, debian::is_row),
-        (Format::Abilist, abilist::is_glibc_row),
-        (Format::Libstdcxx, abilist::is_libstdcxx_row),
-        (Format::Libcxx, abilist::is_libcxx_row),
-        (Format::Readelf, readelf::is_row),
-        (Format::Objdump, objdump::is_row),
-        (Format::Nm, nm::is_row),
-    ];
-    let lines = &output.lines;
-    let spread = lines.iter().skip(200).step_by(lines.len() / 300 + 1);
-    let sample: Vec<&Line> = lines.iter().take(200).chain(spread).collect();
-    let count = |test: Test| sample.iter().filter(|line| test(line.text)).count();
-
-    if let Some(hunk) = sample.iter().find(|line| line.text.starts_with("@@ -")) {
-        return Err(Error::new("this is a diff, which shows only the rows near a change")
-            .at_line(hunk.number)
-            .help("give the two files that it compares"));
-    }
-    if let Some((format, _)) = BY_HEADING.iter().find(|(_, test)| count(*test) > 0) {
-        return Ok(Some(*format));
-    }
-    let mut scores: Vec<_> = BY_ROW.iter().map(|(format, test)| (count(*test), *format)).collect();
-    scores.sort_by_key(|(rows, _)| std::cmp::Reverse(*rows));
-    let [(best, format), (second, rival), ..] = scores[..] else { return Ok(None) };
-    if best * 4 < sample.len() && script::is_script(output) {
-        return Ok(Some(Format::VersionScript));
-    }
-    if second > 0 && second * 4 >= best {
-        let (format, rival) = (format.name(), rival.name());
-        return Err(Error::new(format!("this reads both as {format} and as {rival}"))
-            .help(format!("pass --input-format {format} or --input-format {rival}")));
-    }
-    // One line that happens to fit does not make a page of prose a listing.
-    Ok((best > 2 || (best > 0 && best * 20 >= sample.len())).then_some(format))
+fn nothing_read(format: Option<Format>) -> Error {
+    let cause = match format {
+        Some(format) => format!("no line in it reads as {}", format.name()),
+        None => "this is not a library, a baseline or a listing of a known format".to_owned(),
+    };
+    Error::new(cause).help("docs/formats.md lists the formats; --input-format names one")
 }

@@ -1,21 +1,48 @@
 //! A symbol table as `nm`, `readelf` and `objdump` print it, and what can be inferred from the
 //! whole of one: which rows are markers, what a bare name means, and whether rows are missing.
+//!
+//! A marker is the absolute symbol that GNU linkers define for each version node, with its name.
 
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::rows::{BASE_VERSION, RowVersion};
 use crate::model::{
-    Abi, Binding, Kind, Library, Local, Node, Omission, Spelling, Symbol, Target, Version,
-    Visibility,
+    Binding, Kind, Library, Local, Node, Omission, Spelling, Symbol, Version, Visibility,
 };
 use crate::names::file_name;
 
-#[derive(Debug, Default)]
+/// The rows read so far, and what the tool's headings said about them.
+#[derive(Default)]
+pub struct Table<'a> {
+    pub library: Library,
+    /// Where a heading or a flag says which it is.
+    pub section: Option<SymbolSection>,
+    /// The tool shows versions wherever there are any.
+    pub shows_versions: bool,
+    /// It has the tool's heading, so it was not picked out of the output.
+    pub has_heading: bool,
+    markers: Vec<&'a str>,
+    /// The nodes of its exports, each allocated once.
+    nodes: FxHashMap<&'a str, Arc<str>>,
+    import_count: usize,
+}
+
+/// Which of an ELF file's two symbol tables is shown.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum SymbolSection {
+    /// What the loader sees.
+    Dynsym,
+    /// All symbols, mostly without their versions.
+    Symtab,
+}
+
+/// One symbol. `None` means that the tool does not say.
+#[derive(Debug)]
 pub struct Row<'a> {
     pub name: &'a str,
-    /// The node, and whether it is the default.
-    pub version: Option<(&'a str, bool)>,
+    pub version: Option<RowVersion<'a>>,
     pub scope: Scope,
     /// Absolute, with neither a value nor a size.
     pub may_be_marker: bool,
@@ -25,135 +52,160 @@ pub struct Row<'a> {
     pub visibility: Option<Visibility>,
 }
 
-#[derive(Debug, Default, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Scope {
-    #[default]
     Export,
     Import,
     /// With a word for what it is.
     Local(&'static str),
 }
 
-#[derive(Default)]
-pub struct Table<'a> {
-    pub library: Library,
-    /// Whether this is `.dynsym` rather than `.symtab`, where a heading says.
-    pub is_dynamic: Option<bool>,
-    /// The tool shows versions wherever there are any.
-    pub shows_versions: bool,
-    /// It has the tool's heading, so it was not picked out of the output.
-    pub has_heading: bool,
-    markers: Vec<&'a str>,
-    nodes: FxHashMap<&'a str, Arc<str>>,
-    imports: usize,
-}
-
 impl<'a> Table<'a> {
+    /// An empty table for the library at `path`.
     pub fn of_file(path: &str) -> Self {
-        let name = Some(file_name(path.trim()).to_owned());
-        Self { library: Library::from(Abi { name, ..Abi::default() }), ..Self::default() }
+        let mut table = Self::default();
+        table.library.abi.name = Some(library_name(path));
+        table
     }
 
     pub fn is_empty(&self) -> bool {
         self.library.abi.symbols.is_empty()
             && self.library.evidence.locals.is_empty()
             && self.markers.is_empty()
-            && self.imports == 0
+            && self.import_count == 0
     }
 
     pub fn add(&mut self, row: Row<'a>) {
-        self.shows_versions |= row.version.is_some();
-        let version = row.version.filter(|(node, _)| *node != "Base");
+        if row.version.is_some() {
+            self.shows_versions = true;
+        }
         match row.scope {
-            Scope::Import => self.imports += 1,
+            Scope::Export => self.add_export(row),
+            Scope::Import => self.import_count += 1,
             Scope::Local(kind) => {
-                self.library.evidence.locals.push(Local { name: row.name.to_owned(), kind })
-            }
-            Scope::Export
-                if row.may_be_marker && version.is_none_or(|(node, _)| node == row.name) =>
-            {
-                self.markers.push(row.name);
-            }
-            Scope::Export => {
-                let version = version.map_or(Version::Unknown, |(node, default)| {
-                    let node = self.nodes.entry(node).or_insert_with(|| node.into());
-                    Version::node(node.clone(), Some(default))
-                });
-                self.library.abi.symbols.push(Symbol {
-                    spelling: spelling_of(row.name),
-                    kind: row.kind,
-                    size: row.size.filter(|_| matches!(row.kind, Some(Kind::Object | Kind::Tls))),
-                    binding: row.binding,
-                    visibility: row.visibility,
-                    ..Symbol::new(row.name, version)
-                });
+                self.library.evidence.locals.push(Local { name: row.name.to_owned(), kind });
             }
         }
     }
 
-    /// Drops a last row that reads well but shows that its end is missing: its node is none of
-    /// the declared ones, or it alone has none. Returns whether it did.
-    pub fn drop_cut_row(&mut self, line: &str) -> bool {
+    fn add_export(&mut self, row: Row<'a>) {
+        let version = row.version.filter(|version| version.node != BASE_VERSION);
+        if row.may_be_marker && version.is_none_or(|version| version.node == row.name) {
+            self.markers.push(row.name);
+            return;
+        }
+        let version = match version {
+            Some(RowVersion { node, is_default }) => {
+                let shared = self.nodes.entry(node).or_insert_with(|| node.into());
+                Version::node(shared.clone(), Some(is_default))
+            }
+            None => Version::Unknown,
+        };
+        let is_data = matches!(row.kind, Some(Kind::Object | Kind::Tls));
+        self.library.abi.symbols.push(Symbol {
+            spelling: spelling_of(row.name),
+            kind: row.kind,
+            size: if is_data { row.size } else { None },
+            binding: row.binding,
+            visibility: row.visibility,
+            ..Symbol::new(row.name, version)
+        });
+    }
+
+    /// Whether the last export, read from `line`, shows that its end is missing: its node is none
+    /// of the declared ones, or it alone has none.
+    pub fn is_last_export_cut(&self, line: &str) -> bool {
         let Some((last, others)) = self.library.abi.symbols.split_last() else { return false };
-        let is_cut = match last.node() {
-            _ if !line.contains(&last.name) || others.is_empty() => false,
+        if others.is_empty() || !line.contains(&last.name) {
+            return false;
+        }
+        match last.node() {
             Some(node) => {
                 !self.markers.is_empty()
                     && !self.markers.contains(&node)
                     && others.iter().all(|other| other.node() != Some(node))
             }
             None => others.iter().all(|other| other.node().is_some()),
-        };
-        if is_cut {
-            self.library.abi.symbols.pop();
         }
-        is_cut
     }
 
+    pub fn drop_last_export(&mut self) {
+        self.library.abi.symbols.pop();
+    }
+
+    /// Settles what only the whole table shows.
     pub fn finish(mut self) -> Library {
-        let library = &mut self.library;
-        let versioned = library.abi.symbols.iter().filter(|symbol| symbol.node().is_some()).count();
-        let bare = library.abi.symbols.len() - versioned;
-        // `.symtab` shows a version only where `.symver` gave one.
-        let hides_versions = bare > 3 * versioned && self.markers.len() > 2 * self.nodes.len();
-        let is_dynamic =
-            self.is_dynamic.unwrap_or(library.evidence.locals.is_empty() && !hides_versions);
-        if is_dynamic && self.shows_versions {
-            for symbol in library.abi.symbols.iter_mut().filter(|symbol| symbol.node().is_none()) {
+        let section = self.section.unwrap_or_else(|| self.likely_section());
+        let shows_all_versions = section == SymbolSection::Dynsym && self.shows_versions;
+        if let Some(gap) = self.gap() {
+            self.library.abi.incomplete = Some(gap);
+        }
+
+        let abi = &mut self.library.abi;
+        if shows_all_versions {
+            for symbol in abi.symbols.iter_mut().filter(|symbol| symbol.node().is_none()) {
                 symbol.version = Version::Unversioned;
             }
         }
         // Only GNU linkers write markers.
         if self.markers.is_empty() {
-            let shown = is_dynamic && self.shows_versions;
-            library.abi.omits.push(if shown { Omission::EmptyNodes } else { Omission::Nodes });
+            abi.omits.push(if shows_all_versions { Omission::EmptyNodes } else { Omission::Nodes });
         }
-        library.abi.nodes = self.markers.iter().map(|marker| Node::new(*marker)).collect();
-
-        let markers: FxHashSet<&str> = self.markers.iter().copied().collect();
-        let unmarked = self.nodes.keys().filter(|node| !markers.contains(*node)).count();
-        let is_picked = !self.has_heading
-            && self.imports == 0
-            && if markers.is_empty() { versioned > 0 } else { unmarked > 1 };
-        let gap = match library.evidence.locals.len() {
-            0 if library.abi.symbols.is_empty() && markers.is_empty() => {
-                Some("it shows only imports".to_owned())
-            }
-            rows if library.abi.symbols.is_empty() && markers.is_empty() => Some(format!(
-                "all of its {rows} rows are local symbols, which a symbol table lists first, \
-                 and it ends before the first global one"
-            )),
-            _ => is_picked.then(|| {
-                "it lacks the imports and node markers of a whole table, so it looks filtered"
-                    .to_owned()
-            }),
-        };
-        library.abi.incomplete = gap.or(library.abi.incomplete.take());
+        abi.nodes = self.markers.iter().copied().map(Node::new).collect();
         self.library
+    }
+
+    fn likely_section(&self) -> SymbolSection {
+        let symbols = &self.library.abi.symbols;
+        let versioned = symbols.iter().filter(|symbol| symbol.node().is_some()).count();
+        let bare = symbols.len() - versioned;
+        // `.symtab` shows a version only where `.symver` gave one.
+        let hides_versions = bare > 3 * versioned && self.markers.len() > 2 * self.nodes.len();
+        if hides_versions || !self.library.evidence.locals.is_empty() {
+            SymbolSection::Symtab
+        } else {
+            SymbolSection::Dynsym
+        }
+    }
+
+    /// Why exports seem to be missing.
+    fn gap(&self) -> Option<String> {
+        if self.library.abi.symbols.is_empty() && self.markers.is_empty() {
+            return Some(match self.library.evidence.locals.len() {
+                0 => "it shows only imports".to_owned(),
+                rows => format!(
+                    "all of its {rows} rows are local symbols, which a symbol table lists first, \
+                     and it ends before the first global one"
+                ),
+            });
+        }
+        if self.looks_filtered() {
+            let reason =
+                "it lacks the imports and node markers of a whole table, so it looks filtered";
+            return Some(reason.to_owned());
+        }
+        None
+    }
+
+    fn looks_filtered(&self) -> bool {
+        if self.has_heading || self.import_count > 0 {
+            return false;
+        }
+        if self.markers.is_empty() {
+            return self.library.abi.symbols.iter().any(|symbol| symbol.node().is_some());
+        }
+        let markers: FxHashSet<&str> = self.markers.iter().copied().collect();
+        let unmarked_nodes = self.nodes.keys().filter(|node| !markers.contains(*node));
+        unmarked_nodes.count() > 1
     }
 }
 
-pub fn spelling_of(name: &str) -> Spelling {
+/// What to call the library whose path a tool's heading gives.
+pub fn library_name(path: &str) -> String {
+    file_name(path.trim()).to_owned()
+}
+
+fn spelling_of(name: &str) -> Spelling {
     if name.ends_with("[...]") {
         Spelling::Prefix
     } else if name.bytes().any(|byte| matches!(byte, b' ' | b'(' | b':' | b'<' | b'[')) {
@@ -161,34 +213,4 @@ pub fn spelling_of(name: &str) -> Spelling {
     } else {
         Spelling::Exact
     }
-}
-
-/// The machine behind a BFD name such as `elf64-x86-64`, where that settles it.
-pub fn target_of_bfd(format: &str) -> Option<Target> {
-    crate::target::of_bfd(format)
-}
-
-/// An ELF symbol type as `readelf` and its kin name it; `Err` holds a word for what is no symbol.
-pub fn kind_named(word: &str) -> Option<Result<Kind, &'static str>> {
-    Some(match word {
-        "FUNC" => Ok(Kind::Function),
-        "OBJECT" | "COMMON" => Ok(Kind::Object),
-        "NOTYPE" => Ok(Kind::Notype),
-        "IFUNC" | "GNU_IFUNC" | "LOOS+0" => Ok(Kind::Ifunc),
-        "TLS" => Ok(Kind::Tls),
-        "SECTION" => Err("section"),
-        "FILE" => Err("file"),
-        _ => return None,
-    })
-}
-
-/// An ELF binding as `readelf` and its kin name it; the inner `None` is local.
-pub fn binding_named(word: &str) -> Option<Option<Binding>> {
-    Some(match word {
-        "GLOBAL" => Some(Binding::Global),
-        "WEAK" => Some(Binding::Weak),
-        "UNIQUE" | "GNU_UNIQUE" | "LOOS+0" => Some(Binding::Unique),
-        "LOCAL" => None,
-        _ => return None,
-    })
 }

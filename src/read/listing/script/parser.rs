@@ -1,0 +1,138 @@
+//! The grammar of a version script.
+//!
+//! ```text
+//! V2 {
+//!   global: open; extern "C++" { ns::*; };
+//!   local: *;
+//! } V1;
+//! ```
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::lexer::{Lexer, Token};
+use crate::error::Result;
+use crate::model::{Pattern, PatternSyntax};
+
+/// One version node as the script writes it.
+pub struct Block {
+    /// `None` for the single node that gives no version.
+    pub name: Option<Arc<str>>,
+    pub parents: Vec<Arc<str>>,
+    pub entries: Vec<Entry>,
+}
+
+/// One name or wildcard in a block.
+pub struct Entry {
+    pub pattern: Pattern,
+    pub line: usize,
+    /// Its bytes in the script, with the semicolon.
+    pub span: Range<usize>,
+}
+
+/// What the labels and `extern` groups before an entry say about it.
+#[derive(Default)]
+struct EntryScope<'a> {
+    is_local: bool,
+    /// Of the open `extern` groups, the innermost last.
+    languages: Vec<&'a str>,
+}
+
+/// The blocks of a script, of which there is at least one.
+pub fn parse(text: &str) -> Result<Vec<Block>> {
+    let mut lexer = Lexer::new(text);
+    let mut blocks = vec![parse_block(&mut lexer)?];
+    while lexer.peek()? != Token::End {
+        blocks.push(parse_block(&mut lexer)?);
+    }
+    Ok(blocks)
+}
+
+/// Whether the first few tokens are those of a version script, and not of C or JSON.
+pub fn starts_like_script(text: &str) -> bool {
+    let mut lexer = Lexer::new(text);
+    let first_tokens: Vec<Token> = (0..4).map_while(|_| lexer.take().ok()).collect();
+    let ([Token::Word(_), Token::Mark(b'{'), body @ ..] | [Token::Mark(b'{'), body @ ..]) =
+        &first_tokens[..]
+    else {
+        return false;
+    };
+    matches!(
+        body,
+        [Token::Word("global" | "local"), Token::Mark(b':'), ..]
+            | [Token::Word(_) | Token::Quoted(_), Token::Mark(b';'), ..]
+            | [Token::Word("extern"), Token::Quoted(_), ..]
+            | [Token::Mark(b'}'), Token::Mark(b';') | Token::Word(_), ..]
+    )
+}
+
+/// `[NAME] { entries } [PARENT…];`
+fn parse_block(lexer: &mut Lexer) -> Result<Block> {
+    let name = lexer.take_word()?.map(Arc::from);
+    lexer.expect(b'{')?;
+    let entries = parse_entries(lexer, name.as_ref())?;
+    let mut parents = Vec::new();
+    while let Some(parent) = lexer.take_word()? {
+        parents.push(parent.into());
+    }
+    lexer.expect(b';')?;
+    Ok(Block { name, parents, entries })
+}
+
+/// Reads up to and including the brace that closes the block.
+fn parse_entries(lexer: &mut Lexer, node: Option<&Arc<str>>) -> Result<Vec<Entry>> {
+    let mut entries = Vec::new();
+    let mut scope = EntryScope::default();
+    loop {
+        lexer.skip_blanks_and_comments()?;
+        let start = lexer.offset();
+        let line = lexer.line();
+        let token = lexer.take()?;
+        let next_token = lexer.peek()?;
+        let pattern = match (token, next_token) {
+            (Token::Mark(b'}'), _) if scope.languages.is_empty() => return Ok(entries),
+            (Token::Mark(b'}'), _) => {
+                scope.languages.pop();
+                continue;
+            }
+            (Token::Mark(b';'), _) => continue,
+            (Token::Word(label @ ("global" | "local")), Token::Mark(b':')) => {
+                lexer.take()?;
+                scope.is_local = label == "local";
+                continue;
+            }
+            (Token::Word("extern"), Token::Quoted(language)) => {
+                lexer.take()?;
+                lexer.expect(b'{')?;
+                scope.languages.push(language);
+                continue;
+            }
+            (Token::Word(text), _) if text.contains(['*', '?', '[']) => {
+                scope.pattern(text, PatternSyntax::Glob, node)
+            }
+            (Token::Word(text) | Token::Quoted(text), _) => {
+                scope.pattern(text, PatternSyntax::Literal, node)
+            }
+            _ => return Err(lexer.unexpected(token, "a name or `}`")),
+        };
+        // The last entry of an `extern` group needs no semicolon.
+        let ends_group = !scope.languages.is_empty() && next_token == Token::Mark(b'}');
+        if !ends_group {
+            lexer.expect(b';')?;
+        }
+        entries.push(Entry { pattern, line, span: start..lexer.offset() });
+    }
+}
+
+impl EntryScope<'_> {
+    fn pattern(&self, text: &str, syntax: PatternSyntax, node: Option<&Arc<str>>) -> Pattern {
+        Pattern {
+            text: text.to_owned(),
+            syntax,
+            demangled: self.languages.last() == Some(&"C++"),
+            node: if self.is_local { None } else { node.cloned() },
+            optional: self.is_local || syntax == PatternSyntax::Glob,
+            local: self.is_local,
+        }
+    }
+}
