@@ -24,7 +24,7 @@ pub fn skip(missing: &str) {
     let thread = std::thread::current();
     let test = thread.name().unwrap_or("a test");
     // Written directly, since the test runner swallows what a passing test prints.
-    writeln!(std::io::stderr(), "skipped {test}: it needs {missing}").unwrap();
+    let _ = writeln!(std::io::stderr(), "skipped {test}: it needs {missing}");
 }
 
 /// The result of a [`trial`] that lacks something.
