@@ -43,7 +43,11 @@ fn read_by_format(bytes: &[u8], format: Option<Format>, context: &Context) -> Re
         return Err(Error::new("this is a Git LFS pointer or a linker script, not the library")
             .help("give the file that it stands for"));
     }
-    timings::time("read listing", || listing::read(&text, format, context))
+    let mut libraries = timings::time("read listing", || listing::read(&text, format, context))?;
+    for library in &mut libraries {
+        read::noise::mark_by_name(library);
+    }
+    Ok(libraries)
 }
 
 pub fn is_linker_script(bytes: &[u8]) -> bool {

@@ -21,8 +21,9 @@ pub use symbol::{Binding, Kind, Location, Optionality, Spelling, Symbol, Version
 pub use target::{ByteOrder, Convention, Machine, MaxAlignment, ObjectFormat, Target};
 pub use type_display::bare_name_length;
 pub use types::{
-    Array, Base, Body, Class, Definition, Enum, Enumerator, Member, Parameter, Pointer,
-    PointerKind, Record, Scalar, Signature, Type, TypeId, Types, Virtual, is_in_standard_namespace,
+    AnonymousAggregate, Array, Base, Body, Class, Definition, Enum, Enumerator, Member,
+    MemberIndex, Parameter, Pointer, PointerKind, Record, RecordKind, Scalar, Signature, Type,
+    TypeId, TypeKeyword, Types, Virtual, is_in_standard_namespace,
 };
 
 /// All that was read from one library, program, listing or document of a baseline. A baseline

@@ -2,94 +2,112 @@
 
 use std::fmt::Write;
 
-use super::{PointerKind, Scalar, Signature, Type, Types};
+use super::{Array, Pointer, PointerKind, Scalar, Signature, Type, TypeKeyword, Types};
 
 impl Types {
+    /// A type as baselines and reports spell it: `fn(name: *const char, ...) -> int`.
     pub fn show(&self, ty: &Type) -> String {
         let mut text = String::new();
-        self.write(ty, &mut text);
+        write_type(self, ty, &mut text);
         text
     }
+}
 
-    fn write(&self, ty: &Type, out: &mut String) {
-        match ty {
-            Type::Void => out.push_str("void"),
-            Type::Unknown => out.push('?'),
-            Type::Scalar(scalar) => out.push_str(scalar.name),
-            Type::Named(id) => write_name(&self[*id].name, out),
-            Type::Pointer(pointer) => {
-                out.push_str(match pointer.kind {
-                    PointerKind::Pointer => "*",
-                    PointerKind::Reference => "&",
-                    PointerKind::RvalueReference => "&&",
-                });
-                if pointer.to_const {
-                    out.push_str("const ");
-                }
-                self.write(&pointer.to, out);
-            }
-            Type::Array(array) => {
-                out.push_str(if array.vector { "vector[" } else { "[" });
-                self.write(&array.element, out);
-                if let Some(length) = array.length {
-                    let _ = write!(out, "; {length}");
-                }
-                out.push(']');
-            }
-            Type::Function(signature) => self.write_signature(signature, out),
-            Type::MemberPointer(parts) => {
-                out.push_str("member(");
-                self.write(&parts.0, out);
-                out.push_str(") ");
-                self.write(&parts.1, out);
-            }
-        }
-    }
-
-    fn write_signature(&self, signature: &Signature, out: &mut String) {
-        if let Some(convention) = &signature.convention {
-            let _ = write!(out, "extern({convention}) ");
-        }
-        out.push_str("fn(");
-        let mut separator = "";
-        for parameter in &signature.parameters {
-            out.push_str(std::mem::replace(&mut separator, ", "));
-            if let Some(name) = &parameter.name {
-                out.push_str(name);
-                out.push_str(": ");
-            }
-            self.write(&parameter.ty, out);
-        }
-        if signature.unprototyped || signature.variadic {
-            out.push_str(separator);
-            out.push_str(if signature.unprototyped { "unspecified" } else { "..." });
-        }
-        out.push(')');
-        if signature.returns != Type::Void {
-            out.push_str(" -> ");
-            self.write(&signature.returns, out);
+fn write_type(types: &Types, ty: &Type, out: &mut String) {
+    match ty {
+        Type::Void => out.push_str("void"),
+        Type::Unknown => out.push('?'),
+        Type::Scalar(scalar) => out.push_str(scalar.name),
+        Type::Named(id) => write_name(&types[*id].name, out),
+        Type::Pointer(pointer) => write_pointer(types, pointer, out),
+        Type::Array(array) => write_array(types, array, out),
+        Type::Function(signature) => write_signature(types, signature, out),
+        Type::MemberPointer(parts) => {
+            let (class, member) = &**parts;
+            out.push_str("member(");
+            write_type(types, class, out);
+            out.push_str(") ");
+            write_type(types, member, out);
         }
     }
 }
 
-/// Backticks enclose a name that could be taken for syntax.
-fn write_name(name: &str, out: &mut String) {
-    let keyworded = ["struct ", "union ", "enum "].iter().any(|k| name.starts_with(k));
-    let plain_words = || {
-        name.split(' ').all(|word| {
-            let reserved = ["", "void", "const", "unspecified"].contains(&word);
-            !reserved && word.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
-        })
-    };
-    let plain = keyworded || (plain_words() && Scalar::named(name).is_none());
-    if plain && bare_name_length(name) == Some(name.len()) {
-        out.push_str(name);
-    } else {
-        let _ = write!(out, "`{}`", name.replace('`', "``"));
+fn write_pointer(types: &Types, pointer: &Pointer, out: &mut String) {
+    out.push_str(match pointer.kind {
+        PointerKind::Pointer => "*",
+        PointerKind::Reference => "&",
+        PointerKind::RvalueReference => "&&",
+    });
+    if pointer.to_const {
+        out.push_str("const ");
     }
+    write_type(types, &pointer.to, out);
+}
+
+fn write_array(types: &Types, array: &Array, out: &mut String) {
+    if array.vector {
+        out.push_str("vector");
+    }
+    out.push('[');
+    write_type(types, &array.element, out);
+    if let Some(length) = array.length {
+        let _ = write!(out, "; {length}");
+    }
+    out.push(']');
+}
+
+fn write_signature(types: &Types, signature: &Signature, out: &mut String) {
+    if let Some(convention) = &signature.convention {
+        let _ = write!(out, "extern({convention}) ");
+    }
+    out.push_str("fn(");
+    let mut separator = "";
+    for parameter in &signature.parameters {
+        out.push_str(separator);
+        separator = ", ";
+        if let Some(name) = &parameter.name {
+            out.push_str(name);
+            out.push_str(": ");
+        }
+        write_type(types, &parameter.ty, out);
+    }
+    if signature.unprototyped || signature.variadic {
+        out.push_str(separator);
+        out.push_str(if signature.unprototyped { "unspecified" } else { "..." });
+    }
+    out.push(')');
+    if signature.returns != Type::Void {
+        out.push_str(" -> ");
+        write_type(types, &signature.returns, out);
+    }
+}
+
+fn write_name(name: &str, out: &mut String) {
+    if needs_backticks(name) {
+        let _ = write!(out, "`{}`", name.replace('`', "``"));
+    } else {
+        out.push_str(name);
+    }
+}
+
+/// Whether a name could be taken for syntax, or for a built-in type.
+fn needs_backticks(name: &str) -> bool {
+    if bare_name_length(name) != Some(name.len()) {
+        return true;
+    }
+    if TypeKeyword::of_name(name).is_some() {
+        return false;
+    }
+    !name.split(' ').all(is_plain_word) || Scalar::named(name).is_some()
+}
+
+fn is_plain_word(word: &str) -> bool {
+    let is_reserved = matches!(word, "" | "void" | "const" | "unspecified");
+    !is_reserved && word.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }
 
 /// The length of the name that `text` starts with: up to a separator outside all brackets.
+/// `None` if its brackets do not pair up.
 pub fn bare_name_length(text: &str) -> Option<usize> {
     let mut depth = 0usize;
     for (at, byte) in text.bytes().enumerate() {
@@ -100,5 +118,5 @@ pub fn bare_name_length(text: &str) -> Option<usize> {
             _ => {}
         }
     }
-    (depth == 0).then_some(text.len())
+    if depth == 0 { Some(text.len()) } else { None }
 }

@@ -9,12 +9,14 @@ use serde::{Deserialize, Serialize};
 use super::Location;
 use crate::limits;
 
+/// A type as a declaration uses it. Qualifiers are dropped, except `const` behind a pointer.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Type {
     Void,
     /// The debug info describes it in a way that symgate cannot follow.
     Unknown,
     Scalar(&'static Scalar),
+    /// A struct, union, enum or unusual scalar, which `Types` defines.
     Named(TypeId),
     Pointer(Arc<Pointer>),
     Array(Arc<Array>),
@@ -47,6 +49,7 @@ pub enum Class {
     Decimal,
 }
 
+/// A pointer or a C++ reference.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Pointer {
     pub kind: PointerKind,
@@ -70,6 +73,7 @@ pub struct Array {
     pub vector: bool,
 }
 
+/// The type of a function. That of a C++ method has `this` as its first parameter.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Signature {
     pub parameters: Vec<Parameter>,
@@ -87,6 +91,7 @@ pub struct Parameter {
     pub ty: Type,
 }
 
+/// The index of a definition in its library's `Types`. It means nothing in another library.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct TypeId(u32);
 
@@ -94,6 +99,7 @@ pub struct TypeId(u32);
 #[derive(Debug, Clone, Default)]
 pub struct Types(Vec<Definition>);
 
+/// A named type.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Definition {
     /// With its keyword, as in `struct tide`. No two public definitions share a name.
@@ -107,12 +113,23 @@ pub struct Definition {
     pub location: Option<Location>,
 }
 
+/// The word that starts the name of a definition. A C++ class is spelled `struct`, since the
+/// choice between the two words is no part of the ABI.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum TypeKeyword {
+    Struct,
+    Union,
+    Enum,
+}
+
+/// What is inside a named type.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Body {
     /// No layout is known. A standard-library container still `holds` the library's own types.
     Opaque {
         holds: Vec<TypeId>,
     },
+    /// A built-in type that `Scalar::named` does not know, such as `long double`.
     Scalar {
         class: Class,
         size: u64,
@@ -124,21 +141,53 @@ pub enum Body {
 /// A struct, class or union.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Record {
+    /// `None` if the source did not say. `Definition::keyword` still tells a union from a struct.
+    pub kind: Option<RecordKind>,
+    /// In bytes.
     pub size: u64,
     /// An alignment above that of its members.
     pub align: Option<u64>,
-    /// Not trivial for calls, so it is passed by address.
+    /// It is passed by address, being "non-trivial for the purposes of calls" (Itanium C++ ABI).
     pub by_reference: bool,
     /// Derived classes may put their members in its tail padding.
     pub tail_reused: bool,
     pub bases: Vec<Base>,
     /// Members of anonymous structs and unions stand here too, with their whole offset.
     pub members: Vec<Member>,
+    /// How `members` are grouped into anonymous structs and unions. Baselines do not store this.
+    pub anonymous: Vec<AnonymousAggregate>,
     pub virtuals: Vec<Virtual>,
     /// The discriminants of a Rust enum with fields.
     pub variants: Vec<Enumerator>,
 }
 
+/// The word with which the source declares a record.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum RecordKind {
+    Struct,
+    Class,
+    Union,
+}
+
+/// An unnamed member that is a struct or union, whose members count as those of the record
+/// around it (C11 6.7.2.1).
+#[derive(Debug, Clone, PartialEq)]
+pub struct AnonymousAggregate {
+    pub kind: RecordKind,
+    /// From the start of the named record, like the offsets of members.
+    pub bit_offset: u64,
+    /// In bytes.
+    pub size: u64,
+    /// Its own named members, in the order of the source.
+    pub members: Vec<MemberIndex>,
+    pub nested: Vec<AnonymousAggregate>,
+}
+
+/// An index into `Record::members`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct MemberIndex(pub usize);
+
+/// A direct base class.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Base {
     pub ty: Type,
@@ -146,6 +195,7 @@ pub struct Base {
     pub offset: Option<u64>,
 }
 
+/// A non-static data member.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Member {
     pub name: String,
@@ -155,6 +205,7 @@ pub struct Member {
     pub ty: Type,
 }
 
+/// A virtual function that a class declares or overrides.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Virtual {
     pub name: String,
@@ -203,6 +254,7 @@ static SCALARS: &[Scalar] = scalars! {
 };
 
 impl Scalar {
+    /// The built-in type of C, C++ or Rust with this name, in its one spelling.
     pub fn named(name: &str) -> Option<&'static Self> {
         SCALARS.iter().find(|scalar| scalar.name == name)
     }
@@ -222,27 +274,33 @@ impl Type {
     /// Whether it is small and shallow enough to spell out. Shared parts can make a type that
     /// takes a few bytes of debug info exponentially large.
     pub fn is_within_limits(&self) -> bool {
-        let mut pending = vec![(self, 0)];
-        for _ in 0..limits::TYPE_PARTS {
-            let Some((ty, depth)) = pending.pop() else { return true };
-            match ty {
-                _ if depth > limits::TYPE_DEPTH => return false,
-                Self::Pointer(pointer) => pending.push((&pointer.to, depth + 1)),
-                Self::Array(array) => pending.push((&array.element, depth + 1)),
-                Self::MemberPointer(parts) => {
-                    pending.extend([(&parts.0, depth + 1), (&parts.1, depth + 1)]);
-                }
-                Self::Function(signature) => {
-                    pending.push((&signature.returns, depth + 1));
-                    pending.extend(signature.parameters.iter().map(|p| (&p.ty, depth + 1)));
-                }
-                _ => {}
-            }
-        }
-        false
+        let mut parts_left = limits::TYPE_PARTS - 1;
+        self.fits(0, &mut parts_left)
     }
 
-    /// Calls `visit` with each named type that this one mentions, and whether it is by value.
+    fn fits(&self, depth: usize, parts_left: &mut usize) -> bool {
+        if depth > limits::TYPE_DEPTH || *parts_left == 0 {
+            return false;
+        }
+        *parts_left -= 1;
+        let depth = depth + 1;
+        match self {
+            Self::Void | Self::Unknown | Self::Scalar(_) | Self::Named(_) => true,
+            Self::Pointer(pointer) => pointer.to.fits(depth, parts_left),
+            Self::Array(array) => array.element.fits(depth, parts_left),
+            Self::Function(signature) => {
+                signature.returns.fits(depth, parts_left)
+                    && signature.parameters.iter().all(|p| p.ty.fits(depth, parts_left))
+            }
+            Self::MemberPointer(parts) => {
+                let (class, member) = &**parts;
+                class.fits(depth, parts_left) && member.fits(depth, parts_left)
+            }
+        }
+    }
+
+    /// Calls `visit` with each named type that this one mentions, and whether that is held by
+    /// value. `by_value` says whether this type itself is.
     pub fn for_each_named(&self, by_value: bool, visit: &mut impl FnMut(TypeId, bool)) {
         match self {
             Self::Void | Self::Unknown | Self::Scalar(_) => {}
@@ -256,8 +314,9 @@ impl Type {
                 }
             }
             Self::MemberPointer(parts) => {
-                parts.0.for_each_named(false, visit);
-                parts.1.for_each_named(false, visit);
+                let (class, member) = &**parts;
+                class.for_each_named(false, visit);
+                member.for_each_named(false, visit);
             }
         }
     }
@@ -266,29 +325,68 @@ impl Type {
 impl Body {
     pub const OPAQUE: Self = Self::Opaque { holds: Vec::new() };
 
+    /// Calls `visit` with each named type that it mentions, and whether that is held by value.
     pub fn for_each_named(&self, visit: &mut impl FnMut(TypeId, bool)) {
         match self {
-            Self::Opaque { holds } => holds.iter().for_each(|&id| visit(id, false)),
             Self::Scalar { .. } | Self::Enum(_) => {}
+            Self::Opaque { holds } => {
+                for &id in holds {
+                    visit(id, false);
+                }
+            }
             Self::Record(record) => {
-                let bases = record.bases.iter().map(|base| &base.ty);
-                let members = record.members.iter().map(|member| &member.ty);
-                let virtuals = record.virtuals.iter().filter_map(|method| method.ty.as_ref());
-                bases.chain(members).chain(virtuals).for_each(|ty| ty.for_each_named(true, visit));
+                for base in &record.bases {
+                    base.ty.for_each_named(true, visit);
+                }
+                for member in &record.members {
+                    member.ty.for_each_named(true, visit);
+                }
+                for signature in record.virtuals.iter().filter_map(|method| method.ty.as_ref()) {
+                    signature.for_each_named(true, visit);
+                }
             }
         }
     }
 }
 
+impl TypeKeyword {
+    /// The keyword that a type's name starts with.
+    pub fn of_name(name: &str) -> Option<Self> {
+        match name.split_once(' ')?.0 {
+            "struct" => Some(Self::Struct),
+            "union" => Some(Self::Union),
+            "enum" => Some(Self::Enum),
+            _ => None,
+        }
+    }
+
+    /// As C spells it.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Struct => "struct",
+            Self::Union => "union",
+            Self::Enum => "enum",
+        }
+    }
+}
+
 impl Definition {
+    /// A public type of which only the name is known.
     pub fn opaque(name: String) -> Self {
         Self { name, body: Body::OPAQUE, private: false, library_allocated: false, location: None }
     }
 
+    /// `None` for a built-in type.
+    pub fn keyword(&self) -> Option<TypeKeyword> {
+        TypeKeyword::of_name(&self.name)
+    }
+
     /// The name without its keyword.
     pub fn bare_name(&self) -> &str {
-        let keywords = ["struct ", "union ", "enum "];
-        keywords.iter().find_map(|keyword| self.name.strip_prefix(keyword)).unwrap_or(&self.name)
+        match self.keyword() {
+            Some(keyword) => &self.name[keyword.as_str().len() + 1..],
+            None => &self.name,
+        }
     }
 
     /// Whether it belongs to the C++ standard library.
@@ -303,6 +401,7 @@ impl Definition {
     }
 }
 
+/// Whether a qualified C++ name is in a namespace of the standard library.
 pub fn is_in_standard_namespace(name: &str) -> bool {
     name.starts_with("std::") || name.starts_with("__gnu_cxx::")
 }
@@ -321,12 +420,11 @@ impl Types {
         (0..self.0.len() as u32).map(TypeId)
     }
 
+    /// The layout of a type, if it is a struct, class or union whose layout is known.
     pub fn record(&self, ty: &Type) -> Option<&Record> {
-        match ty {
-            Type::Named(id) => match &self[*id].body {
-                Body::Record(record) => Some(record),
-                _ => None,
-            },
+        let Type::Named(id) = ty else { return None };
+        match &self[*id].body {
+            Body::Record(record) => Some(record),
             _ => None,
         }
     }
@@ -334,10 +432,13 @@ impl Types {
     /// The types that `roots` lead to without looking inside a private one.
     pub fn reachable<'a>(&self, roots: impl Iterator<Item = &'a Type>) -> Vec<TypeId> {
         let mut pending = Vec::new();
-        roots.for_each(|root| root.for_each_named(true, &mut |id, _| pending.push(id)));
+        for root in roots {
+            root.for_each_named(true, &mut |id, _| pending.push(id));
+        }
         let mut seen = vec![false; self.len()];
         while let Some(id) = pending.pop() {
-            if !std::mem::replace(&mut seen[id.index()], true) {
+            if !seen[id.index()] {
+                seen[id.index()] = true;
                 self[id].public_body().for_each_named(&mut |id, _| pending.push(id));
             }
         }
@@ -359,6 +460,7 @@ impl Types {
 }
 
 impl TypeId {
+    /// For tables that have an entry for each type.
     pub fn index(self) -> usize {
         self.0 as usize
     }
