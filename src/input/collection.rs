@@ -3,103 +3,119 @@
 use std::path::Path;
 
 use rayon::prelude::*;
-use walkdir::WalkDir;
 
-use super::{Input, InputLibrary, InputReader, Place, files, is_linker_script};
-use crate::compare::set::Identity;
+use super::file_reader::FileReader;
+use super::files;
+use super::opened::{Input, InputLibrary};
+use super::pipeline::is_linker_script;
+use super::virtual_path::VirtualPath;
+use crate::compare::pairing::Identity;
 use crate::error::{Error, Result};
 use crate::read::{self, Role};
 
-impl InputReader {
-    pub(super) fn collection(&self, label: String, places: Vec<Place>) -> Result<Input> {
-        let members_at = |place: &Place| -> Result<Vec<InputLibrary>> {
-            let own_label = match place.package {
-                Some(_) => format!("{label}:{}", place.path.display()),
-                None => place.path.display().to_string(),
-            };
-            self.members_at(place, &label, &own_label).map_err(|error| error.in_file(&own_label))
+/// One file of a collection.
+struct Candidate<'a> {
+    file: &'a VirtualPath,
+    label: String,
+    /// Its folder within the collection.
+    folder: String,
+}
+
+/// Lists the libraries below `root`. Of an ELF file, only the headers are read.
+pub fn open(reader: &FileReader, label: String, root: &VirtualPath) -> Result<Input> {
+    let files = root.files_below()?;
+    let results: Vec<Result<Vec<InputLibrary>>> = files
+        .par_iter()
+        .map(|file| {
+            let candidate = Candidate::new(file, &label);
+            candidate.libraries(reader).map_err(|error| error.in_file(&candidate.label))
+        })
+        .collect();
+
+    let mut input = Input { label, is_collection: true, ..Input::default() };
+    for (file, result) in files.iter().zip(results) {
+        match result {
+            Ok(libraries) => input.libraries.extend(libraries),
+            Err(error) => input.errors.push((file.file_name(), error)),
+        }
+    }
+    if input.libraries.is_empty() {
+        return Err(match input.errors.pop() {
+            Some((_, error)) => error,
+            None => Error::new("it holds no shared library").in_file(&input.label),
+        });
+    }
+    Ok(input)
+}
+
+impl<'a> Candidate<'a> {
+    fn new(file: &'a VirtualPath, collection_label: &str) -> Self {
+        let label = match file.package() {
+            Some(_) => format!("{collection_label}:{file}"),
+            None => file.to_string(),
         };
-        let found: Vec<_> = places.par_iter().map(members_at).collect();
-        let mut input = Input { label, is_collection: true, ..Input::default() };
-        for (place, members) in places.iter().zip(found) {
-            match members {
-                Ok(members) => input.libraries.extend(members),
-                Err(error) => input.errors.push((place.file_name(), error)),
-            }
-        }
-        if input.libraries.is_empty() {
-            let error = Error::new("it holds no shared library").in_file(&input.label);
-            return Err(input.errors.pop().map_or(error, |(_, error)| error));
-        }
-        Ok(input)
+        let inner_path = file.path().strip_prefix(collection_label).unwrap_or(file.path());
+        let folder = inner_path.parent().unwrap_or(Path::new("")).display().to_string();
+        Self { file, label, folder }
     }
 
-    fn members_at(&self, place: &Place, root: &str, label: &str) -> Result<Vec<InputLibrary>> {
-        let name = place.file_name();
-        let is_named_as_library = name
-            .rsplit_once(".so.")
-            .is_some_and(|(_, v)| v.split('.').all(|n| n.parse::<u32>().is_ok()));
-        let bytes = match place.read() {
+    /// Most files hold no library, and are passed over. One that is named like a library is not,
+    /// or a damaged library would count as removed.
+    fn libraries(&self, reader: &FileReader) -> Result<Vec<InputLibrary>> {
+        let name = self.file.file_name();
+        let bytes = match self.file.read() {
             Some(bytes) => bytes,
-            None if is_named_as_library || name.ends_with(".so") => files::read(&place.path)?,
+            // This way of reading says why it fails.
+            None if has_library_version(&name) || name.ends_with(".so") => {
+                files::read(self.file.path())?
+            }
             None => return Ok(Vec::new()),
         };
-        let folder = folder_within(&place.path, root);
-        let read_now = || -> Result<Vec<InputLibrary>> {
-            let member = |library| {
-                let mut member = InputLibrary::of(library, label.to_owned(), Some(place.clone()));
-                member.identity.folder = folder.clone();
-                member
-            };
-            Ok(self
-                .read(&bytes, label, Some(place), self.detail)?
-                .into_iter()
-                .map(member)
-                .collect())
-        };
         match read::role(&bytes)? {
-            Role::Library(soname, target @ Some(_)) => {
-                let identity = Identity { name: soname.or(Some(name)), target, folder };
-                Ok(vec![InputLibrary {
-                    identity,
-                    label: label.to_owned(),
-                    place: Some(place.clone()),
-                    library: None,
-                }])
+            Role::Library(soname, Some(target)) => {
+                let identity = Identity {
+                    name: Some(soname.unwrap_or(name)),
+                    target: Some(target),
+                    folder: self.folder.clone(),
+                };
+                Ok(vec![self.unread(identity)])
             }
-            Role::Library(..) => read_now(),
-            Role::Other if name.ends_with(".yaml") && bytes.starts_with(b"# symgate") => read_now(),
-            Role::Other
-                if is_named_as_library && !read::is_binary(&bytes) && !is_linker_script(&bytes) =>
-            {
+            // Its headers do not tell its identity.
+            Role::Library(_, None) => self.read_now(reader, &bytes),
+            Role::Other if is_baseline(&name, &bytes) => self.read_now(reader, &bytes),
+            Role::Other if is_false_library(&name, &bytes) => {
                 Err(Error::new("it is named like a library, but is not one"))
             }
-            _ => Ok(Vec::new()),
+            Role::Other | Role::Program => Ok(Vec::new()),
         }
+    }
+
+    fn unread(&self, identity: Identity) -> InputLibrary {
+        let file = Some(self.file.clone());
+        InputLibrary { identity, label: self.label.clone(), file, contents: None }
+    }
+
+    fn read_now(&self, reader: &FileReader, bytes: &[u8]) -> Result<Vec<InputLibrary>> {
+        let mut libraries = Vec::new();
+        for contents in reader.read(bytes, &self.label, Some(self.file), reader.detail)? {
+            let mut library = InputLibrary::already_read(contents, &self.label, Some(self.file));
+            library.identity.folder = self.folder.clone();
+            libraries.push(library);
+        }
+        Ok(libraries)
     }
 }
 
-fn folder_within(path: &Path, root: &str) -> String {
-    path.strip_prefix(root).unwrap_or(path).parent().unwrap_or(Path::new("")).display().to_string()
+fn is_baseline(name: &str, bytes: &[u8]) -> bool {
+    name.ends_with(".yaml") && bytes.starts_with(b"# symgate")
 }
 
-/// The files below a folder. A link counts only if it leads to a file outside it.
-pub fn files_in(folder: &Path) -> Result<Vec<Place>> {
-    let root = folder.canonicalize().map_err(|error| Error::io("read it", folder, error))?;
-    let mut outside = std::collections::BTreeSet::new();
-    let mut places = Vec::new();
-    for entry in WalkDir::new(folder).sort_by_file_name() {
-        let entry = entry.map_err(|error| {
-            Error::new(format!("cannot read it: {error}")).in_file(folder.display())
-        })?;
-        let mut leads_outside = || {
-            let target =
-                entry.path().canonicalize().ok().filter(|t| t.is_file() && !t.starts_with(&root));
-            target.is_some_and(|target| outside.insert(target))
-        };
-        if entry.file_type().is_file() || (entry.path_is_symlink() && leads_outside()) {
-            places.push(Place::on_disk(entry.into_path()));
-        }
-    }
-    Ok(places)
+fn is_false_library(name: &str, bytes: &[u8]) -> bool {
+    has_library_version(name) && !read::is_binary(bytes) && !is_linker_script(bytes)
+}
+
+/// As `libz.so.1.3` has.
+fn has_library_version(name: &str) -> bool {
+    let Some((_, version)) = name.rsplit_once(".so.") else { return false };
+    version.split('.').all(|number| number.parse::<u32>().is_ok())
 }

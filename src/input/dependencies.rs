@@ -1,90 +1,77 @@
-//! The libraries that a library needs. They are read, never loaded or run.
+//! The libraries that a library needs, in which its symbols may have found a new home.
 
 use std::collections::VecDeque;
+use std::path::PathBuf;
 
-use super::{Input, InputLibrary, InputReader, Place};
-use crate::model::Library;
-use crate::names::file_name;
+use super::file_reader::FileReader;
+use super::opened::Input;
+use super::search::{FoundLibrary, LibrarySearch, Needs, SearchRules};
+use super::virtual_path::VirtualPath;
+use crate::model::{Abi, Library};
 use crate::read::Detail;
 
-impl InputReader {
-    /// What `library` needs, directly or not, in the loader's order. Only a library that has one
-    /// of the `sought` names is read with its types.
-    pub fn dependencies(
-        &self,
-        input: &Input,
-        member: &InputLibrary,
-        library: &Library,
-        sought: &[&str],
-    ) -> Vec<Library> {
-        let mut seen = vec![library.abi.label().to_owned()];
-        let mut found = Vec::new();
-        let wishes = |place: Option<&Place>, library: &Library| {
-            let folders = self.search_path(place, library);
-            library
-                .abi
-                .needed()
-                .map(move |name| (name.to_owned(), folders.clone()))
-                .collect::<Vec<_>>()
-        };
-        let mut pending = VecDeque::from(wishes(member.place.as_ref(), library));
-        while let Some((name, folders)) = pending.pop_front() {
-            if seen.contains(&name) {
-                continue;
-            }
-            let fits = |other: &Library| {
-                other.abi.target.is_none() || other.abi.target == library.abi.target
-            };
-            let siblings =
-                input.libraries.iter().filter(|other| other.identity.name.as_ref() == Some(&name));
-            let siblings = siblings.filter_map(|sibling| sibling.place.clone());
-            let mut places =
-                siblings.chain(folders.iter().map(|folder| folder.join(file_name(&name))));
-            let read =
-                |place: Place| Some((self.read_at(&place, Detail::Imports).filter(fits)?, place));
-            if let Some((mut dependency, place)) = places.find_map(read) {
-                if self.detail == Detail::Types
-                    && sought.iter().any(|name| !dependency.abi.versions_of(name).is_empty())
-                {
-                    dependency = self.read_at(&place, Detail::Types).unwrap_or(dependency);
-                }
-                // Windows and macOS tie each import to one library, unless that re-exports another.
-                let is_searched = library.abi.target.as_ref().is_none_or(|t| t.is_elf())
-                    || library.abi.reexports.contains(&name);
-                if is_searched {
-                    pending.extend(wishes(Some(&place), &dependency));
-                    found.push(dependency);
-                }
-            }
-            seen.push(name);
-        }
-        found
-    }
-
-    pub(super) fn read_at(&self, place: &Place, detail: Detail) -> Option<Library> {
-        let bytes = place.read().filter(|bytes| crate::read::is_binary(bytes))?;
-        self.read(&bytes, &place.file_name(), Some(place), detail).ok()?.pop()
-    }
-
-    fn search_path(&self, place: Option<&Place>, library: &Library) -> Vec<Place> {
-        let mut folders: Vec<Place> = self.lib_dirs.iter().map(Place::on_disk).collect();
-        if let Some(place) = place {
-            folders.extend(
-                library
-                    .imports
-                    .runpath
-                    .iter()
-                    .chain(&library.imports.rpath)
-                    .map(|entry| expand_origin(entry, place)),
-            );
-            folders.extend([place.folder(), place.resolved().folder()]);
-        }
-        folders
-    }
+/// The library whose dependencies are wanted.
+pub struct Request<'a> {
+    /// The input that it belongs to, whose other libraries are tried first.
+    pub input: &'a Input,
+    pub file: Option<&'a VirtualPath>,
+    pub contents: &'a Library,
+    /// Only a dependency that exports one of these names is read with its types.
+    pub sought: &'a [&'a str],
 }
 
-/// A folder of a search path, in which `$ORIGIN` is the folder of the binary at `place`.
-pub(super) fn expand_origin(entry: &str, place: &Place) -> Place {
-    let origin = place.resolved().folder().path.display().to_string();
-    place.at(entry.replace("${ORIGIN}", &origin).replace("$ORIGIN", &origin))
+/// The dependencies that can be found, direct or not, breadth first as the loader orders them.
+pub fn find(reader: &FileReader, lib_dirs: &[PathBuf], request: &Request) -> Vec<Library> {
+    let abi = &request.contents.abi;
+    let lib_dirs = lib_dirs.iter().map(PathBuf::as_path).collect();
+    let search = LibrarySearch::new(reader, SearchRules::BuildTree, abi.target.as_ref(), lib_dirs);
+
+    let mut dependencies = Vec::new();
+    let mut seen_names = vec![abi.label().to_owned()];
+    let mut queue = VecDeque::from([search.needs_of(request.contents, request.file, None)]);
+    while let Some(Needs { names, search_path }) = queue.pop_front() {
+        for name in names {
+            if seen_names.contains(&name) {
+                continue;
+            }
+            if can_provide_symbols(abi, &name)
+                && let Some(found) = among_siblings(&search, request.input, &name)
+                    .or_else(|| search.find(&name, &search_path))
+            {
+                let FoundLibrary { library, file } = with_types_if_sought(reader, found, request);
+                queue.push_back(search.needs_of(&library, Some(&file), Some(&search_path)));
+                dependencies.push(library);
+            }
+            seen_names.push(name);
+        }
+    }
+    dependencies
+}
+
+/// Windows and macOS tie each import to one library, unless that re-exports another.
+fn can_provide_symbols(abi: &Abi, dependency: &str) -> bool {
+    abi.target.as_ref().is_none_or(|target| target.is_elf())
+        || abi.reexports.iter().any(|reexport| reexport == dependency)
+}
+
+fn among_siblings(search: &LibrarySearch, input: &Input, name: &str) -> Option<FoundLibrary> {
+    input
+        .libraries
+        .iter()
+        .filter(|sibling| sibling.identity.name.as_deref() == Some(name))
+        .find_map(|sibling| search.at(sibling.file.clone()?))
+}
+
+fn with_types_if_sought(
+    reader: &FileReader,
+    mut found: FoundLibrary,
+    request: &Request,
+) -> FoundLibrary {
+    if reader.detail == Detail::Types
+        && request.sought.iter().any(|name| !found.library.abi.versions_of(name).is_empty())
+        && let Some(with_types) = reader.try_read_binary(&found.file, Detail::Types)
+    {
+        found.library = with_types;
+    }
+    found
 }

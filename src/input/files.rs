@@ -7,53 +7,78 @@ use std::time::{Duration, Instant};
 
 use tempfile::NamedTempFile;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
 use crate::read::{Blob, text_cleanup};
 
+/// How long a named pipe may stay without a writer.
+const WRITER_PATIENCE: Duration = Duration::from_secs(1);
+
 /// A file that the user named. It may be a pipe, as from `<(nm -D lib.so)`, or `-`.
 pub fn read(path: &Path) -> Result<Blob> {
-    let fail = |error: io::Error| Error::io("read it", path, error);
-    let bytes = if path == Path::new("-") {
-        drain(io::stdin().lock(), Duration::ZERO).map_err(fail)?
-    } else {
-        let file = open_without_waiting(path).map_err(fail)?;
-        let metadata = file.metadata().map_err(fail)?;
-        if metadata.is_file() && metadata.len() > 0 {
-            return Blob::map(&file).map_err(fail);
-        } else if metadata.is_file() {
-            Vec::new()
-        } else if is_pipe(&metadata) {
-            drain(file, Duration::from_secs(1)).map_err(fail)?
-        } else {
-            return Err(Error::new("it is not a regular file").in_file(path.display()));
-        }
-    };
-    let error = match bytes.len() as u64 {
-        0 => Error::new("it is empty").help("check the step that should have written it"),
-        length if length > limits::PIPE_BYTES => {
+    let error = match read_file_or_pipe(path) {
+        Err(error) => return Err(Error::io("read it", path, error)),
+        Ok(Contents::Mapped(bytes)) => return Ok(bytes),
+        Ok(Contents::Piped(bytes)) if bytes.len() as u64 > limits::PIPE_BYTES => {
             limits::exceeded_bytes("what came through the pipe", limits::PIPE_BYTES)
         }
-        _ => return Ok(bytes.into()),
+        Ok(Contents::Piped(bytes)) if !bytes.is_empty() => return Ok(bytes.into()),
+        Ok(Contents::Piped(_) | Contents::Empty) => {
+            Error::new("it is empty").help("check the step that should have written it")
+        }
+        Ok(Contents::NotAFile) => Error::new("it is not a regular file").with_kind(ErrorKind::Io),
     };
     Err(error.in_file(path.display()))
 }
 
+/// The decoded text of what `read` gives.
 pub fn read_text(path: &Path) -> Result<String> {
     let bytes = read(path)?;
-    Ok(text_cleanup::decode(&bytes).map_err(|error| error.in_file(path.display()))?.into_owned())
+    let text = text_cleanup::decode(&bytes).map_err(|error| error.in_file(path.display()))?;
+    Ok(text.into_owned())
 }
 
-/// A file that an input refers to, which has to be a regular one.
+/// A file that an input refers to, which has to be a regular one and not empty.
 pub fn read_regular(path: &Path) -> Option<Blob> {
-    fs::metadata(path).ok().filter(|metadata| metadata.is_file() && metadata.len() > 0)?;
+    let metadata = fs::metadata(path).ok()?;
+    if !metadata.is_file() || metadata.len() == 0 {
+        return None;
+    }
     Blob::map(&open_without_waiting(path).ok()?).ok()
+}
+
+enum Contents {
+    Mapped(Blob),
+    /// A regular file of no length, which cannot be mapped.
+    Empty,
+    /// At most one byte more than the limit.
+    Piped(Vec<u8>),
+    /// A folder or a device.
+    NotAFile,
+}
+
+fn read_file_or_pipe(path: &Path) -> io::Result<Contents> {
+    if path == Path::new("-") {
+        return Ok(Contents::Piped(drain(io::stdin().lock(), Duration::ZERO)?));
+    }
+    let file = open_without_waiting(path)?;
+    let metadata = file.metadata()?;
+    Ok(if is_pipe(&metadata) {
+        Contents::Piped(drain(file, WRITER_PATIENCE)?)
+    } else if !metadata.is_file() {
+        Contents::NotAFile
+    } else if metadata.len() == 0 {
+        Contents::Empty
+    } else {
+        Contents::Mapped(Blob::map(&file)?)
+    })
 }
 
 /// Reads a pipe to its end. A writer has `patience` to turn up.
 fn drain(pipe: impl Read, patience: Duration) -> io::Result<Vec<u8>> {
-    let (mut pipe, mut bytes, start) =
-        (pipe.take(limits::PIPE_BYTES + 1), Vec::new(), Instant::now());
+    let start = Instant::now();
+    let mut pipe = pipe.take(limits::PIPE_BYTES + 1);
+    let mut bytes = Vec::new();
     loop {
         match pipe.read_to_end(&mut bytes) {
             Ok(_) if !bytes.is_empty() || start.elapsed() >= patience => return Ok(bytes),
@@ -63,10 +88,11 @@ fn drain(pipe: impl Read, patience: Duration) -> io::Result<Vec<u8>> {
     }
 }
 
+/// Opening a named pipe waits for a writer, perhaps for ever: see fifo(7).
 #[cfg(unix)]
 fn open_without_waiting(path: &Path) -> io::Result<File> {
-    std::os::unix::fs::OpenOptionsExt::custom_flags(File::options().read(true), libc::O_NONBLOCK)
-        .open(path)
+    use std::os::unix::fs::OpenOptionsExt;
+    File::options().read(true).custom_flags(libc::O_NONBLOCK).open(path)
 }
 
 #[cfg(not(unix))]
@@ -76,7 +102,8 @@ fn open_without_waiting(path: &Path) -> io::Result<File> {
 
 #[cfg(unix)]
 fn is_pipe(metadata: &fs::Metadata) -> bool {
-    std::os::unix::fs::FileTypeExt::is_fifo(&metadata.file_type())
+    use std::os::unix::fs::FileTypeExt;
+    metadata.file_type().is_fifo()
 }
 
 #[cfg(not(unix))]
@@ -86,23 +113,27 @@ fn is_pipe(_: &fs::Metadata) -> bool {
 
 /// The folder of a file, which is `.` for a bare name.
 pub fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    match path.parent() {
+        Some(parent) if !parent.as_os_str().is_empty() => parent,
+        _ => Path::new("."),
+    }
 }
 
 /// Replaces files so that each is at all times whole, old or new. All are written out before the
 /// first is renamed into place, so a full disk changes none.
 pub fn replace(files: &[(PathBuf, String)]) -> Result<()> {
-    let stage = |(path, text): &(PathBuf, String)| {
-        staged(path, text).map_err(|e| Error::io("write it", path, e))
-    };
-    let staged: Vec<NamedTempFile> = files.iter().map(stage).collect::<Result<_>>()?;
+    let mut staged = Vec::new();
+    for (path, text) in files {
+        staged.push(stage(path, text).map_err(|error| Error::io("write it", path, error))?);
+    }
     for (file, (path, _)) in staged.into_iter().zip(files) {
         file.persist(path).map_err(|error| Error::io("write it", path, error.error))?;
     }
     Ok(())
 }
 
-fn staged(path: &Path, text: &str) -> io::Result<NamedTempFile> {
+/// Writes a temporary file in the same folder, from where a rename is atomic.
+fn stage(path: &Path, text: &str) -> io::Result<NamedTempFile> {
     let folder = folder_of(path);
     fs::create_dir_all(folder)?;
     // Created the ordinary way, so that the user's umask decides who may read it.

@@ -6,61 +6,78 @@ use std::path::{Component, Path, PathBuf};
 use globset::GlobBuilder;
 use walkdir::WalkDir;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 
-fn has_wildcard(part: &Component) -> bool {
-    part.as_os_str().to_string_lossy().contains(['*', '?', '[', '{'])
-}
-
-/// The files that a pattern matches, each once however many links lead to it.
+/// The files that a pattern matches, each once however many links lead to it. A path with no
+/// wildcard is returned as it is, whether or not it exists.
 pub fn expand(pattern: &Path) -> Result<Vec<PathBuf>> {
     if pattern.exists() || !pattern.components().any(|part| has_wildcard(&part)) {
         return Ok(vec![pattern.to_owned()]);
     }
-    let root: PathBuf = pattern.components().take_while(|part| !has_wildcard(part)).collect();
-    let tail = pattern.strip_prefix(&root).unwrap_or(pattern);
-    let glob = GlobBuilder::new(&tail.to_string_lossy()).literal_separator(true).build();
-    let matcher = glob
-        .map_err(|error| Error::new(error.kind()).in_file(pattern.display()))?
-        .compile_matcher();
-    let depth =
-        if tail.to_string_lossy().contains("**") { usize::MAX } else { tail.components().count() };
-    let start = Path::new(".").join(&root);
-    let entries = WalkDir::new(&start)
-        .min_depth(1)
-        .max_depth(depth)
-        .sort_by_file_name()
-        .into_iter()
-        .flatten();
-    let inner =
-        entries.filter_map(|entry| Some(entry.path().strip_prefix(&start).ok()?.to_owned()));
-    let mut seen = BTreeSet::new();
-    let matched = inner.filter(|path| matcher.is_match(path)).map(|path| root.join(path));
-    let paths: Vec<PathBuf> =
-        matched.filter(|path| path.canonicalize().is_ok_and(|real| seen.insert(real))).collect();
+    let mut real_paths = BTreeSet::new();
+    let mut paths = Vec::new();
+    for path in matches(pattern)? {
+        let Ok(real_path) = path.canonicalize() else { continue };
+        let is_new = real_paths.insert(real_path);
+        if is_new {
+            paths.push(path);
+        }
+    }
     if paths.is_empty() {
         return Err(Error::new("no file matches")
+            .with_kind(ErrorKind::Io)
             .in_file(pattern.display())
             .help("build the library first"));
     }
     Ok(paths)
 }
 
+/// Walks only below the folders that the pattern spells out, and only as deep as it reaches.
+fn matches(pattern: &Path) -> Result<Vec<PathBuf>> {
+    let root: PathBuf = pattern.components().take_while(|part| !has_wildcard(part)).collect();
+    let tail = pattern.strip_prefix(&root).unwrap_or(pattern);
+    let tail_text = tail.to_string_lossy();
+    let matcher = GlobBuilder::new(&tail_text)
+        .literal_separator(true)
+        .build()
+        .map_err(|error| Error::settings(error.kind()).in_file(pattern.display()))?
+        .compile_matcher();
+    let depth = if tail_text.contains("**") { usize::MAX } else { tail.components().count() };
+
+    // The root may be empty, which is no folder to walk.
+    let start = Path::new(".").join(&root);
+    let walk = WalkDir::new(&start).min_depth(1).max_depth(depth).sort_by_file_name();
+    let mut paths = Vec::new();
+    for entry in walk.into_iter().flatten() {
+        if let Ok(below_root) = entry.path().strip_prefix(&start)
+            && matcher.is_match(below_root)
+        {
+            paths.push(root.join(below_root));
+        }
+    }
+    Ok(paths)
+}
+
+fn has_wildcard(part: &Component) -> bool {
+    part.as_os_str().to_string_lossy().contains(['*', '?', '[', '{'])
+}
+
 /// The way from `folder` to `path`, both as seen from the current folder.
 pub fn relative_to(path: &Path, folder: &Path) -> PathBuf {
-    let parts = |path: &Path| {
-        let mut clean = PathBuf::new();
-        for part in std::path::absolute(path).unwrap_or_else(|_| path.to_owned()).components() {
-            if part == Component::ParentDir {
-                clean.pop();
-            } else {
-                clean.push(part);
-            }
+    let path = lexically_absolute(path);
+    pathdiff::diff_paths(&path, lexically_absolute(folder)).unwrap_or(path)
+}
+
+/// With no `..`, and without asking the disk, where the file may not be yet.
+fn lexically_absolute(path: &Path) -> PathBuf {
+    let absolute = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+    let mut clean = PathBuf::new();
+    for part in absolute.components() {
+        if part == Component::ParentDir {
+            clean.pop();
+        } else {
+            clean.push(part);
         }
-        clean
-    };
-    let (path, folder) = (parts(path), parts(folder));
-    let shared = path.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
-    let up = folder.components().skip(shared).map(|_| Component::ParentDir);
-    up.chain(path.components().skip(shared)).collect()
+    }
+    clean
 }

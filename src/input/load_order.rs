@@ -1,232 +1,172 @@
 //! Finds, as glibc's loader would, the libraries that a program loads from given inputs.
 
 use std::cell::OnceCell;
+use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
-use super::dependencies::expand_origin;
-use super::{Input, InputReader, Place};
-use crate::compare::process::{Absent, Process};
+use super::opened::{Input, InputLibrary};
+use super::reader::InputReader;
+use super::search::{FoundLibrary, LibrarySearch, SearchPath, SearchRules};
+use super::sysroot::is_sysroot;
+use super::unnamed_listing;
+use super::virtual_path::VirtualPath;
 use crate::error::Result;
-use crate::limits;
-use crate::model::{Library, RequiredVersion, Target};
+use crate::model::Library;
 use crate::names::{file_name, library_stem};
-use crate::read::Detail;
+use crate::program::{Absent, Process};
 
-struct Supply<'a> {
-    loader: &'a InputReader,
-    target: Option<Target>,
+/// What `--against` names.
+struct Providers<'a> {
+    reader: &'a InputReader,
+    search: LibrarySearch<'a>,
     /// Libraries, listings and packages.
-    inputs: Vec<Input>,
-    /// Each with all its libraries, which are listed only if it comes to that.
-    folders: Vec<(&'a Path, OnceCell<Input>)>,
+    files: Vec<Input>,
+    /// The folders that are not sysroots.
+    plain_folders: Vec<LazyFolder<'a>>,
 }
 
-type Located = (Library, Option<Place>);
+/// A folder whose libraries are listed only if one cannot be found by its file name.
+struct LazyFolder<'a> {
+    path: &'a Path,
+    listed: OnceCell<Input>,
+}
 
+/// A library that meets a need.
+struct Provided {
+    library: Library,
+    /// `None` if it came from a pipe or from git.
+    file: Option<VirtualPath>,
+}
+
+/// The process that `program`, read from `path`, would become with the libraries in `against`.
 pub fn assemble(
-    loader: &InputReader,
+    reader: &InputReader,
     path: &Path,
     program: Library,
     against: &[PathBuf],
 ) -> Result<Process> {
-    let (folders, files): (Vec<&PathBuf>, Vec<&PathBuf>) =
-        against.iter().partition(|path| path.is_dir());
-    let supply = Supply {
-        loader,
-        target: program.abi.target.clone(),
-        inputs: files.into_iter().map(|path| loader.open(path)).collect::<Result<_>>()?,
-        folders: folders.into_iter().map(|folder| (&**folder, OnceCell::new())).collect(),
-    };
-    let mut process = Process {
-        modules: vec![(file_name(program.abi.label()).to_owned(), program)],
-        absent: Vec::new(),
-    };
-    // For each module: where it lies, and the RPATH folders that it inherits.
-    let mut origins = vec![(Some(Place::on_disk(path)), Vec::<Place>::new())];
-    let mut next = 0;
-    while let Some((_, module)) = process.modules.get(next) {
-        let (place, inherited) = origins[next].clone();
-        let runpath = supply.search_path(&module.imports.runpath, place.as_ref());
-        let rpath = [supply.search_path(&module.imports.rpath, place.as_ref()), inherited].concat();
-        let active_rpath = if module.imports.runpath.is_empty() { &rpath[..] } else { &[] };
-        for name in module.abi.needed().map(str::to_owned).collect::<Vec<_>>() {
-            let is_loaded = process
-                .modules
-                .iter()
-                .any(|(n, library)| *n == name || library.abi.soname() == Some(&name));
-            if is_loaded || process.absent.iter().any(|absent| absent.name == name) {
-                continue;
-            }
-            match supply.find(&name, active_rpath, &runpath) {
-                Some((library, place)) => {
-                    process.modules.push((name, library));
-                    origins.push((place, rpath.clone()));
-                }
-                None => process.absent.push(supply.absent(name)),
-            }
+    let target = program.abi.target.clone();
+    let mut files = Vec::new();
+    let mut folders = Vec::new();
+    let mut plain_folders = Vec::new();
+    for given in against {
+        if !given.is_dir() {
+            files.push(reader.open(given)?);
+            continue;
         }
-        next += 1;
+        folders.push(given.as_path());
+        if !is_sysroot(given) {
+            plain_folders.push(LazyFolder { path: given, listed: OnceCell::new() });
+        }
     }
-    supply.adopt_unnamed(&mut process);
+    let search =
+        LibrarySearch::new(&reader.file_reader, SearchRules::Loader, target.as_ref(), folders);
+    let providers = Providers { reader, search, files, plain_folders };
+
+    let mut process = load(program, path, &providers);
+    for listing in providers.files.iter().flat_map(Input::loaded) {
+        adopt_if_unnamed(&mut process, listing);
+    }
     Ok(process)
 }
 
-impl Supply<'_> {
-    /// An absolute folder is looked for in each sysroot, and on this machine only if there is none.
-    fn search_path(&self, entries: &[String], place: Option<&Place>) -> Vec<Place> {
-        let sysroots: Vec<&Path> =
-            self.folders.iter().map(|(folder, _)| *folder).filter(|f| is_sysroot(f)).collect();
-        let folders = |entry: &String| match entry.strip_prefix('/') {
-            Some(inner) if !sysroots.is_empty() => {
-                sysroots.iter().map(|root| Place::on_disk(root.join(inner))).collect()
+/// Loads breadth first, as glibc's `_dl_map_object_deps` does.
+fn load(program: Library, path: &Path, providers: &Providers) -> Process {
+    let search = &providers.search;
+    let program_file = VirtualPath::on_disk(path);
+    let mut queue = VecDeque::from([search.needs_of(&program, Some(&program_file), None)]);
+
+    let program_name = file_name(program.abi.label()).to_owned();
+    let mut process = Process { modules: vec![(program_name, program)], absent: Vec::new() };
+    while let Some(needs) = queue.pop_front() {
+        for name in needs.names {
+            if was_searched_for(&process, &name) {
+                continue;
             }
-            _ => Vec::from_iter(place.map(|place| expand_origin(entry, place))),
-        };
-        entries.iter().flat_map(folders).collect()
+            match providers.find(&name, &needs.search_path) {
+                Some(Provided { library, file }) => {
+                    let needed_by = Some(&needs.search_path);
+                    queue.push_back(search.needs_of(&library, file.as_ref(), needed_by));
+                    process.modules.push((name, library));
+                }
+                None => process.absent.push(providers.describe_absent(name)),
+            }
+        }
+    }
+    process
+}
+
+fn was_searched_for(process: &Process, name: &str) -> bool {
+    let mut modules = process.modules.iter();
+    modules.any(|(needed_as, library)| needed_as == name || library.abi.soname() == Some(name))
+        || process.absent.iter().any(|absent| absent.name == name)
+}
+
+/// A listing that names no library takes the place of the absent one that it seems to be of.
+fn adopt_if_unnamed(process: &mut Process, listing: &Library) {
+    if listing.abi.soname().is_some() || listing.abi.target.is_some() {
+        return;
+    }
+    let (_, program) = &process.modules[0];
+    if let Some(index) =
+        unnamed_listing::best_match(&listing.abi, &program.imports, &process.absent)
+    {
+        let name = process.absent.remove(index).name;
+        process.modules.push((name, listing.clone()));
+    }
+}
+
+impl Providers<'_> {
+    fn find(&self, name: &str, search_path: &SearchPath) -> Option<Provided> {
+        // A file that the user named stands for that library wherever it would be found.
+        if let Some(provided) = self.files.iter().find_map(|input| self.in_input(input, name)) {
+            return Some(provided);
+        }
+        if let Some(FoundLibrary { library, file }) = self.search.find(name, search_path) {
+            return Some(Provided { library, file: Some(file) });
+        }
+        self.listed_folders().find_map(|input| self.in_input(input, name))
     }
 
-    fn find(&self, name: &str, rpath: &[Place], runpath: &[Place]) -> Option<Located> {
-        let in_folders =
-            |folders: &[Place]| folders.iter().find_map(|folder| self.read(folder.join(name)));
-        let in_given = |is_wanted: fn(&Path) -> bool| {
-            let mut given = self.folders.iter().filter(|(folder, _)| is_wanted(folder));
-            given.find_map(|(folder, _)| self.in_root(folder, file_name(name)))
-        };
-        // A file that the user named stands for that library wherever it would be found. A plain
-        // folder ranks as LD_LIBRARY_PATH does, and a sysroot as the system's folders do.
-        self.inputs
-            .iter()
-            .find_map(|input| self.in_input(input, name))
-            .or_else(|| in_folders(rpath))
-            .or_else(|| {
-                in_given(|folder| {
-                    !is_sysroot(folder)
-                        && !folder.starts_with("/usr/lib")
-                        && !folder.starts_with("/lib")
-                })
-            })
-            .or_else(|| in_folders(runpath))
-            .or_else(|| in_given(|_| true))
-            .or_else(|| self.listed_folders().find_map(|input| self.in_input(input, name)))
+    fn in_input(&self, input: &Input, name: &str) -> Option<Provided> {
+        for candidate in &input.libraries {
+            let has_name =
+                candidate.name() == file_name(name) || file_name(&candidate.label) == name;
+            if has_name
+                && let Ok(library) = self.reader.library(candidate)
+                && self.search.fits(library.abi.target.as_ref())
+            {
+                let library = library.into_owned();
+                return Some(Provided { library, file: candidate.file.clone() });
+            }
+        }
+        None
     }
 
     fn listed_folders(&self) -> impl Iterator<Item = &Input> {
-        let plain = self.folders.iter().filter(|(folder, _)| !is_sysroot(folder));
-        plain.map(|(folder, listed)| {
-            listed.get_or_init(|| self.loader.open(folder).unwrap_or_default())
+        self.plain_folders.iter().map(|folder| {
+            folder.listed.get_or_init(|| self.reader.open(folder.path).unwrap_or_default())
         })
     }
 
-    fn fits(&self, library: &Library) -> bool {
-        library.abi.target.is_none() || library.abi.target == self.target
-    }
-
-    fn read(&self, place: Place) -> Option<Located> {
-        Some((
-            self.loader.read_at(&place, Detail::Imports).filter(|library| self.fits(library))?,
-            Some(place),
-        ))
-    }
-
-    fn in_input(&self, input: &Input, name: &str) -> Option<Located> {
-        let named = input
-            .libraries
-            .iter()
-            .filter(|m| m.name() == file_name(name) || file_name(&m.label) == name);
-        let mut read = named.filter_map(|member| {
-            Some((self.loader.library(member).ok()?.into_owned(), member.place.clone()))
-        });
-        read.find(|(library, _)| self.fits(library))
-    }
-
-    fn in_root(&self, root: &Path, name: &str) -> Option<Located> {
-        library_folders(root)
-            .into_iter()
-            .find_map(|folder| self.read(Place::on_disk(follow_within(root, folder.join(name)))))
-    }
-
-    fn absent(&self, name: String) -> Absent {
-        let members =
-            self.inputs.iter().chain(self.listed_folders()).flat_map(|input| &input.libraries);
-        let mut others = members.filter(|member| {
-            member.identity.target.is_none() || member.identity.target == self.target
-        });
-        let is_other_version = |member: &&super::InputLibrary| {
-            member.library.as_ref().is_none_or(|library| library.abi.soname().is_some())
-                && library_stem(member.name()) == library_stem(&name)
-        };
+    fn describe_absent(&self, name: String) -> Absent {
+        let inputs = self.files.iter().chain(self.listed_folders());
+        let other_version = inputs
+            .flat_map(|input| &input.libraries)
+            .find(|library| self.is_other_version(library, &name));
+        let on_this_machine = self.search.in_root(Path::new("/"), file_name(&name));
         Absent {
-            other_version: others.find(is_other_version).map(|member| member.name().to_owned()),
-            stand_in: self.in_root(Path::new("/"), file_name(&name)).map(|(library, _)| library),
             name,
+            other_version: other_version.map(|library| library.name().to_owned()),
+            stand_in: on_this_machine.map(|found| found.library),
         }
     }
 
-    /// A listing that names no library stands for the one whose versions or symbols it has.
-    fn adopt_unnamed(&self, process: &mut Process) {
-        for listing in self
-            .inputs
-            .iter()
-            .flat_map(Input::loaded)
-            .filter(|l| l.abi.soname().is_none() && l.abi.target.is_none())
-        {
-            let program = &process.modules[0].1;
-            let score = |absent: &Absent| {
-                let is_from_it = |import: &&crate::model::Import| match &import.version {
-                    Some(RequiredVersion { node, library }) => {
-                        **library == absent.name
-                            && (listing.abi.nodes.is_empty() || listing.abi.node(node).is_some())
-                    }
-                    None => absent
-                        .stand_in
-                        .as_ref()
-                        .is_none_or(|copy| !copy.abi.versions_of(&import.name).is_empty()),
-                };
-                program
-                    .imports
-                    .symbols
-                    .iter()
-                    .filter(is_from_it)
-                    .filter(|i| !listing.abi.versions_of(&i.name).is_empty())
-                    .count()
-            };
-            let best =
-                (0..process.absent.len()).rev().max_by_key(|&index| score(&process.absent[index]));
-            if let Some(index) = best.filter(|&index| score(&process.absent[index]) > 0) {
-                process.modules.push((process.absent.remove(index).name, listing.clone()));
-            }
-        }
+    fn is_other_version(&self, library: &InputLibrary, needed_name: &str) -> bool {
+        let lacks_soname =
+            library.contents.as_ref().is_some_and(|contents| contents.abi.soname().is_none());
+        !lacks_soname
+            && self.search.fits(library.identity.target.as_ref())
+            && library.stem() == library_stem(needed_name)
     }
-}
-
-fn is_sysroot(folder: &Path) -> bool {
-    folder.join("usr/lib").is_dir() || folder.join("usr/lib64").is_dir()
-}
-
-/// The folder itself, and the places below it where a system keeps libraries.
-fn library_folders(root: &Path) -> Vec<PathBuf> {
-    let mut folders = vec![root.to_owned()];
-    for standard in ["lib64", "usr/lib64", "lib", "usr/lib", "usr/local/lib"] {
-        let folder = follow_within(root, root.join(standard));
-        let entries = folder.read_dir().into_iter().flatten().flatten();
-        let mut by_machine: Vec<PathBuf> = entries
-            .filter(|e| e.file_name().to_string_lossy().contains("-linux-"))
-            .map(|e| e.path())
-            .collect();
-        by_machine.sort();
-        folders.extend(by_machine.into_iter().chain([folder]));
-    }
-    folders
-}
-
-/// An absolute link in a sysroot means a file of that system, not of this one.
-fn follow_within(root: &Path, mut path: PathBuf) -> PathBuf {
-    for _ in 0..limits::LINKS_FOLLOWED {
-        let Ok(target) = path.read_link() else { break };
-        path = match target.strip_prefix("/") {
-            Ok(inner) if is_sysroot(root) => root.join(inner),
-            _ => super::files::folder_of(&path).join(target),
-        };
-    }
-    path
 }

@@ -17,7 +17,7 @@ use rustc_hash::FxHashMap;
 use super::debian_arch;
 use super::format::{Reader, Signature};
 use super::rows::{BASE_VERSION, RowSyntax};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::model::{
     Abi, Library, Naming, Node, Omission, Optionality, Pattern, PatternSyntax, Symbol, Version,
 };
@@ -128,6 +128,7 @@ impl SymbolsFile<'_> {
         let request = FileRequest::Include { name, referrer };
         let Some(found) = self.context.resolver.find(&request).pop() else {
             return Err(Error::new(format!("cannot include \"{name}\""))
+                .with_kind(ErrorKind::Io)
                 .help("an included file must be in the folder of the first one, or below it"));
         };
         if self.include_stack.contains(&found.path) {

@@ -1,0 +1,89 @@
+//! An input once it is opened: its libraries, which may or may not have been read yet.
+
+use std::path::Path;
+
+use super::virtual_path::VirtualPath;
+use crate::compare::pairing::Identity;
+use crate::error::{Error, Result};
+use crate::model::Library;
+use crate::names::{file_name, library_stem};
+use crate::text::list_truncated;
+
+/// What the user named: one library or several.
+#[derive(Default)]
+pub struct Input {
+    /// How reports and errors refer to it.
+    pub label: String,
+    pub libraries: Vec<InputLibrary>,
+    /// A folder or a package, which stands for all libraries in it.
+    pub is_collection: bool,
+    /// The files in a collection that could not be read, by file name. The others can still be
+    /// compared.
+    pub errors: Vec<(String, Error)>,
+}
+
+/// One library of an input. `InputReader::library` gives its contents.
+pub struct InputLibrary {
+    pub identity: Identity,
+    /// How reports and errors refer to its file.
+    pub label: String,
+    /// `None` if it came from a pipe or from git.
+    pub(super) file: Option<VirtualPath>,
+    /// `None` until it is needed, for a library in a collection.
+    pub(super) contents: Option<Library>,
+}
+
+impl Input {
+    /// The libraries that have been read.
+    pub fn loaded(&self) -> impl Iterator<Item = &Library> {
+        self.libraries.iter().filter_map(|library| library.contents.as_ref())
+    }
+
+    /// The libraries that have been read.
+    pub fn loaded_mut(&mut self) -> impl Iterator<Item = &mut Library> {
+        self.libraries.iter_mut().filter_map(|library| library.contents.as_mut())
+    }
+
+    /// Keeps the libraries of one soname, or else of that name without its version.
+    pub fn select(&mut self, name: &str) -> Result<()> {
+        let stem = library_stem(name);
+        if self.libraries.iter().any(|library| library.name() == name) {
+            self.libraries.retain(|library| library.name() == name);
+        } else if self.libraries.iter().any(|library| library.stem() == stem) {
+            self.libraries.retain(|library| library.stem() == stem);
+        } else {
+            let names: Vec<&str> = self.libraries.iter().map(InputLibrary::name).collect();
+            return Err(Error::new(format!("it has no library {name}"))
+                .in_file(&self.label)
+                .help(format!("it has {}; name one with --library", list_truncated(&names, 8))));
+        }
+        self.errors.retain(|(file, _)| library_stem(file) == stem);
+        Ok(())
+    }
+}
+
+impl InputLibrary {
+    pub(super) fn already_read(library: Library, label: &str, file: Option<&VirtualPath>) -> Self {
+        Self {
+            identity: Identity::of(&library),
+            label: label.to_owned(),
+            file: file.cloned(),
+            contents: Some(library),
+        }
+    }
+
+    /// Its file, unless it came from a package, a pipe or git.
+    pub fn path(&self) -> Option<&Path> {
+        self.file.as_ref()?.disk_path()
+    }
+
+    /// Its soname, or else its file name.
+    pub fn name(&self) -> &str {
+        self.identity.name.as_deref().unwrap_or(file_name(&self.label))
+    }
+
+    /// Its name without the version.
+    pub(super) fn stem(&self) -> &str {
+        library_stem(self.name())
+    }
+}

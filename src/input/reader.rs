@@ -1,0 +1,174 @@
+//! Opens what the user named, and reads its libraries when they are needed.
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+use super::file_reader::FileReader;
+use super::git::Revision;
+use super::opened::{Input, InputLibrary};
+use super::virtual_path::VirtualPath;
+use super::{collection, dependencies, files};
+use crate::config::ReadOptions;
+use crate::error::{Error, ErrorKind, Result};
+use crate::model::Library;
+use crate::read::{self, Detail, Role, package};
+
+/// How the inputs on one side of a comparison are read.
+pub struct InputReader {
+    pub(super) file_reader: FileReader,
+    /// Where the libraries that an input needs are looked for first.
+    lib_dirs: Vec<PathBuf>,
+}
+
+/// `REV:path`
+struct PathInGit<'a> {
+    revision: &'a str,
+    path: &'a str,
+}
+
+impl InputReader {
+    /// Opens the debug packages and headers that the options name.
+    pub fn new(options: &ReadOptions) -> Result<Self> {
+        if let Some(missing) = options.lib_dir.iter().find(|folder| !folder.is_dir()) {
+            return Err(Error::new("there is no such folder of libraries")
+                .with_kind(ErrorKind::Io)
+                .in_file(missing.display()));
+        }
+        Ok(Self { file_reader: FileReader::new(options)?, lib_dirs: options.lib_dir.clone() })
+    }
+
+    /// Opens a file, a folder, a package, `-`, or `REV:path`.
+    pub fn open(&self, path: &Path) -> Result<Input> {
+        let label = path.display().to_string();
+        if path.is_dir() {
+            return collection::open(&self.file_reader, label, &VirtualPath::on_disk(path));
+        }
+        // A file's name may have a colon too.
+        if let Some(in_git) = PathInGit::parse(&label)
+            && path.symlink_metadata().is_err()
+        {
+            let bytes = in_git.read().map_err(|error| error.in_file(&label))?;
+            return self.open_bytes(label, &bytes, None);
+        }
+        let bytes = files::read(path)?;
+        if label == "-" {
+            return self.open_bytes("(standard input)".to_owned(), &bytes, None);
+        }
+        self.open_bytes(label, &bytes, Some(&VirtualPath::on_disk(path)))
+    }
+
+    /// Opens text that is in no file, such as a baseline from git.
+    pub fn open_text(&self, label: String, text: &str) -> Result<Input> {
+        self.open_bytes(label, text.as_bytes(), None)
+    }
+
+    fn open_bytes(&self, label: String, bytes: &[u8], file: Option<&VirtualPath>) -> Result<Input> {
+        if package::is_package(bytes) {
+            let root =
+                VirtualPath::root_of_package(bytes).map_err(|error| error.in_file(&label))?;
+            return collection::open(&self.file_reader, label, &root);
+        }
+        let mut libraries = Vec::new();
+        for library in self.file_reader.read(bytes, &label, file, self.file_reader.detail)? {
+            libraries.push(InputLibrary::already_read(library, &label, file));
+        }
+        Ok(Input { label, libraries, ..Input::default() })
+    }
+
+    /// A library's contents. If they have not been read yet, they are read now and not kept, so
+    /// that a large collection is never in memory all at once.
+    pub fn library<'a>(&self, library: &'a InputLibrary) -> Result<Cow<'a, Library>> {
+        match &library.contents {
+            Some(contents) => Ok(Cow::Borrowed(contents)),
+            None => self.read_member(library, self.file_reader.detail).map(Cow::Owned),
+        }
+    }
+
+    /// Reads a binary from its file, even if it was read before at another level of detail.
+    pub fn read_member(&self, library: &InputLibrary, detail: Detail) -> Result<Library> {
+        if let Some(file) = &library.file
+            && let Some(bytes) = file.read()
+        {
+            let mut libraries =
+                self.file_reader.read(&bytes, &library.label, Some(file), detail)?;
+            if let Some(contents) = libraries.pop() {
+                return Ok(contents);
+            }
+        }
+        Err(Error::new("cannot read it").with_kind(ErrorKind::Io).in_file(&library.label))
+    }
+
+    /// Reads every library of an input, so that `Input::loaded` has them all.
+    pub fn read_all(&self, input: &mut Input) -> Result<()> {
+        if let Some((_, error)) = input.errors.first() {
+            return Err(error.clone());
+        }
+        input.libraries.par_iter_mut().try_for_each(|library| self.load(library))
+    }
+
+    fn load(&self, library: &mut InputLibrary) -> Result<()> {
+        if library.contents.is_none() {
+            library.contents = Some(self.read_member(library, self.file_reader.detail)?);
+        }
+        Ok(())
+    }
+
+    /// The programs and libraries at a path, with what they import. Each is named by its path.
+    pub fn programs(&self, path: &Path) -> Result<Vec<Library>> {
+        let given = VirtualPath::on_disk(path);
+        let files = if path.is_dir() { given.files_below()? } else { vec![given] };
+        let programs: Vec<Library> = files
+            .par_iter()
+            .filter_map(|file| self.read_program(file).transpose())
+            .collect::<Result<_>>()?;
+        if programs.is_empty() {
+            return Err(Error::new("there is no dynamically linked ELF program here")
+                .in_file(path.display()));
+        }
+        Ok(programs)
+    }
+
+    /// `None` for a file that is not dynamically linked ELF.
+    fn read_program(&self, file: &VirtualPath) -> Result<Option<Library>> {
+        let Some(bytes) = file.read() else { return Ok(None) };
+        // A damaged file is read too, which reports the damage.
+        if !matches!(read::role(&bytes), Ok(Role::Program | Role::Library(_, Some(_))) | Err(_)) {
+            return Ok(None);
+        }
+        let label = file.to_string();
+        let mut libraries = self.file_reader.read(&bytes, &label, None, Detail::Imports)?;
+        let mut program = libraries.pop().unwrap_or_default();
+        program.abi.name = Some(label);
+        Ok(Some(program))
+    }
+
+    /// What `library`, one of those in `input`, needs directly or not, in the loader's order.
+    /// Only a dependency that exports one of the `sought` names is read with its types.
+    pub fn dependencies(
+        &self,
+        input: &Input,
+        library: &InputLibrary,
+        contents: &Library,
+        sought: &[&str],
+    ) -> Vec<Library> {
+        let request =
+            dependencies::Request { input, file: library.file.as_ref(), contents, sought };
+        dependencies::find(&self.file_reader, &self.lib_dirs, &request)
+    }
+}
+
+impl<'a> PathInGit<'a> {
+    fn parse(text: &'a str) -> Option<Self> {
+        let (revision, path) = text.split_once(':')?;
+        if revision.is_empty() || Path::new(revision).is_absolute() {
+            return None;
+        }
+        Some(Self { revision, path })
+    }
+
+    fn read(&self) -> Result<Vec<u8>> {
+        Revision::find(Path::new("."), self.revision)?.show(self.path)
+    }
+}
