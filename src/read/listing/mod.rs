@@ -22,8 +22,8 @@ mod rows;
 pub mod script;
 mod table;
 
+use super::Context;
 use super::text_cleanup::{self, Output};
-use super::{Context, noise};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::model::{Abi, InputKind, Library, NoTypes, PatternSyntax};
@@ -100,7 +100,6 @@ fn finish(library: &mut Library, output: &Output) -> Result<()> {
     }
     library.abi.sort_and_merge();
     check_node_names(&library.abi)?;
-    noise::mark_by_name(library);
     Ok(())
 }
 
