@@ -24,6 +24,7 @@ mod finding;
 #[cfg(fuzzing)]
 pub mod fuzz;
 mod gate;
+mod heuristics;
 mod input;
 mod limits;
 mod model;

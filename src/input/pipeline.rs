@@ -1,58 +1,178 @@
-//! From the bytes of one file to normalized libraries, whatever the format.
+//! From the bytes of one file to normalized libraries: which reader runs for each format, and
+//! which passes of `normalize` follow it.
 
 use crate::error::{Error, Result};
-use crate::model::Library;
-use crate::normalize::{self, Declarations};
+use crate::model::{Abi, Library};
+use crate::normalize::{self, Declarations, PublicTypes};
 use crate::read::listing::{self, Format};
-use crate::read::{self, Context, text_cleanup};
+use crate::read::{self, BinaryFormat, Context, Detail, dwarf, elf, macho, pe, text_cleanup};
 use crate::text::shortened;
-use crate::{baseline, limits, timings};
+use crate::{baseline, limits, timings, yaml};
 
-/// Reads bytes of any format but a package's.
+/// Reads bytes of any format but a package's. `format` overrides the detection of text formats.
 pub fn read_any(
     bytes: &[u8],
     format: Option<Format>,
     context: &Context,
     declarations: &Declarations,
 ) -> Result<Vec<Library>> {
-    let mut libraries = read_by_format(bytes, format, context)?;
+    let mut libraries = if read::is_binary(bytes) {
+        read_binary(bytes, context)?
+    } else {
+        read_text(bytes, format, context)?
+    };
     for library in &mut libraries {
         normalize::apply_declarations(&mut library.abi, declarations);
+        check_versions_of_names(&library.abi)?;
     }
-    let mut names =
-        libraries.iter().flat_map(|library| library.abi.symbols.chunk_by(|a, b| a.name == b.name));
-    match names.find(|versions| versions.len() > limits::VERSIONS_OF_A_NAME) {
-        Some(versions) => {
-            let what = format!("the number of versions of {}", shortened(&versions[0].name, 100));
-            Err(limits::exceeded(&what, limits::VERSIONS_OF_A_NAME))
+    Ok(libraries)
+}
+
+fn read_binary(bytes: &[u8], context: &Context) -> Result<Vec<Library>> {
+    let mut libraries = match BinaryFormat::of(bytes)? {
+        BinaryFormat::Elf => vec![read_elf(bytes, context)?],
+        BinaryFormat::MachO => read_macho(bytes, context)?,
+        BinaryFormat::Pe => vec![pe::read(bytes, context)?],
+    };
+    for library in &mut libraries {
+        library.abi.sort_and_merge();
+    }
+    Ok(libraries)
+}
+
+fn read_elf(bytes: &[u8], context: &Context) -> Result<Library> {
+    let mut binary = elf::read(bytes, context)?;
+    match context.detail {
+        Detail::Imports => {
+            let mut library = binary.into_library();
+            normalize::mark_artifacts_by_name(&mut library.abi.symbols);
+            Ok(library)
         }
-        None => Ok(libraries),
+        Detail::Symbols => {
+            timings::time("find inline copies", || {
+                normalize::mark_artifacts(&mut binary.exports, context.headers);
+            });
+            Ok(binary.into_library())
+        }
+        Detail::Types => {
+            // The reader calls back before it builds any type, and then skips what was marked.
+            let types = dwarf::read_types(&mut binary, context, |exports| {
+                normalize::mark_artifacts(exports, context.headers);
+            })?;
+            let mut library = binary.into_library();
+            if let Some(types) = types {
+                let public = PublicTypes { headers: context.headers, names: context.public_types };
+                timings::time("normalize types", || {
+                    normalize::add_types(&mut library, types, public);
+                });
+            }
+            Ok(library)
+        }
     }
 }
 
-fn read_by_format(bytes: &[u8], format: Option<Format>, context: &Context) -> Result<Vec<Library>> {
-    if read::is_binary(bytes) {
-        return read::binary(bytes, context);
+fn read_macho(bytes: &[u8], context: &Context) -> Result<Vec<Library>> {
+    let mut libraries = macho::read(bytes, context)?;
+    for library in &mut libraries {
+        normalize::mark_artifacts_by_name(&mut library.abi.symbols);
+        normalize::mark_possible_copies(&mut library.abi.symbols);
     }
+    Ok(libraries)
+}
+
+fn read_text(bytes: &[u8], format: Option<Format>, context: &Context) -> Result<Vec<Library>> {
     let text = text_cleanup::decode(bytes)?;
-    if format.map_or_else(|| baseline::is_baseline(&text), |format| format == Format::Baseline) {
+    let is_baseline = match format {
+        Some(format) => format == Format::Baseline,
+        None => baseline::is_baseline(&text),
+    };
+    if is_baseline {
+        // It was normalized before it was written.
         return timings::time("read baseline", || baseline::read(&text));
     }
-    crate::yaml::check_merged(&text)?;
+    yaml::check_merged(&text)?;
     if text.starts_with("version https://git-lfs") || is_linker_script(bytes) {
         return Err(Error::new("this is a Git LFS pointer or a linker script, not the library")
             .help("give the file that it stands for"));
     }
     let mut libraries = timings::time("read listing", || listing::read(&text, format, context))?;
     for library in &mut libraries {
-        read::noise::mark_by_name(library);
+        normalize::mark_artifacts_by_name(&mut library.abi.symbols);
     }
     Ok(libraries)
 }
 
+/// Whether it is a short script that stands in for a library, as glibc's `libc.so` does.
 pub fn is_linker_script(bytes: &[u8]) -> bool {
-    let is_command = |line: &[u8]| {
-        [&b"GROUP"[..], b"INPUT"].iter().any(|c| line.starts_with(c)) && line.contains(&b'(')
-    };
-    bytes.len() < 4096 && bytes.split(|&byte| byte == b'\n').any(is_command)
+    bytes.len() < 4096 && bytes.split(|&byte| byte == b'\n').any(is_linker_input_command)
+}
+
+fn is_linker_input_command(line: &[u8]) -> bool {
+    (line.starts_with(b"GROUP") || line.starts_with(b"INPUT")) && line.contains(&b'(')
+}
+
+/// The versions of a name are compared each with each, so their number has a limit.
+fn check_versions_of_names(abi: &Abi) -> Result<()> {
+    for versions in abi.symbols.chunk_by(|a, b| a.name == b.name) {
+        if versions.len() > limits::VERSIONS_OF_A_NAME {
+            let what = format!("the number of versions of {}", shortened(&versions[0].name, 100));
+            return Err(limits::exceeded(&what, limits::VERSIONS_OF_A_NAME));
+        }
+    }
+    Ok(())
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use std::fs;
+    use std::process::Command;
+
+    use super::*;
+    use crate::model::{AnonymousAggregate, Record, RecordKind};
+
+    /// The type of the variable `value` in a C file, as the system's compiler describes it.
+    fn record_in(source: &str) -> Record {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("t.c"), source).unwrap();
+        let compiled = Command::new("cc").args(["-g", "-c", "t.c"]).current_dir(&folder).status();
+        assert!(compiled.unwrap().success());
+
+        let bytes = fs::read(folder.path().join("t.o")).unwrap();
+        let context = Context::bare("t.o", Detail::Types);
+        let abi = &read_any(&bytes, None, &context, &Declarations::default()).unwrap()[0].abi;
+        let ty = abi.versions_of("value")[0].ty.as_ref().unwrap();
+        abi.types.record(ty).unwrap().clone()
+    }
+
+    fn outline(record: &Record, aggregate: &AnonymousAggregate) -> String {
+        let AnonymousAggregate { kind, bit_offset, size, members, nested } = aggregate;
+        let members = members.iter().map(|index| record.members[index.0].name.clone());
+        let nested = nested.iter().map(|inner| outline(record, inner));
+        let parts: Vec<String> = members.chain(nested).collect();
+        format!("{kind:?} of {size} at {} {{{}}}", bit_offset / 8, parts.join(", "))
+    }
+
+    #[test]
+    fn a_record_says_whether_it_is_a_union() {
+        assert_eq!(record_in("union u { int i; float f; } value;").kind, Some(RecordKind::Union));
+        assert_eq!(record_in("struct s { int i; } value;").kind, Some(RecordKind::Struct));
+    }
+
+    #[test]
+    fn anonymous_aggregates_keep_their_members_when_those_are_sorted() {
+        let record = record_in(
+            "struct s {
+                int tag;
+                union { struct { short a, b; }; struct { char c, d; }; int whole; };
+                int last;
+            } value;",
+        );
+        let names: Vec<&str> = record.members.iter().map(|member| &*member.name).collect();
+        assert_eq!(names, ["tag", "a", "c", "whole", "d", "b", "last"]);
+        assert_eq!(record.anonymous.len(), 1);
+        assert_eq!(
+            outline(&record, &record.anonymous[0]),
+            "Union of 4 at 4 {whole, Struct of 4 at 4 {a, b}, Struct of 2 at 4 {c, d}}"
+        );
+    }
 }

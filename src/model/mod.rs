@@ -6,6 +6,7 @@ mod history;
 mod imports;
 mod pattern;
 mod profile;
+pub mod raw;
 mod symbol;
 mod target;
 mod type_display;

@@ -444,19 +444,6 @@ impl Types {
         }
         self.ids().filter(|id| seen[id.index()]).collect()
     }
-
-    /// Makes public whatever `roots`, or the public types they lead to, hold by value.
-    pub fn expose<'a>(&mut self, roots: impl Iterator<Item = &'a Type>) {
-        let mut pending = Vec::new();
-        roots.for_each(|root| root.for_each_named(true, &mut |id, held| pending.push((id, held))));
-        let mut seen = vec![false; self.len()];
-        while let Some((id, held)) = pending.pop() {
-            self[id].private &= !held;
-            if !self[id].private && !std::mem::replace(&mut seen[id.index()], true) {
-                self[id].body.for_each_named(&mut |id, held| pending.push((id, held)));
-            }
-        }
-    }
 }
 
 impl TypeId {

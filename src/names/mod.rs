@@ -4,7 +4,9 @@ pub mod demangle;
 mod library;
 pub mod mangling;
 mod release;
+pub mod special;
 mod symbol;
+pub mod type_spelling;
 mod version;
 mod wildcard;
 

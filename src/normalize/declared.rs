@@ -1,7 +1,7 @@
 //! Puts what the user declared about a library into its model, so that no comparison needs the
 //! settings.
 
-use super::visibility::expose_by_value_types;
+use super::visibility;
 use crate::model::Abi;
 use crate::names::NameSet;
 
@@ -18,17 +18,16 @@ pub struct Declarations {
     pub private_nodes: NameSet,
 }
 
+/// Applies the declarations that hold for any input, a baseline too. `public` is not among them:
+/// a baseline no longer has the insides of a private type.
 pub fn apply_declarations(abi: &mut Abi, declarations: &Declarations) {
     for node in &mut abi.nodes {
         node.private = declarations.private_nodes.contains(&node.name);
     }
     for id in abi.types.ids() {
         let definition = &mut abi.types[id];
-        definition.private |= declarations.opaque.contains_type(&definition.name);
         definition.library_allocated =
             declarations.library_allocated.contains_type(&definition.name);
     }
-    if !declarations.opaque.0.is_empty() {
-        expose_by_value_types(abi);
-    }
+    visibility::hide_opaque(abi, &declarations.opaque);
 }

@@ -1,7 +1,44 @@
 //! Passes that turn what a reader found into the model that is compared and stored.
+//!
+//! No pass knows a file format: each works on the model and on the facts of `model::raw`.
+//! `input::pipeline` runs them, first those on symbols, then `add_types`, then
+//! `apply_declarations`.
 
 mod declared;
+mod implied_layout;
+mod inherited_traits;
+mod inline_copies;
+mod named_artifacts;
+mod same_names;
+mod standard_types;
 mod visibility;
 
 pub use declared::{Declarations, apply_declarations};
-pub use visibility::expose_by_value_types;
+pub use inline_copies::{mark_artifacts, mark_possible_copies};
+pub use named_artifacts::mark_artifacts_by_name;
+pub use visibility::PublicTypes;
+
+use crate::model::raw::RawTypes;
+use crate::model::{Library, Remark};
+
+/// Normalizes the types that a library's symbols refer to, and hands them to the library.
+pub fn add_types(library: &mut Library, raw: RawTypes, public: PublicTypes) {
+    let RawTypes { types, facts } = raw;
+    let abi = &mut library.abi;
+    abi.types = types;
+
+    visibility::hide_by_origin(&mut abi.types, &facts, public);
+    inherited_traits::inherit_from_members(&mut abi.types, &facts);
+    // This needs to know what is private and what is trivial for calls. It ends the walk of the
+    // next pass at a container, so that a container's private elements stay private.
+    standard_types::close_standard_types(abi, &facts);
+    visibility::expose_by_value_types(abi);
+    implied_layout::drop_implied_layout(abi);
+
+    // Renaming comes last, so that `public` matches the names in the source.
+    let reached = abi.reached_types();
+    same_names::rename_same_named_types(&mut abi.types, &reached, &facts);
+    if public.headers.is_some() && visibility::hides_every_definition(&abi.types, &reached) {
+        library.evidence.remarks.push(Remark::HeadersDefineNoType);
+    }
+}

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use memmap2::Mmap;
 
+/// Bytes that stay valid for as long as any clone lives.
 #[derive(Clone)]
 pub struct Blob(Arc<dyn AsRef<[u8]> + Send + Sync>);
 

@@ -1,25 +1,26 @@
-//! Bytes to model. Readers open no files: what else they need, they ask `FileResolver` for.
+//! Bytes to model. Readers open no files: what else they need, they ask a `FileResolver` for.
+//!
+//! A reader reports what its input says, and `normalize` decides what follows from that.
 
 mod blob;
-mod dwarf;
-mod elf;
-mod headers;
+pub mod dwarf;
+pub mod elf;
 pub mod listing;
-mod macho;
+pub mod macho;
 mod macho_pe;
-pub mod noise;
 pub mod package;
-mod pe;
+pub mod pe;
 pub mod text_cleanup;
 pub mod usage;
 
 use object::FileKind;
 
+pub use crate::heuristics::installed_headers::Headers;
 pub use blob::Blob;
-pub use headers::Headers;
 
 use crate::error::{Result, damaged};
-use crate::model::Library;
+use crate::model::raw::Export;
+use crate::model::{Library, Target};
 use crate::names::NameSet;
 
 /// What a reader is to read, and what it may consult.
@@ -37,61 +38,6 @@ pub struct Context<'a> {
     pub arch: Option<&'a str>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Detail {
-    /// Names, versions and sizes.
-    Symbols,
-    /// Also what the binary imports.
-    Imports,
-    /// Also the types of the exports.
-    Types,
-}
-
-/// A file that an input refers to.
-pub enum FileRequest<'a> {
-    /// The debug info that was stripped from a binary.
-    DebugFile {
-        build_id: Option<&'a [u8]>,
-        link: Option<&'a str>,
-    },
-    /// The file into which dwz moved what several binaries share.
-    Supplement {
-        build_id: &'a [u8],
-        path: &'a str,
-        referrer: &'a str,
-    },
-    /// All split DWARF in one `.dwp`.
-    SplitPackage,
-    SplitUnit {
-        name: &'a str,
-        directory: Option<&'a str>,
-    },
-    /// A Debian symbols template's `#include`.
-    Include {
-        name: &'a str,
-        referrer: Option<&'a str>,
-    },
-}
-
-pub struct Found {
-    pub path: String,
-    pub bytes: Blob,
-}
-
-pub trait FileResolver: Sync {
-    /// The files that may be the wanted one, best first. The reader checks which is.
-    fn find(&self, wanted: &FileRequest) -> Vec<Found>;
-}
-
-/// The surroundings of an input that has none, such as a pipe.
-pub struct NoFiles;
-
-impl FileResolver for NoFiles {
-    fn find(&self, _: &FileRequest) -> Vec<Found> {
-        Vec::new()
-    }
-}
-
 impl<'a> Context<'a> {
     /// For an input that stands alone.
     pub fn bare(file_name: &'a str, detail: Detail) -> Self {
@@ -106,47 +52,125 @@ impl<'a> Context<'a> {
     }
 }
 
-/// Whether the bytes start like a binary that `binary` reads, however damaged the rest is.
+/// How much of a binary is read.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Detail {
+    /// Names, versions and sizes.
+    Symbols,
+    /// Also what the binary imports.
+    Imports,
+    /// Also the types of the exports.
+    Types,
+}
+
+/// A file that an input refers to.
+pub enum FileRequest<'a> {
+    /// The debug info that was stripped from a binary.
+    DebugFile { build_id: Option<&'a [u8]>, link: Option<&'a str> },
+    /// The file into which dwz moved what several binaries share.
+    Supplement { build_id: &'a [u8], path: &'a str, referrer: &'a str },
+    /// All split DWARF in one `.dwp`.
+    SplitPackage,
+    /// The split DWARF of one unit, in a `.dwo`.
+    SplitUnit { name: &'a str, directory: Option<&'a str> },
+    /// A Debian symbols template's `#include`.
+    Include { name: &'a str, referrer: Option<&'a str> },
+}
+
+/// A file that may be the one that was requested.
+pub struct Found {
+    pub path: String,
+    pub bytes: Blob,
+}
+
+/// Looks for the files that an input refers to.
+pub trait FileResolver: Sync {
+    /// The files that may be the requested one, best first. The reader checks which is.
+    fn find(&self, request: &FileRequest) -> Vec<Found>;
+}
+
+/// The resolver for an input that has no files around it, such as a pipe.
+pub struct NoFiles;
+
+impl FileResolver for NoFiles {
+    fn find(&self, _: &FileRequest) -> Vec<Found> {
+        Vec::new()
+    }
+}
+
+/// An ELF library whose symbols are read, and whose debug info may be read next.
+pub struct Binary<'a> {
+    /// All but the symbols.
+    library: Library,
+    pub exports: Vec<Export>,
+    /// The library's file, or each object of an archive. None if it has no section headers.
+    files: Vec<object::File<'a>>,
+}
+
+impl Binary<'_> {
+    /// The library, with the exports as its symbols.
+    pub fn into_library(self) -> Library {
+        let mut library = self.library;
+        library.abi.symbols = self.exports.into_iter().map(|export| export.symbol).collect();
+        library
+    }
+}
+
+/// Which reader a binary needs.
+pub enum BinaryFormat {
+    /// Also a static archive.
+    Elf,
+    /// Also a universal file.
+    MachO,
+    Pe,
+}
+
+impl BinaryFormat {
+    /// Fails if the header is cut, or is of a kind that no reader knows.
+    pub fn of(bytes: &[u8]) -> Result<Self> {
+        match FileKind::parse(bytes)? {
+            FileKind::Elf32 | FileKind::Elf64 | FileKind::Archive => Ok(Self::Elf),
+            FileKind::Pe32 | FileKind::Pe64 => Ok(Self::Pe),
+            FileKind::MachO32 | FileKind::MachO64 | FileKind::MachOFat32 | FileKind::MachOFat64 => {
+                Ok(Self::MachO)
+            }
+            _ => Err(damaged("its header is of no known kind")),
+        }
+    }
+}
+
+/// Whether the bytes start like a binary of a `BinaryFormat`, however damaged the rest is.
 pub fn is_binary(bytes: &[u8]) -> bool {
-    let magic: [&[u8]; 6] = [
-        b"\x7fELF",
+    const MAGIC_NUMBERS: [&[u8]; 6] = [
+        elf::MAGIC,
         b"!<arch>\n",
+        // Mach-O, for 64 and for 32 bits.
         b"\xcf\xfa\xed\xfe",
         b"\xce\xfa\xed\xfe",
+        // Universal files, whose count of architectures is small.
         b"\xca\xfe\xba\xbe\0\0\0",
         b"\xca\xfe\xba\xbf",
     ];
-    magic.iter().any(|start| bytes.starts_with(start))
-        || (bytes.starts_with(b"MZ") && bytes.iter().take(64).any(|&byte| byte == 0))
-}
-
-/// Reads a binary. A universal Mach-O file holds several libraries.
-pub fn binary(bytes: &[u8], context: &Context) -> Result<Vec<Library>> {
-    let mut libraries = match FileKind::parse(bytes)? {
-        FileKind::Elf32 | FileKind::Elf64 => vec![elf::read(bytes, context)?],
-        FileKind::Archive => vec![elf::read_archive(bytes, context)?],
-        FileKind::Pe32 | FileKind::Pe64 => vec![pe::read(bytes, context)?],
-        FileKind::MachO32 | FileKind::MachO64 | FileKind::MachOFat32 | FileKind::MachOFat64 => {
-            macho::read(bytes, context)?
-        }
-        _ => return Err(damaged("its header is of no known kind")),
-    };
-    libraries.iter_mut().for_each(|library| library.abi.sort_and_merge());
-    Ok(libraries)
+    // Text may start with `MZ` too, but has no zero where the DOS header would be.
+    let is_pe = bytes.starts_with(b"MZ") && bytes.iter().take(64).any(|&byte| byte == 0);
+    is_pe || MAGIC_NUMBERS.iter().any(|magic| bytes.starts_with(magic))
 }
 
 /// What a file in a folder or a package is, going by its headers alone.
 pub enum Role {
-    /// A shared library, with its soname, if it has one, and its machine.
-    Library(Option<String>, Option<crate::model::Target>),
+    /// A shared library. An ELF one comes with its soname, if it has one, and its machine.
+    Library(Option<String>, Option<Target>),
     Program,
     Other,
 }
 
+/// Tells what a file is, without reading its symbols.
 pub fn role(bytes: &[u8]) -> Result<Role> {
-    match bytes {
-        [0x7f, b'E', b'L', b'F', ..] => elf::role(bytes),
-        _ if macho::is_library(bytes) || pe::is_library(bytes) => Ok(Role::Library(None, None)),
-        _ => Ok(Role::Other),
+    if bytes.starts_with(elf::MAGIC) {
+        return elf::role(bytes);
     }
+    if macho::is_library(bytes) || pe::is_library(bytes) {
+        return Ok(Role::Library(None, None));
+    }
+    Ok(Role::Other)
 }

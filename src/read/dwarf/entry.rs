@@ -2,14 +2,19 @@
 
 use std::borrow::Cow;
 
-use gimli::{AttributeValue, DwTag, EntriesRaw, UnitOffset, constants as dw};
+use gimli::{AttributeValue, DwTag, EntriesRaw, Reader as _, UnitOffset, constants as dw};
 
 use super::sections::Reader;
 use super::units::{Die, Units, Value};
 use crate::limits;
 
+/// How many entries a `chain` may have. Compilers make three at most.
+const LONGEST_CHAIN: usize = 8;
+
+/// An entry. Most fields are named after their attribute: `byte_size` is `DW_AT_byte_size`.
 #[derive(Clone)]
 pub struct Entry<'a> {
+    units: &'a Units<'a>,
     pub die: Die,
     pub tag: DwTag,
     /// Where its children start, if it has any.
@@ -18,30 +23,35 @@ pub struct Entry<'a> {
     name: Option<Value<'a>>,
     linkage_name: Option<Value<'a>>,
     pub ty: Option<Die>,
-    /// It has a type attribute that leads nowhere.
-    pub dangling: bool,
-    /// Its `abstract_origin` or `specification`.
+    /// It has a `DW_AT_type` that leads nowhere.
+    pub has_dangling_type: bool,
+    /// `DW_AT_abstract_origin` or `DW_AT_specification`: the entry that this one completes.
     pub origin: Option<Die>,
     /// The definition in a type unit, for which this is a stand-in.
     pub signature: Option<Die>,
     pub containing_type: Option<Die>,
+    /// `DW_AT_decl_file`.
     pub file: Option<u64>,
+    /// `DW_AT_decl_line`.
     pub line: Option<u64>,
     pub byte_size: Option<u64>,
     pub bit_size: Option<u64>,
     pub bit_offset: Option<i64>,
     pub data_bit_offset: Option<u64>,
-    /// In bytes; a virtual base has an expression in its place.
+    /// `DW_AT_data_member_location`, in bytes. A virtual base has an expression in its place.
     pub member_offset: Option<u64>,
     pub alignment: Option<u64>,
     pub encoding: Option<u64>,
-    pub constant: Option<Value<'a>>,
+    /// `DW_AT_const_value` or `DW_AT_discr_value`.
+    constant: Option<Value<'a>>,
     pub count: Option<u64>,
     pub lower_bound: Option<u64>,
     pub upper_bound: Option<u64>,
+    /// `DW_AT_vtable_elem_location`.
     pub slot: Option<u64>,
+    /// `DW_AT_calling_convention`.
     pub convention: Option<u64>,
-    pub accessibility: Option<u64>,
+    accessibility: Option<u64>,
     pub is_declaration: bool,
     pub is_external: bool,
     pub is_artificial: bool,
@@ -52,182 +62,207 @@ pub struct Entry<'a> {
     pub is_defaulted_in_class: bool,
 }
 
-impl<'a> Units<'a> {
-    pub fn entry(&self, die: Die) -> Option<Entry<'a>> {
-        let unit = &self.of(die).inner;
-        let mut raw = unit.entries_raw(Some(UnitOffset(die.offset as usize))).ok()?;
+/// How the bits of a constant are read. Most forms do not say (7.5.5, class "constant").
+#[derive(Clone, Copy)]
+pub enum Signedness {
+    Signed,
+    Unsigned,
+}
+
+impl<'a> Entry<'a> {
+    /// `None` if there is no readable entry at that place.
+    pub fn at(units: &'a Units<'a>, die: Die) -> Option<Self> {
+        let mut raw = entries_from(units, die)?;
         let abbreviation = raw.read_abbreviation().ok()??;
-        self.read_entry(die, abbreviation, &mut raw)
+        Self::read(units, die, abbreviation, &mut raw)
     }
 
-    /// The entry, followed by the ones that it completes: its abstract instance and declaration.
-    pub fn chain(&self, die: Die) -> Vec<Entry<'a>> {
-        std::iter::successors(self.entry(die), |entry| self.entry(entry.origin?)).take(8).collect()
+    pub fn name_bytes(&self) -> Option<&'a [u8]> {
+        self.units[self.die.unit].string(self.name?).filter(|name| !name.is_empty())
     }
 
-    /// The children whose tag is wanted.
-    pub fn children(&self, parent: &Entry<'a>, wanted: impl Fn(DwTag) -> bool) -> Vec<Entry<'a>> {
-        let mut found = Vec::new();
-        // The index has read every entry already, and reported any fault.
-        let _ = self.collect_children(parent, wanted, &mut found);
-        found
-    }
-
-    fn collect_children(
-        &self,
-        parent: &Entry<'a>,
-        wanted: impl Fn(DwTag) -> bool,
-        found: &mut Vec<Entry<'a>>,
-    ) -> Option<()> {
-        let unit = &self.of(parent.die).inner;
-        let from = |offset: u32| unit.entries_raw(Some(UnitOffset(offset as usize))).ok();
-        let mut raw = from(parent.children?)?;
-        while raw.next_depth() >= 0 && !raw.is_empty() {
-            let (offset, depth) = (raw.next_offset().0 as u32, raw.next_depth());
-            let Some(abbreviation) = raw.read_abbreviation().ok()? else { continue };
-            if depth > 0 || !wanted(abbreviation.tag()) {
-                raw.skip_attributes(abbreviation.attributes()).ok()?;
-                continue;
-            }
-            let entry = self.read_entry(Die { offset, ..parent.die }, abbreviation, &mut raw)?;
-            if let Some(sibling) = entry.sibling.filter(|&sibling| sibling > offset) {
-                raw = from(sibling)?;
-            }
-            found.push(entry);
-        }
-        Some(())
-    }
-
-    fn read_entry(
-        &self,
-        die: Die,
-        abbreviation: &gimli::Abbreviation,
-        raw: &mut EntriesRaw<Reader<'a>>,
-    ) -> Option<Entry<'a>> {
-        let mut entry = Entry::new(die, abbreviation.tag());
-        for specification in abbreviation.attributes() {
-            let attribute = raw.read_attribute(*specification).ok()?;
-            let value = attribute.raw_value();
-            let reference = || self.resolve(die.unit, value);
-            let flag = || !matches!(value, AttributeValue::Flag(false));
-            match attribute.name() {
-                dw::DW_AT_name => entry.name = Some(value),
-                dw::DW_AT_linkage_name | dw::DW_AT_MIPS_linkage_name => {
-                    entry.linkage_name = Some(value);
-                }
-                dw::DW_AT_type => {
-                    entry.ty = reference();
-                    entry.dangling = entry.ty.is_none();
-                }
-                dw::DW_AT_sibling => entry.sibling = reference().map(|die| die.offset),
-                dw::DW_AT_abstract_origin | dw::DW_AT_specification => entry.origin = reference(),
-                dw::DW_AT_signature => entry.signature = reference(),
-                dw::DW_AT_containing_type => entry.containing_type = reference(),
-                dw::DW_AT_decl_file => entry.file = value.udata_value(),
-                dw::DW_AT_decl_line => entry.line = value.udata_value(),
-                dw::DW_AT_byte_size => entry.byte_size = value.udata_value(),
-                dw::DW_AT_bit_size => entry.bit_size = value.udata_value(),
-                dw::DW_AT_bit_offset => entry.bit_offset = signed(value),
-                dw::DW_AT_data_bit_offset => entry.data_bit_offset = value.udata_value(),
-                dw::DW_AT_data_member_location => entry.member_offset = operand(value),
-                dw::DW_AT_vtable_elem_location => entry.slot = operand(value),
-                dw::DW_AT_alignment => entry.alignment = value.udata_value(),
-                dw::DW_AT_encoding => entry.encoding = value.udata_value(),
-                dw::DW_AT_const_value | dw::DW_AT_discr_value => entry.constant = Some(value),
-                dw::DW_AT_count => entry.count = value.udata_value(),
-                dw::DW_AT_lower_bound => entry.lower_bound = signed(value).map(|n| n as u64),
-                dw::DW_AT_upper_bound => entry.upper_bound = signed(value).map(|n| n as u64),
-                dw::DW_AT_calling_convention => entry.convention = value.udata_value(),
-                dw::DW_AT_accessibility => entry.accessibility = value.udata_value(),
-                dw::DW_AT_declaration => entry.is_declaration = flag(),
-                dw::DW_AT_external => entry.is_external = flag(),
-                dw::DW_AT_artificial => entry.is_artificial = flag(),
-                dw::DW_AT_prototyped => entry.is_prototyped = flag(),
-                dw::DW_AT_virtuality => entry.is_virtual = value.udata_value() != Some(0),
-                dw::DW_AT_GNU_vector => entry.is_vector = flag(),
-                dw::DW_AT_deleted => entry.is_deleted = flag(),
-                dw::DW_AT_defaulted => entry.is_defaulted_in_class = value.udata_value() == Some(1),
-                _ => {}
-            }
-        }
-        entry.children = abbreviation.has_children().then(|| raw.next_offset().0 as u32);
-        Some(entry)
-    }
-
-    pub fn name_bytes(&self, entry: &Entry<'a>) -> Option<&'a [u8]> {
-        self.of(entry.die).string(entry.name?).filter(|name| !name.is_empty())
-    }
-
-    pub fn name(&self, entry: &Entry<'a>) -> Option<Cow<'a, str>> {
-        let name = self.name_bytes(entry)?;
+    /// The name as text, cut to the limit on its length.
+    pub fn name(&self) -> Option<Cow<'a, str>> {
+        let name = self.name_bytes()?;
         let name = &name[..name.len().min(limits::DEMANGLED_BYTES)];
-        Some(
-            std::str::from_utf8(name).map_or_else(|_| String::from_utf8_lossy(name), Cow::Borrowed),
-        )
+        // For valid text, this is faster than the lossy conversion alone.
+        Some(match str::from_utf8(name) {
+            Ok(text) => Cow::Borrowed(text),
+            Err(_) => String::from_utf8_lossy(name),
+        })
     }
 
-    /// The name of the symbol that a chain of entries describes.
-    pub fn symbol_name(&self, chain: &[Entry<'a>]) -> Option<&'a [u8]> {
-        let linkage = chain.iter().find_map(|entry| self.of(entry.die).string(entry.linkage_name?));
-        linkage.or_else(|| chain.iter().find_map(|entry| self.name_bytes(entry)))
+    fn linkage_name(&self) -> Option<&'a [u8]> {
+        self.units[self.die.unit].string(self.linkage_name?)
     }
 
-    /// The entry behind typedefs, qualifiers and type-unit stand-ins.
-    pub fn peeled(&self, die: Option<Die>) -> Option<Entry<'a>> {
-        let mut entry = self.entry(die?)?;
+    /// The entry that its `DW_AT_type` names.
+    pub fn type_entry(&self) -> Option<Self> {
+        Self::at(self.units, self.ty?)
+    }
+
+    /// Its type, behind typedefs, qualifiers and stand-ins for type units.
+    pub fn peeled_type(&self) -> Option<Self> {
+        self.type_entry()?.peeled()
+    }
+
+    /// The entry behind this one, if it is a typedef, a qualifier or a stand-in; or else itself.
+    pub fn peeled(self) -> Option<Self> {
+        let mut entry = self;
         for _ in 0..limits::TYPE_DEPTH {
-            match entry.signature {
-                Some(definition) => entry = self.entry(definition)?,
-                None if is_transparent(entry.tag) => entry = self.entry(entry.ty?)?,
-                None => return Some(entry),
+            if let Some(definition) = entry.signature {
+                entry = Self::at(entry.units, definition)?;
+            } else if is_transparent(entry.tag) {
+                entry = entry.type_entry()?;
+            } else {
+                return Some(entry);
             }
         }
         None
     }
-}
 
-/// Typedefs and qualifiers, which change neither layout nor passing.
-pub fn is_transparent(tag: DwTag) -> bool {
-    matches!(
-        tag,
-        dw::DW_TAG_typedef
-            | dw::DW_TAG_template_alias
-            | dw::DW_TAG_const_type
-            | dw::DW_TAG_volatile_type
-            | dw::DW_TAG_restrict_type
-            | dw::DW_TAG_atomic_type
-            | dw::DW_TAG_immutable_type
-    )
-}
-
-pub fn is_record(tag: DwTag) -> bool {
-    matches!(tag, dw::DW_TAG_structure_type | dw::DW_TAG_class_type | dw::DW_TAG_union_type)
-}
-
-/// A constant whose form alone says whether it is negative.
-fn signed(value: Value) -> Option<i64> {
-    match value {
-        AttributeValue::Sdata(number) => Some(number),
-        _ => value.udata_value().map(|number| number as i64),
+    /// The chain that starts with this entry: after it come the ones that it completes, which are
+    /// its abstract instance (3.3.8) and its declaration (2.13.2).
+    pub fn into_chain(self) -> Vec<Self> {
+        let entries = std::iter::successors(Some(self), |e| Self::at(e.units, e.origin?));
+        entries.take(LONGEST_CHAIN).collect()
     }
-}
 
-/// A constant, or the operand of an expression that only pushes or adds one.
-fn operand(value: Value) -> Option<u64> {
-    let Some(gimli::Expression(mut bytes)) = value.exprloc_value() else {
-        return value.udata_value();
-    };
-    let operation = gimli::DwOp(gimli::Reader::read_u8(&mut bytes).ok()?);
-    let number = match operation {
-        dw::DW_OP_plus_uconst | dw::DW_OP_constu => gimli::Reader::read_uleb128(&mut bytes).ok()?,
-        _ => u64::from(operation.0.checked_sub(dw::DW_OP_lit0.0).filter(|&n| n < 32)?),
-    };
-    bytes.is_empty().then_some(number)
-}
+    /// The children that have one of these tags.
+    pub fn children(&self, tags: &[DwTag]) -> Vec<Self> {
+        let mut children = Vec::new();
+        // The index has read every entry already, and reported any fault.
+        let _ = self.collect_children(tags, &mut children);
+        children
+    }
 
-impl Entry<'_> {
-    fn new(die: Die, tag: DwTag) -> Self {
+    fn collect_children(&self, tags: &[DwTag], children: &mut Vec<Self>) -> Option<()> {
+        let unit = self.die.unit;
+        let mut raw = entries_from(self.units, Die { unit, offset: self.children? })?;
+        while raw.next_depth() >= 0 && !raw.is_empty() {
+            let offset = raw.next_offset().0 as u32;
+            let is_child = raw.next_depth() == 0;
+            let Some(abbreviation) = raw.read_abbreviation().ok()? else { continue };
+            if !is_child || !tags.contains(&abbreviation.tag()) {
+                raw.skip_attributes(abbreviation.attributes()).ok()?;
+                continue;
+            }
+            let child = Self::read(self.units, Die { unit, offset }, abbreviation, &mut raw)?;
+            if let Some(sibling) = child.sibling
+                && sibling > offset
+            {
+                raw = entries_from(self.units, Die { unit, offset: sibling })?;
+            }
+            children.push(child);
+        }
+        Some(())
+    }
+
+    /// Whether a member is public. `None` if it has the default of its class (5.7.6).
+    pub fn is_public(&self) -> Option<bool> {
+        Some(self.accessibility? == u64::from(dw::DW_ACCESS_public.0))
+    }
+
+    /// Whether a `DW_TAG_member` is a static one, as compilers wrote those before DWARF 5.
+    pub fn is_static_member(&self) -> bool {
+        self.is_declaration || self.is_external
+    }
+
+    pub fn has_encoding(&self, encoding: gimli::DwAte) -> bool {
+        self.encoding == Some(u64::from(encoding.0))
+    }
+
+    /// The value of an enumerator, a discriminant or a template argument, as it is written.
+    pub fn constant(&self) -> Option<i128> {
+        match self.constant? {
+            AttributeValue::Sdata(number) => Some(i128::from(number)),
+            AttributeValue::Data16(number) => Some(number as i128),
+            other => other.udata_value().map(i128::from),
+        }
+    }
+
+    /// The same value, as a number of `size` bytes.
+    pub fn constant_of_size(&self, size: u64, signedness: Signedness) -> Option<i128> {
+        let spare_bits = 128 - 8 * size.clamp(1, 16) as u32;
+        let at_top = self.constant()? << spare_bits;
+        Some(match signedness {
+            Signedness::Signed => at_top >> spare_bits,
+            Signedness::Unsigned => (at_top as u128 >> spare_bits) as i128,
+        })
+    }
+
+    /// Reads the attributes that follow an abbreviation code.
+    fn read(
+        units: &'a Units<'a>,
+        die: Die,
+        abbreviation: &gimli::Abbreviation,
+        raw: &mut EntriesRaw<Reader<'a>>,
+    ) -> Option<Self> {
+        let mut entry = Self::without_attributes(units, die, abbreviation.tag());
+        for specification in abbreviation.attributes() {
+            let attribute = raw.read_attribute(*specification).ok()?;
+            entry.set(attribute.name(), attribute.raw_value());
+        }
+        if abbreviation.has_children() {
+            entry.children = Some(raw.next_offset().0 as u32);
+        }
+        Some(entry)
+    }
+
+    fn set(&mut self, attribute: gimli::DwAt, value: Value<'a>) {
+        match attribute {
+            dw::DW_AT_name => self.name = Some(value),
+            dw::DW_AT_linkage_name | dw::DW_AT_MIPS_linkage_name => self.linkage_name = Some(value),
+            dw::DW_AT_type => {
+                self.ty = self.reference(value);
+                self.has_dangling_type = self.ty.is_none();
+            }
+            dw::DW_AT_sibling => self.sibling = self.reference(value).map(|die| die.offset),
+            dw::DW_AT_abstract_origin | dw::DW_AT_specification => {
+                self.origin = self.reference(value);
+            }
+            dw::DW_AT_signature => self.signature = self.reference(value),
+            dw::DW_AT_containing_type => self.containing_type = self.reference(value),
+            dw::DW_AT_decl_file => self.file = value.udata_value(),
+            dw::DW_AT_decl_line => self.line = value.udata_value(),
+            dw::DW_AT_byte_size => self.byte_size = value.udata_value(),
+            dw::DW_AT_bit_size => self.bit_size = value.udata_value(),
+            dw::DW_AT_bit_offset => self.bit_offset = signed(value),
+            dw::DW_AT_data_bit_offset => self.data_bit_offset = value.udata_value(),
+            dw::DW_AT_data_member_location => self.member_offset = operand(value),
+            dw::DW_AT_vtable_elem_location => self.slot = operand(value),
+            dw::DW_AT_alignment => self.alignment = value.udata_value(),
+            dw::DW_AT_encoding => self.encoding = value.udata_value(),
+            dw::DW_AT_const_value | dw::DW_AT_discr_value => self.constant = Some(value),
+            dw::DW_AT_count => self.count = value.udata_value(),
+            dw::DW_AT_lower_bound => self.lower_bound = signed(value).map(|n| n as u64),
+            dw::DW_AT_upper_bound => self.upper_bound = signed(value).map(|n| n as u64),
+            dw::DW_AT_calling_convention => self.convention = value.udata_value(),
+            dw::DW_AT_accessibility => self.accessibility = value.udata_value(),
+            dw::DW_AT_declaration => self.is_declaration = flag(value),
+            dw::DW_AT_external => self.is_external = flag(value),
+            dw::DW_AT_artificial => self.is_artificial = flag(value),
+            dw::DW_AT_prototyped => self.is_prototyped = flag(value),
+            dw::DW_AT_GNU_vector => self.is_vector = flag(value),
+            dw::DW_AT_deleted => self.is_deleted = flag(value),
+            dw::DW_AT_virtuality => {
+                self.is_virtual = value.udata_value() != Some(dw::DW_VIRTUALITY_none.0.into());
+            }
+            dw::DW_AT_defaulted => {
+                let in_class = u64::from(dw::DW_DEFAULTED_in_class.0);
+                self.is_defaulted_in_class = value.udata_value() == Some(in_class);
+            }
+            _ => {}
+        }
+    }
+
+    fn reference(&self, value: Value<'a>) -> Option<Die> {
+        self.units.resolve(self.die.unit, value)
+    }
+
+    fn without_attributes(units: &'a Units<'a>, die: Die, tag: DwTag) -> Self {
         Self {
+            units,
             die,
             tag,
             children: None,
@@ -235,7 +270,7 @@ impl Entry<'_> {
             name: None,
             linkage_name: None,
             ty: None,
-            dangling: false,
+            has_dangling_type: false,
             origin: None,
             signature: None,
             containing_type: None,
@@ -265,19 +300,66 @@ impl Entry<'_> {
             is_defaulted_in_class: false,
         }
     }
+}
 
-    /// The value of an enumerator or a template argument, as a number of `size` bytes.
-    pub fn constant_value(&self, size: u64, is_signed: bool) -> Option<i128> {
-        let value = match self.constant? {
-            AttributeValue::Sdata(number) => i128::from(number),
-            AttributeValue::Data16(number) => number as i128,
-            other => i128::from(other.udata_value()?),
-        };
-        let spare = 128 - 8 * size.clamp(1, 16) as u32;
-        Some(if is_signed {
-            value << spare >> spare
-        } else {
-            ((value << spare) as u128 >> spare) as i128
-        })
+/// The name of the symbol that a chain of entries describes.
+pub fn symbol_name<'a>(chain: &[Entry<'a>]) -> Option<&'a [u8]> {
+    let linkage_name = chain.iter().find_map(Entry::linkage_name);
+    linkage_name.or_else(|| chain.iter().find_map(Entry::name_bytes))
+}
+
+/// Typedefs and qualifiers, which change neither layout nor passing.
+pub fn is_transparent(tag: DwTag) -> bool {
+    matches!(
+        tag,
+        dw::DW_TAG_typedef
+            | dw::DW_TAG_template_alias
+            | dw::DW_TAG_const_type
+            | dw::DW_TAG_volatile_type
+            | dw::DW_TAG_restrict_type
+            | dw::DW_TAG_atomic_type
+            | dw::DW_TAG_immutable_type
+    )
+}
+
+/// Structs, classes and unions.
+pub fn is_record(tag: DwTag) -> bool {
+    matches!(tag, dw::DW_TAG_structure_type | dw::DW_TAG_class_type | dw::DW_TAG_union_type)
+}
+
+/// The types that are defined once and then referred to by name.
+pub fn is_record_or_enum(tag: DwTag) -> bool {
+    is_record(tag) || tag == dw::DW_TAG_enumeration_type
+}
+
+fn entries_from<'a>(units: &'a Units<'a>, start: Die) -> Option<EntriesRaw<'a, Reader<'a>>> {
+    units[start.unit].inner.entries_raw(Some(UnitOffset(start.offset as usize))).ok()
+}
+
+fn flag(value: Value) -> bool {
+    !matches!(value, AttributeValue::Flag(false))
+}
+
+/// A constant whose form alone says whether it is negative.
+fn signed(value: Value) -> Option<i64> {
+    match value {
+        AttributeValue::Sdata(number) => Some(number),
+        _ => value.udata_value().map(|number| number as i64),
     }
+}
+
+/// A constant, or the operand of an expression that only pushes or adds one.
+fn operand(value: Value) -> Option<u64> {
+    let Some(gimli::Expression(mut bytes)) = value.exprloc_value() else {
+        return value.udata_value();
+    };
+    let operation = gimli::DwOp(bytes.read_u8().ok()?);
+    let number = match operation {
+        dw::DW_OP_plus_uconst | dw::DW_OP_constu => bytes.read_uleb128().ok()?,
+        _ if (dw::DW_OP_lit0..=dw::DW_OP_lit31).contains(&operation) => {
+            u64::from(operation.0 - dw::DW_OP_lit0.0)
+        }
+        _ => return None,
+    };
+    if bytes.is_empty() { Some(number) } else { None }
 }

@@ -1,88 +1,105 @@
-//! The signatures of functions and function types.
+//! The signatures of functions (3.3) and of function types (5.10).
 
 use std::sync::Arc;
 
-use gimli::constants as dw;
+use gimli::{DwTag, constants as dw};
 
 use super::entry::Entry;
-use super::index::Language;
-use super::lower::{Hint, Lowerer};
+use super::index::Index;
+use super::unit_traits::Language;
 use crate::model::{Parameter, Signature, Type};
 
-impl<'a> Lowerer<'a> {
-    /// The signature of a function or a function type, given with the entries that it completes.
-    pub fn function(&mut self, chain: &[Entry<'a>], owner: &str, depth: usize) -> Type {
-        // An optimised instance may drop or reorder parameters, and a declaration lacks names.
-        let definitions = chain.iter().take_while(|entry| !entry.is_declaration);
-        let Some(described) = definitions.last().or(chain.first()) else { return Type::Unknown };
-        let (listed, has_ellipsis) = self.parameters(described);
-        let mut parameters = Vec::with_capacity(listed.len());
-        for (position, entry) in listed.into_iter().enumerate() {
-            // Past `this` come the compiler's own parameters of constructors and destructors.
-            let language = self.index.traits(entry.die).language;
-            if entry.is_artificial && position > 0 && language != Language::Other {
-                continue;
-            }
-            let name = self.units.name(&entry);
-            let name = name.as_deref().map(|name| name.split('#').next().unwrap_or_default());
-            let name = name.filter(|name| is_identifier(name));
-            let name = if entry.is_artificial && position == 0 { Some("this") } else { name };
-            let ty = self.type_of(&entry, Hint::new(owner, name), depth);
-            parameters.push(Parameter { name: name.map(Box::from), ty });
-        }
-        let is_prototyped = chain.iter().any(|entry| entry.is_prototyped)
-            || self.index.traits(described.die).language != Language::C;
-        // The nearest one counts: where the declaration says `auto`, the definition knows.
-        let returns = match chain.iter().find(|entry| entry.ty.is_some() || entry.dangling) {
-            Some(entry) => self.type_of(entry, Hint::new(owner, Some("return")), depth),
-            None => Type::Void,
-        };
-        let is_function_type = described.tag == dw::DW_TAG_subroutine_type;
-        Type::Function(Arc::new(Signature {
-            variadic: has_ellipsis && is_prototyped,
-            unprototyped: !is_prototyped && is_function_type && parameters.is_empty(),
-            convention: chain.iter().find_map(|entry| entry.convention).and_then(convention_name),
-            parameters,
-            returns,
-        }))
-    }
+/// The signature of a function or a function type, given with the entries that it completes.
+///
+/// `type_of` lowers the `DW_AT_type` of an entry, given the name of that part of the signature.
+pub fn lower<'a>(
+    index: &Index<'a>,
+    chain: &[Entry<'a>],
+    mut type_of: impl FnMut(&Entry<'a>, Option<&str>) -> Type,
+) -> Type {
+    // An optimised instance may drop or reorder parameters, and a declaration lacks names.
+    let definitions = chain.iter().take_while(|entry| !entry.is_declaration);
+    let Some(function) = definitions.last().or(chain.first()) else { return Type::Unknown };
 
-    /// The formal parameters with packs spread out, and whether `...` follows them.
-    pub fn parameters(&self, function: &Entry<'a>) -> (Vec<Entry<'a>>, bool) {
-        let is_parameter = |tag| tag == dw::DW_TAG_formal_parameter;
-        let is_listed = |tag| {
-            is_parameter(tag)
-                || matches!(
-                    tag,
-                    dw::DW_TAG_GNU_formal_parameter_pack | dw::DW_TAG_unspecified_parameters
-                )
-        };
-        let (mut parameters, mut has_ellipsis) = (Vec::new(), false);
-        for child in self.units.children(function, is_listed) {
-            match child.tag {
-                dw::DW_TAG_unspecified_parameters => has_ellipsis = true,
-                dw::DW_TAG_formal_parameter => parameters.push(child),
-                _ => parameters.extend(self.units.children(&child, is_parameter)),
-            }
+    let listed = ParameterList::of(function);
+    let mut parameters = Vec::with_capacity(listed.entries.len());
+    for (position, entry) in listed.entries.iter().enumerate() {
+        // Past `this` come the compiler's own parameters of constructors and destructors.
+        if entry.is_artificial && position > 0 && index.language(entry.die) != Language::Other {
+            continue;
         }
-        for parameter in parameters.iter_mut().filter(|parameter| parameter.ty.is_none()) {
-            if let Some(origin) =
-                self.units.chain(parameter.die).into_iter().find(|e| e.ty.is_some())
-            {
-                *parameter = origin;
-            }
-        }
-        (parameters, has_ellipsis)
+        let is_this = entry.is_artificial && position == 0;
+        let name = if is_this { Some("this".into()) } else { parameter_name(entry) };
+        let ty = type_of(entry, name.as_deref());
+        parameters.push(Parameter { name, ty });
     }
+    // The nearest one counts: where the declaration says `auto`, the definition knows.
+    let returns = match chain.iter().find(|entry| entry.ty.is_some() || entry.has_dangling_type) {
+        Some(entry) => type_of(entry, Some("return")),
+        None => Type::Void,
+    };
+
+    // Only C has functions without a prototype, so other languages leave the attribute out.
+    let is_prototyped = chain.iter().any(|entry| entry.is_prototyped)
+        || index.language(function.die) != Language::C;
+    let is_function_type = function.tag == dw::DW_TAG_subroutine_type;
+    Type::Function(Arc::new(Signature {
+        variadic: listed.has_ellipsis && is_prototyped,
+        unprototyped: !is_prototyped && is_function_type && parameters.is_empty(),
+        convention: chain.iter().find_map(|entry| entry.convention).and_then(convention_name),
+        parameters,
+        returns,
+    }))
+}
+
+/// The formal parameters of a function, with packs spread out.
+pub struct ParameterList<'a> {
+    pub entries: Vec<Entry<'a>>,
+    /// `...` follows them, or the function has no prototype.
+    has_ellipsis: bool,
+}
+
+impl<'a> ParameterList<'a> {
+    pub fn of(function: &Entry<'a>) -> Self {
+        const PARAMETER: DwTag = dw::DW_TAG_formal_parameter;
+        const PACK: DwTag = dw::DW_TAG_GNU_formal_parameter_pack;
+        const ELLIPSIS: DwTag = dw::DW_TAG_unspecified_parameters;
+
+        let mut entries = Vec::new();
+        let mut has_ellipsis = false;
+        for child in function.children(&[PARAMETER, PACK, ELLIPSIS]) {
+            match child.tag {
+                ELLIPSIS => has_ellipsis = true,
+                PACK => entries.extend(child.children(&[PARAMETER])),
+                _ => entries.push(child),
+            }
+        }
+        // The parameter of a concrete instance leaves its type to that of the abstract one.
+        for entry in entries.iter_mut().filter(|entry| entry.ty.is_none()) {
+            let chain = entry.clone().into_chain();
+            if let Some(origin) = chain.into_iter().find(|origin| origin.ty.is_some()) {
+                *entry = origin;
+            }
+        }
+        Self { entries, has_ellipsis }
+    }
+}
+
+fn parameter_name(parameter: &Entry) -> Option<Box<str>> {
+    let name = parameter.name()?;
+    // gcc numbers the elements of a pack, as in `arguments#0`.
+    let name = name.split('#').next().unwrap_or_default();
+    if is_identifier(name) { Some(name.into()) } else { None }
 }
 
 fn is_identifier(name: &str) -> bool {
     !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '$')
 }
 
+/// The name for a `DW_AT_calling_convention`. The vendor codes are those that LLVM writes.
 fn convention_name(code: u64) -> Option<String> {
     let known = match code {
-        // The standard's own codes all mean the platform's convention.
+        // The standard's own codes, below `DW_CC_lo_user`, all mean the platform's convention.
         0..0x40 => return None,
         0xb1 => "stdcall",
         0xb3 => "fastcall",

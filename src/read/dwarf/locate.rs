@@ -1,195 +1,185 @@
-//! Finds the files that hold a binary's DWARF, and checks that they are the right ones.
+//! Finds a binary's separate debug file and its supplement, and checks that they are the right
+//! ones. See "Debugging Information in Separate Files" in the GDB manual, and 7.3.6, "DWARF
+//! Supplementary Object Files".
 
-use object::{Object, ObjectSection};
+use object::{Object, ObjectKind, ObjectSection};
 use rayon::prelude::*;
 
-use super::sections::{SectionAddresses, Sections, has_debug_info, is_relocatable};
-use super::units::Units;
+use super::sections::{SectionAddresses, Sections, has_debug_info};
+use super::units::MainSections;
 use crate::error::Result;
 use crate::model::NoTypes;
 use crate::names::name_from_bytes;
-use crate::read::{Context, FileRequest, Found};
-use crate::text::pluralize;
+use crate::read::{FileRequest, FileResolver, Found};
 
+/// The files other than the binary itself that hold its debug info.
 #[derive(Default)]
 pub struct DebugFiles {
+    /// The name in `.gnu_debuglink`, if the binary was stripped.
+    linked_name: Option<String>,
     separate: Option<Found>,
-    supplement: Option<Found>,
-    /// Set when the debug info refers to a supplement that is not there.
-    unusable: bool,
-    /// What to say if no debug info turns up.
-    pub absence: Option<NoTypes>,
+    supplement: Supplement,
 }
 
-/// The sections of each file with units of its own, and of the supplement that they share.
+/// The file into which dwz moved what several binaries share.
 #[derive(Default)]
-pub struct Loaded<'a> {
-    pub files: Vec<Sections<'a>>,
-    pub supplement: Option<Sections<'a>>,
+enum Supplement {
+    #[default]
+    NotNeeded,
+    Found(Found),
+    Missing,
 }
 
-#[derive(Default)]
-pub struct SplitFiles {
-    package: Option<Found>,
-    /// By the unit that is their skeleton.
-    units: Vec<(usize, Found)>,
+/// The contents of `.gnu_debuglink`.
+#[derive(Clone, Copy)]
+struct DebugLink<'a> {
+    name: &'a [u8],
+    crc: u32,
 }
 
-pub struct LoadedSplit<'a> {
-    pub package: Option<Sections<'a>>,
-    pub units: Vec<(usize, Sections<'a>)>,
+/// The contents of `.gnu_debugaltlink` or `.debug_sup`.
+struct SupplementLink {
+    /// Empty in the supplement itself.
+    path: String,
+    id: Vec<u8>,
 }
 
-pub fn debug_files(
-    files: &[object::File],
-    context: &Context,
-    faults: &mut Vec<String>,
-) -> DebugFiles {
-    let mut found = DebugFiles::default();
-    let [file] = files else { return found };
-    if !has_debug_info(file) {
-        let link = file.gnu_debuglink().ok().flatten();
-        if let Some((name, _)) = link {
-            let name = name_from_bytes(name);
-            found.absence = Some(NoTypes::DebugFileMissing(name));
+impl DebugFiles {
+    /// Looks for what `files` refer to. The objects of an archive have no separate files.
+    pub fn find(
+        files: &[object::File],
+        resolver: &dyn FileResolver,
+        faults: &mut Vec<String>,
+    ) -> Self {
+        let mut found = Self::default();
+        let [file] = files else { return found };
+        if has_debug_info(file) {
+            found.supplement = find_supplement(file, "", resolver, faults);
+            return found;
         }
-        found.separate = separate_file(file, link, context, faults);
+        // `strip` leaves a link to the supplement behind, so only the debug file's own counts.
+        let link = file.gnu_debuglink().ok().flatten().map(|(name, crc)| DebugLink { name, crc });
+        found.linked_name = link.map(|link| name_from_bytes(link.name));
+        found.separate = find_separate(file, link, resolver, faults);
+        if let Some(separate) = &found.separate
+            && let Ok(debug_file) = object::File::parse(&*separate.bytes)
+        {
+            found.supplement = find_supplement(&debug_file, &separate.path, resolver, faults);
+        }
+        found
     }
-    let separate = found.separate.as_ref().and_then(|f| object::File::parse(&*f.bytes).ok());
-    let referrer = found.separate.as_ref().map_or("", |found| &found.path);
-    // `strip` leaves the link behind, where nothing refers to the supplement any more.
-    let described = Some(separate.as_ref().unwrap_or(file)).filter(|file| has_debug_info(file));
-    if let Some((path, id)) = described.and_then(supplement_link) {
-        let wanted = FileRequest::Supplement { build_id: &id, path: &path, referrer };
-        found.supplement = context.resolver.find(&wanted).into_iter().find(|candidate| {
-            object::File::parse(&*candidate.bytes).is_ok_and(|file| has_id(&file, &id))
-        });
-        if found.supplement.is_none() {
-            found.unusable = true;
-            faults.push(format!(
-                "its dwz file {path} is missing or from another build: \
-                 pass the folder that holds it with --debug"
-            ));
+
+    /// Loads the debug sections, from `files` themselves if there is no separate file.
+    pub fn load<'a>(&'a self, files: &[object::File<'a>]) -> Result<MainSections<'a>> {
+        if matches!(self.supplement, Supplement::Missing) {
+            return Ok(MainSections::default());
+        }
+        let files = match &self.separate {
+            Some(separate) => vec![Sections::load_found(separate)?],
+            None => load_own_sections(files)?,
+        };
+        let supplement = match &self.supplement {
+            Supplement::Found(found) => Some(Sections::load_found(found)?),
+            Supplement::NotNeeded | Supplement::Missing => None,
+        };
+        Ok(MainSections { files, supplement })
+    }
+
+    /// What to say if no debug info turned up.
+    pub fn why_none(&self) -> NoTypes {
+        match &self.linked_name {
+            Some(name) => NoTypes::DebugFileMissing(name.clone()),
+            None => NoTypes::NoDebugInfo,
         }
     }
-    found
 }
 
-fn separate_file(
+fn load_own_sections<'a>(files: &[object::File<'a>]) -> Result<Vec<Sections<'a>>> {
+    if files.iter().any(|file| file.kind() == ObjectKind::Relocatable) {
+        let placed = files.par_iter().zip(SectionAddresses::of(files));
+        return placed.map(|(file, addresses)| Sections::load(file, Some(&addresses))).collect();
+    }
+    let described = files.iter().filter(|file| has_debug_info(file));
+    described.map(|file| Sections::load(file, None)).collect()
+}
+
+/// The debug file of a stripped binary. If there are only wrong ones, the first is a fault.
+fn find_separate(
     file: &object::File,
-    link: Option<(&[u8], u32)>,
-    context: &Context,
+    link: Option<DebugLink>,
+    resolver: &dyn FileResolver,
     faults: &mut Vec<String>,
 ) -> Option<Found> {
     let build_id = file.build_id().ok().flatten();
-    let name = link.map(|(name, _)| String::from_utf8_lossy(name));
-    let mut mismatch = None;
-    for candidate in
-        context.resolver.find(&FileRequest::DebugFile { build_id, link: name.as_deref() })
-    {
-        let fault = match object::File::parse(&*candidate.bytes) {
+    let name = link.map(|link| String::from_utf8_lossy(link.name));
+    let mut first_fault = None;
+    for candidate in resolver.find(&FileRequest::DebugFile { build_id, link: name.as_deref() }) {
+        let mismatch = match object::File::parse(&*candidate.bytes) {
             Err(_) => "is cut or not ELF",
-            Ok(debug) if !has_debug_info(&debug) => continue,
-            Ok(debug) => match (build_id, link) {
-                (Some(id), _) if has_id(&debug, id) => return Some(candidate),
+            Ok(debug_file) if !has_debug_info(&debug_file) => continue,
+            Ok(debug_file) => match (build_id, link) {
+                (Some(id), _) if has_id(&debug_file, id) => return Some(candidate),
                 (Some(_), _) => "has another build id",
-                (None, Some((_, crc))) if crc32fast::hash(&candidate.bytes) == crc => {
+                (None, Some(link)) if crc32fast::hash(&candidate.bytes) == link.crc => {
                     return Some(candidate);
                 }
                 (None, _) => "has another checksum",
             },
         };
-        mismatch.get_or_insert(format!(
-            "the debug file {} {fault}: pass the one from this build with --debug",
-            candidate.path
-        ));
+        if first_fault.is_none() {
+            first_fault = Some(format!(
+                "the debug file {} {mismatch}: pass the one from this build with --debug",
+                candidate.path
+            ));
+        }
     }
-    faults.extend(mismatch);
+    if let Some(fault) = first_fault {
+        faults.push(fault);
+    }
     None
 }
 
+/// `referrer` is the path of `file`, or empty if that is the binary itself.
+fn find_supplement(
+    file: &object::File,
+    referrer: &str,
+    resolver: &dyn FileResolver,
+    faults: &mut Vec<String>,
+) -> Supplement {
+    let Some(SupplementLink { path, id }) = supplement_link(file) else {
+        return Supplement::NotNeeded;
+    };
+    let request = FileRequest::Supplement { build_id: &id, path: &path, referrer };
+    for candidate in resolver.find(&request) {
+        if object::File::parse(&*candidate.bytes).is_ok_and(|file| has_id(&file, &id)) {
+            return Supplement::Found(candidate);
+        }
+    }
+    faults.push(format!(
+        "its dwz file {path} is missing or from another build: \
+         pass the folder that holds it with --debug"
+    ));
+    Supplement::Missing
+}
+
+/// Whether `id` is the file's build id, or its checksum as a supplement.
 fn has_id(file: &object::File, id: &[u8]) -> bool {
     file.build_id().ok().flatten() == Some(id)
-        || debug_sup(file).is_some_and(|(path, checksum)| path.is_empty() && checksum == id)
+        || debug_sup(file).is_some_and(|link| link.path.is_empty() && link.id == id)
 }
 
-fn supplement_link(file: &object::File) -> Option<(String, Vec<u8>)> {
-    match file.gnu_debugaltlink().ok().flatten() {
-        Some((path, id)) => Some((String::from_utf8_lossy(path).into_owned(), id.to_vec())),
-        None => debug_sup(file).filter(|(path, _)| !path.is_empty()),
+fn supplement_link(file: &object::File) -> Option<SupplementLink> {
+    if let Ok(Some((path, id))) = file.gnu_debugaltlink() {
+        let path = String::from_utf8_lossy(path).into_owned();
+        return Some(SupplementLink { path, id: id.to_vec() });
     }
+    debug_sup(file).filter(|link| !link.path.is_empty())
 }
 
-/// DWARF 5's form of the link: a version, a flag, a file name, and a checksum with its length.
-fn debug_sup(file: &object::File) -> Option<(String, Vec<u8>)> {
+/// Reads `.debug_sup`: a version of two bytes, a flag, a file name, and a checksum after its length.
+fn debug_sup(file: &object::File) -> Option<SupplementLink> {
     let data = file.section_by_name(".debug_sup")?.data().ok()?.get(3..)?;
-    let end = data.iter().position(|&byte| byte == 0)?;
-    Some((String::from_utf8_lossy(&data[..end]).into_owned(), data.get(end + 2..)?.to_vec()))
-}
-
-impl DebugFiles {
-    pub fn sections<'a>(&'a self, files: &[object::File<'a>]) -> Result<Loaded<'a>> {
-        if self.unusable {
-            return Ok(Loaded::default());
-        }
-        let files = match &self.separate {
-            Some(separate) => vec![load(separate)?],
-            None if files.iter().any(is_relocatable) => {
-                let placed = files.par_iter().zip(SectionAddresses::of(files));
-                placed.map(|(file, at)| Sections::load(file, Some(&at))).collect::<Result<_>>()?
-            }
-            None => {
-                let described = files.iter().filter(|file| has_debug_info(file));
-                described.map(|file| Sections::load(file, None)).collect::<Result<_>>()?
-            }
-        };
-        Ok(Loaded { files, supplement: self.supplement.as_ref().map(load).transpose()? })
-    }
-}
-
-fn load(found: &Found) -> Result<Sections<'_>> {
-    let sections = || Sections::load(&object::File::parse(&*found.bytes)?, None);
-    sections().map_err(|error| error.in_file(&found.path))
-}
-
-pub fn split_files(units: &Units, context: &Context, faults: &mut Vec<String>) -> SplitFiles {
-    let skeletons = units.skeletons();
-    if skeletons.is_empty() {
-        return SplitFiles::default();
-    }
-    let first_object = |wanted: &FileRequest| {
-        let mut candidates = context.resolver.find(wanted).into_iter();
-        candidates.find(|found| object::File::parse(&*found.bytes).is_ok())
-    };
-    let mut files =
-        SplitFiles { package: first_object(&FileRequest::SplitPackage), units: Vec::new() };
-    if files.package.is_some() {
-        return files;
-    }
-    let mut missing = Vec::new();
-    for (unit, name, directory) in skeletons {
-        match first_object(&FileRequest::SplitUnit { name: &name, directory: directory.as_deref() })
-        {
-            Some(found) => files.units.push((unit, found)),
-            None => missing.push(name),
-        }
-    }
-    if let Some(first) = missing.first() {
-        faults.push(format!(
-            "its debug info is split, and {} missing ({first}): put the .dwo files or a .dwp \
-             beside the library, or pass their folder with --debug",
-            pluralize(missing.len(), "file") + if missing.len() == 1 { " is" } else { " are" },
-        ));
-    }
-    files
-}
-
-impl SplitFiles {
-    pub fn sections(&self) -> Result<LoadedSplit<'_>> {
-        let units = self.units.par_iter().map(|(unit, found)| Ok((*unit, load(found)?)));
-        Ok(LoadedSplit {
-            package: self.package.as_ref().map(load).transpose()?,
-            units: units.collect::<Result<_>>()?,
-        })
-    }
+    let path_end = data.iter().position(|&byte| byte == 0)?;
+    let path = String::from_utf8_lossy(&data[..path_end]).into_owned();
+    Some(SupplementLink { path, id: data.get(path_end + 2..)?.to_vec() })
 }

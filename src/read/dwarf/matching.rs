@@ -4,113 +4,176 @@
 use gimli::constants as dw;
 use rayon::prelude::*;
 
-use super::entry::is_record;
-use super::index::{Index, Language, address_of};
+use super::entry::{is_record, symbol_name};
+use super::index::Index;
+use super::unit_traits::Language;
 use super::units::Die;
+use crate::model::raw::Export;
 use crate::model::{Kind, Symbol};
 use crate::names::mangling;
-use crate::read::noise::Placement;
 
+/// What describes an export.
 pub enum Match {
     None,
     Definition(Die),
     /// Only its class declares it.
     Declaration(Die),
     /// It shares an address with these, which describe it only if they agree.
-    Aliases(Vec<Die>),
+    Aliases {
+        first: Die,
+        others: Vec<Die>,
+    },
     /// The resolver of an indirect function, whose return type may be the function's type.
     Resolver(Die),
 }
 
-pub fn match_all(index: &Index, symbols: &[Symbol], placements: &[Placement]) -> Vec<Match> {
-    let match_at = |at: usize| {
-        let has_name = |other: Option<usize>| {
-            other.and_then(|i| symbols.get(i)).is_some_and(|s| s.name == symbols[at].name)
-        };
-        let has_one_version = !has_name(at.checked_sub(1)) && !has_name(Some(at + 1));
-        match_one(index, &symbols[at], &placements[at], has_one_version)
-    };
-    (0..symbols.len()).into_par_iter().map(match_at).collect()
+/// The match for each export, in their order.
+pub fn match_all(index: &Index, exports: &[Export]) -> Vec<Match> {
+    (0..exports.len()).into_par_iter().map(|at| match_one(index, exports, at)).collect()
 }
 
-fn match_one(
-    index: &Index,
-    symbol: &Symbol,
-    placement: &Placement,
-    has_one_version: bool,
-) -> Match {
-    // Its address may be that of something which has a type.
+fn match_one(index: &Index, exports: &[Export], position: usize) -> Match {
+    let export = &exports[position];
+    let symbol = &export.symbol;
+    // A vtable or thunk has no type, but its address may be that of something which has.
     if mangling::is_generated(&symbol.name) {
         return Match::None;
     }
-    let units = index.units;
-    let sibling = base_variant(&symbol.name);
-    let names = || std::iter::once(symbol.name.as_str()).chain(sibling.as_deref());
-    // Each candidate with whether it is only a declaration, and whether its name agrees.
-    let examine = |die: Die| {
-        let chain = units.chain(die);
-        let (first, last) = (chain.first()?, chain.last()?);
-        let traits = index.traits(last.die);
-        let is_code = first.tag == dw::DW_TAG_subprogram;
-        let fits = symbol.kind == Some(Kind::Notype) || is_code != symbol.is_data();
-        let name = units.symbol_name(&chain);
-        let agrees = names().any(|wanted| Some(wanted.as_bytes()) == name);
-        let is_typed = traits.has_types && traits.language != Language::Assembly;
-        (fits && is_typed).then_some((die, first.is_declaration, agrees))
-    };
-    let here: Vec<_> =
-        index.at_address(address_of(symbol, placement)).filter_map(examine).collect();
-    let is_ifunc = symbol.kind == Some(Kind::Ifunc);
-    if let Some(&(die, ..)) = here.iter().find(|(.., agrees)| *agrees && !is_ifunc) {
-        return Match::Definition(die);
+    let search = Search { index, symbol, base_variant: base_variant(&symbol.name) };
+    let at_address: Vec<Candidate> =
+        index.symbols_at(export).filter_map(|die| search.examine(die)).collect();
+
+    // What lies at the address of an indirect function is its resolver, whatever its name.
+    if !search.is_ifunc()
+        && let Some(candidate) = at_address.iter().find(|candidate| candidate.has_its_name)
+    {
+        return Match::Definition(candidate.die);
+    }
+    // A name does not say which of several versions it describes.
+    if !has_other_versions(exports, position)
+        && let Some(found) = search.by_name(&at_address)
+    {
+        return found;
+    }
+    search.by_address_alone(&at_address)
+}
+
+fn has_other_versions(exports: &[Export], position: usize) -> bool {
+    let name = &exports[position].symbol.name;
+    exports[..position].last().is_some_and(|previous| previous.symbol.name == *name)
+        || exports.get(position + 1).is_some_and(|next| next.symbol.name == *name)
+}
+
+/// The search for the entry of one symbol.
+struct Search<'a> {
+    index: &'a Index<'a>,
+    symbol: &'a Symbol,
+    /// Another name under which it may be described.
+    base_variant: Option<String>,
+}
+
+/// An entry of the right kind, in a unit that has types.
+struct Candidate {
+    die: Die,
+    is_declaration: bool,
+    /// It has one of the names that are searched for.
+    has_its_name: bool,
+}
+
+impl Search<'_> {
+    fn is_ifunc(&self) -> bool {
+        self.symbol.kind == Some(Kind::Ifunc)
     }
 
-    let mut declaration = None;
-    let named = names().filter(|_| has_one_version).flat_map(|name| index.symbols_named(name));
-    for (die, is_declaration, _) in named.filter_map(examine).filter(|(.., agrees)| *agrees) {
-        if is_declaration {
-            // Which callers declare a function depends on optimisation; its class always does.
-            let is_member = || {
-                index
-                    .parent(die)
-                    .and_then(|parent| units.entry(parent))
-                    .is_some_and(|parent| is_record(parent.tag))
-            };
-            declaration = declaration.or_else(|| is_member().then_some(die));
-        } else if !(is_ifunc && here.iter().any(|(resolver, ..)| *resolver == die)) {
-            return Match::Definition(die);
-        }
+    fn names(&self) -> impl Iterator<Item = &str> {
+        [Some(self.symbol.name.as_str()), self.base_variant.as_deref()].into_iter().flatten()
     }
-    // rustc merges functions whose code is the same although their types are not.
-    let aliases = here.iter().map(|(die, ..)| *die);
-    let aliases: Vec<Die> =
-        aliases.filter(|&d| index.traits(d).language != Language::Rust).collect();
-    match (aliases.first(), declaration) {
-        (_, Some(die)) => Match::Declaration(die),
-        (Some(&resolver), _) if is_ifunc => Match::Resolver(resolver),
-        (Some(&alias), _) => {
-            inherited_destructor(index, &symbol.name, alias).unwrap_or(Match::Aliases(aliases))
+
+    fn examine(&self, die: Die) -> Option<Candidate> {
+        let chain = self.index.chain(die);
+        let entry = chain.first()?;
+        let traits = self.index.traits(chain.last()?.die);
+        if !traits.has_types || traits.language == Language::Assembly {
+            return None;
         }
-        (None, None) => Match::None,
+        let is_variable = entry.tag != dw::DW_TAG_subprogram;
+        if self.symbol.kind != Some(Kind::Notype) && is_variable != self.symbol.is_data() {
+            return None;
+        }
+        let name = symbol_name(&chain);
+        let has_its_name = self.names().any(|wanted| Some(wanted.as_bytes()) == name);
+        Some(Candidate { die, is_declaration: entry.is_declaration, has_its_name })
+    }
+
+    /// The first definition with its name, or else the first declaration in a class. Which
+    /// callers declare a function depends on optimisation; its class always does.
+    fn by_name(&self, at_address: &[Candidate]) -> Option<Match> {
+        let mut declaration = None;
+        for die in self.names().flat_map(|name| self.index.symbols_named(name)) {
+            let Some(candidate) = self.examine(die) else { continue };
+            if !candidate.has_its_name {
+                continue;
+            }
+            if candidate.is_declaration {
+                if declaration.is_none() && self.is_member(die) {
+                    declaration = Some(Match::Declaration(die));
+                }
+                continue;
+            }
+            let is_resolver = self.is_ifunc() && at_address.iter().any(|other| other.die == die);
+            if !is_resolver {
+                return Some(Match::Definition(die));
+            }
+        }
+        declaration
+    }
+
+    fn is_member(&self, die: Die) -> bool {
+        self.index.parent(die).is_some_and(|parent| is_record(parent.tag))
+    }
+
+    fn by_address_alone(&self, at_address: &[Candidate]) -> Match {
+        // rustc merges functions whose code is the same although their types are not.
+        let dies = at_address.iter().map(|candidate| candidate.die);
+        let mut aliases = dies.filter(|&die| self.index.language(die) != Language::Rust);
+        let Some(first) = aliases.next() else { return Match::None };
+        if self.is_ifunc() {
+            return Match::Resolver(first);
+        }
+        if let Some(found) = inherited_destructor(self.index, &self.symbol.name, first) {
+            return found;
+        }
+        Match::Aliases { first, others: aliases.collect() }
     }
 }
 
-/// A complete-object constructor or destructor is often an alias of the base-object one.
+/// A complete object constructor or destructor (`C1`, `D1`) is often an alias of the base object
+/// one (`C2`, `D2`). See "Constructors and Destructors" in the Itanium C++ ABI.
 fn base_variant(name: &str) -> Option<String> {
     let at = mangling::parts_of(name)?.variant_at?;
-    (name.as_bytes()[at] == b'1').then(|| mangling::with_variant(name, at, '2'))
+    if name.as_bytes()[at] != b'1' {
+        return None;
+    }
+    Some(mangling::with_variant(name, at, '2'))
 }
 
 /// clang makes a destructor that adds nothing an alias of its base class's, whose `this` has
-/// another type. Only the class's own deleting destructor can stand in for it.
+/// another type. Only the class's own deleting destructor (`D0`) can stand in for it.
+/// Returns `None` if `name` and `alias` are not such a pair.
 fn inherited_destructor(index: &Index, name: &str, alias: Die) -> Option<Match> {
-    let name_of = |die| str::from_utf8(index.units.symbol_name(&index.units.chain(die))?).ok();
-    let own = mangling::parts_of(name)?;
-    let at = own.variant_at.filter(|at| name.as_bytes()[at - 1] == b'D')?;
-    if mangling::parts_of(name_of(alias)?)?.scope == own.scope {
+    let parts = mangling::parts_of(name)?;
+    let at = parts.variant_at?;
+    let is_destructor = name.as_bytes()[at - 1] == b'D';
+    if !is_destructor || mangling::parts_of(name_of(index, alias)?)?.scope == parts.scope {
         return None;
     }
     let deleting = mangling::with_variant(name, at, '0');
-    let found = index.symbols_named(&deleting).find(|&die| name_of(die) == Some(&deleting));
-    Some(found.map_or(Match::None, Match::Definition))
+    match index.symbols_named(&deleting).find(|&die| name_of(index, die) == Some(&deleting)) {
+        Some(die) => Some(Match::Definition(die)),
+        None => Some(Match::None),
+    }
+}
+
+fn name_of<'a>(index: &Index<'a>, die: Die) -> Option<&'a str> {
+    str::from_utf8(symbol_name(&index.chain(die))?).ok()
 }

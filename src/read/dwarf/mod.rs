@@ -1,91 +1,127 @@
 //! The types behind exports, from DWARF. The symbol table says what is exported; this only adds
-//! types. All units are indexed in parallel, and then only what the exports reach is lowered.
+//! types. Section numbers in this module are those of the DWARF 5 standard.
+//!
+//! 1. `locate` and `split` find the files, `sections` loads them, and `units` pools their units.
+//! 2. `index` notes where things are, with a `scan` of each unit, in parallel.
+//! 3. `matching` finds the entry for each export.
+//! 4. `exports` lowers the type of each export that is wanted, through `lower`. A struct, union or
+//!    enum on the way is only entered in `named_types`.
+//! 5. `record` and `enumeration` lower the bodies of those, which may enter more.
+//!
+//! So only what the wanted exports reach is ever built. Debug info that cannot be used is no
+//! error: it leaves a message among the library's `debug_faults`.
 
+mod base_type;
+mod definitions;
 mod entry;
-mod finish;
+mod enumeration;
+mod exports;
 mod function;
-mod identity;
 mod index;
 mod locate;
+mod locations;
 mod lower;
 mod matching;
+mod members;
+mod named_types;
 mod names;
 mod record;
 mod rust;
 mod scan;
 mod sections;
-mod spelling;
+mod special_members;
+mod split;
+mod table;
+mod unit_traits;
 mod units;
 
-use super::Context;
-use super::noise::{self, InlineEvidence};
+use gimli::constants as dw;
+
+use super::{Binary, Context};
 use crate::error::Result;
-use crate::model::{Library, NoTypes, Symbol};
+use crate::heuristics::cxx_runtime::is_cxx_runtime;
+use crate::model::raw::{Export, RawTypes};
+use crate::model::{Body, NoTypes};
+use crate::text::pluralize;
 use crate::timings;
 use index::Index;
+use locate::DebugFiles;
 use lower::Lowerer;
+use named_types::{NamedTypes, Pending, StandardClasses};
 pub use sections::SectionAddresses;
+use split::SplitFiles;
 use units::Units;
 
-/// Gives the library's symbols their types and marks its noise. Returns whether there was debug
-/// info to do so with; if not, the library says why.
-pub fn add_types(
-    library: &mut Library,
-    evidence: InlineEvidence,
-    files: &[object::File],
+/// Gives the exports their types and locations, and returns the named types that those refer to.
+/// Returns `None` without debug info. If no export gets a type, the library's evidence says why.
+///
+/// `mark_artifacts` is called once, with or without debug info, when the exports have their
+/// `origin`. Those that it marks as artifacts of the toolchain get no type.
+pub fn read_types(
+    binary: &mut Binary,
     context: &Context,
-) -> Result<bool> {
+    mark_artifacts: impl FnOnce(&mut [Export]),
+) -> Result<Option<RawTypes>> {
     let mut faults = Vec::new();
-    let found = locate::debug_files(files, context, &mut faults);
-    let sections = timings::time("load debug sections", || found.sections(files))?;
+    let debug_files = DebugFiles::find(&binary.files, context.resolver, &mut faults);
+    let sections = timings::time("load debug sections", || debug_files.load(&binary.files))?;
     let mut units = timings::time("index debug info", || Units::new(&sections, &mut faults));
-    let split_files = locate::split_files(&units, context, &mut faults);
-    let split_sections = split_files.sections()?;
+    let split_files = SplitFiles::find(units.skeletons(), context.resolver, &mut faults);
+    let split_sections = split_files.load()?;
     units.add_split(&split_sections, &mut faults);
 
-    let has_units = !units.is_empty();
-    if has_units {
+    let types = if units.is_empty() {
+        timings::time("find inline copies", || mark_artifacts(&mut binary.exports));
+        None
+    } else {
         let index = timings::time("index debug info", || {
-            Index::build(&units, &library.abi.symbols, evidence.placements, &mut faults)
+            Index::build(&units, &binary.exports, &mut faults)
         });
-        timings::time("lower types", || {
-            lower_exports(library, &index, evidence, context, &mut faults)
-        });
-    }
-    if !library.abi.has_types() {
-        library.evidence.untyped_because = Some(match (has_units, faults.is_empty()) {
-            (_, false) => NoTypes::UnusableDebugInfo,
-            (true, _) => NoTypes::DebugInfoWithoutTypes,
-            (false, _) => found.absence.unwrap_or(NoTypes::NoDebugInfo),
+        binary.library.evidence.hides_conventions = index.is_all_gcc();
+        Some(timings::time("lower types", || lower(&index, binary, mark_artifacts, &mut faults)))
+    };
+
+    let evidence = &mut binary.library.evidence;
+    if binary.exports.iter().all(|export| export.symbol.ty.is_none()) {
+        evidence.untyped_because = Some(if !faults.is_empty() {
+            NoTypes::UnusableDebugInfo
+        } else if types.is_some() {
+            NoTypes::DebugInfoWithoutTypes
+        } else {
+            debug_files.why_none()
         });
     }
     faults.sort();
     faults.dedup();
-    library.evidence.debug_faults = faults;
-    Ok(has_units)
+    evidence.debug_faults = faults;
+    Ok(types)
 }
 
-fn lower_exports(
-    library: &mut Library,
-    index: &Index,
-    evidence: InlineEvidence,
-    context: &Context,
+fn lower<'a>(
+    index: &'a Index<'a>,
+    binary: &mut Binary,
+    mark_artifacts: impl FnOnce(&mut [Export]),
     faults: &mut Vec<String>,
-) {
-    let mut lowerer = Lowerer::new(index, library, context);
-    let matches = matching::match_all(index, &library.abi.symbols, evidence.placements);
-    // Only weak symbols can be inline copies.
-    let origin = |(symbol, found): (&Symbol, &matching::Match)| {
-        symbol.is_weak().then(|| lowerer.origin(found)).flatten()
-    };
-    let origins: Vec<_> = library.abi.symbols.iter().zip(&matches).map(origin).collect();
-    noise::mark(library, InlineEvidence { origins: &origins, ..evidence });
+) -> RawTypes {
+    let symbols = binary.exports.iter().map(|export| &export.symbol);
+    let standard_classes =
+        if is_cxx_runtime(symbols) { StandardClasses::Own } else { StandardClasses::Foreign };
+    let named_types = NamedTypes::new(index, standard_classes);
+    let mut lowerer = Lowerer::new(index, named_types, binary.library.abi.target.as_ref());
 
-    for (symbol, found) in library.abi.symbols.iter_mut().zip(&matches) {
-        if !symbol.is_toolchain_artifact() {
-            lowerer.describe(symbol, found);
-        }
+    exports::lower_wanted(&mut lowerer, &mut binary.exports, mark_artifacts);
+    while let Some(Pending { id, entry }) = lowerer.named.next_pending() {
+        lowerer.named.raw.types[id].body = match entry.tag {
+            dw::DW_TAG_enumeration_type => Body::Enum(enumeration::lower(&entry)),
+            _ => Body::Record(record::lower(&mut lowerer, id, &entry)),
+        };
     }
-    library.evidence.hides_conventions = index.is_all_gcc();
-    faults.extend(lowerer.finish(library));
+
+    if lowerer.broken_references > 0 {
+        let references = pluralize(lowerer.broken_references, "type reference");
+        faults.push(format!(
+            "its debug info has {references} that lead nowhere or in a circle: build it again"
+        ));
+    }
+    lowerer.named.raw
 }

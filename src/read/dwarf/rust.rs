@@ -3,9 +3,7 @@
 use gimli::constants as dw;
 
 use super::entry::Entry;
-use super::index::Language;
-use super::lower::{Hint, Lowerer};
-use crate::model::{Enumerator, Record, Type, TypeId};
+use crate::model::raw::RustFields;
 
 /// Standard wrappers that are guaranteed to have the layout of what they wrap.
 const TRANSPARENT: [&str; 10] = [
@@ -21,83 +19,74 @@ const TRANSPARENT: [&str; 10] = [
     "core::pin::Pin<",
 ];
 
-impl<'a> Lowerer<'a> {
-    /// The plain type that a standard Rust type stands for in a C interface.
-    pub fn rust_equivalent(&mut self, entry: &Entry<'a>, name: &str, depth: usize) -> Option<Type> {
-        if self.index.traits(entry.die).language != Language::Rust {
-            return None;
-        }
-        if name == "core::ffi::c_void" || name.starts_with("core::marker::Phantom") {
-            return Some(Type::Void);
-        }
-        let fields = if name.starts_with("core::option::Option<") {
-            let part = self.units.children(entry, |tag| tag == dw::DW_TAG_variant_part).pop()?;
-            self.variants(&part).into_iter().flat_map(|(_, _, fields)| fields).collect()
-        } else if TRANSPARENT.iter().any(|wrapper| name.starts_with(wrapper)) {
-            self.units.children(entry, |tag| tag == dw::DW_TAG_member)
-        } else {
-            return None;
-        };
-        // An `Option` is no larger than its content only if null or zero stands for `None`.
-        let fills_it = |field: &&Entry<'a>| {
-            self.units.peeled(field.ty).is_some_and(|ty| match ty.tag {
-                dw::DW_TAG_pointer_type => field.member_offset.unwrap_or(0) == 0,
-                _ => ty.byte_size == entry.byte_size,
-            })
-        };
-        let content = fields.iter().find(fills_it)?.clone();
-        Some(self.type_of(&content, Hint::new(name, None), depth))
-    }
+/// The plain type that a type of Rust's standard library stands for in a C interface.
+pub enum Equivalent<'a> {
+    Void,
+    TypeOfField(Box<Entry<'a>>),
+}
 
-    /// Each variant with its name and its fields.
-    fn variants(&self, part: &Entry<'a>) -> Vec<(Entry<'a>, String, Vec<Entry<'a>>)> {
-        let members =
-            |entry: &Entry<'a>| self.units.children(entry, |tag| tag == dw::DW_TAG_member);
-        let describe = |variant: Entry<'a>| {
-            let holder = members(&variant).pop()?;
-            let fields = members(&self.units.peeled(holder.ty)?);
-            Some((variant, self.units.name(&holder)?.into_owned(), fields))
-        };
-        let listed = self.units.children(part, |tag| tag == dw::DW_TAG_variant);
-        listed.into_iter().filter_map(describe).collect()
+/// `None` if the Rust type with this path stands only for itself.
+pub fn equivalent<'a>(entry: &Entry<'a>, path: &str) -> Option<Equivalent<'a>> {
+    if path == "core::ffi::c_void" || path.starts_with("core::marker::Phantom") {
+        return Some(Equivalent::Void);
     }
+    let fields = if path.starts_with("core::option::Option<") {
+        let variant_part = entry.children(&[dw::DW_TAG_variant_part]).pop()?;
+        variants(&variant_part).into_iter().flat_map(|variant| variant.fields).collect()
+    } else if TRANSPARENT.iter().any(|wrapper| path.starts_with(wrapper)) {
+        entry.children(&[dw::DW_TAG_member])
+    } else {
+        return None;
+    };
+    // An `Option` is no larger than its content only if null or zero stands for `None`.
+    let content = fields.into_iter().find(|field| fills(field, entry))?;
+    Some(Equivalent::TypeOfField(Box::new(content)))
+}
 
-    /// Lays an enum with fields out as a tag and a union.
-    pub fn add_variants(&mut self, record: &mut Record, part: &Entry<'a>, owner: &str) {
-        for tag in self.units.children(part, |tag| tag == dw::DW_TAG_member) {
-            let ty = self.type_of(&tag, Hint::new(owner, None), 0);
-            let bit_offset = tag.member_offset.unwrap_or(0).wrapping_mul(8);
-            record.members.push(crate::model::Member {
-                name: "tag".into(),
-                bit_offset,
-                width: None,
-                ty,
-            });
-        }
-        for (variant, name, fields) in self.variants(part) {
-            let first = record.members.len();
-            for field in &fields {
-                self.add_member(record, field, owner, 0, 0);
-            }
-            for member in &mut record.members[first..] {
-                member.name = format!("{name}.{}", member.name.trim_start_matches("__"));
-            }
-            let value = variant.constant_value(16, true);
-            record.variants.extend(value.map(|value| Enumerator { name, value }));
-        }
+/// Whether a field takes up all of the type that has it.
+fn fills(field: &Entry, wrapper: &Entry) -> bool {
+    let Some(ty) = field.peeled_type() else { return false };
+    // A pointer need not give its size.
+    if ty.tag == dw::DW_TAG_pointer_type {
+        return field.member_offset.unwrap_or(0) == 0;
     }
+    ty.byte_size == wrapper.byte_size
+}
 
-    /// Whether a struct is one that C only holds pointers to: it has no `pub` field, or the
-    /// compiler reordered its fields, or it is the standard library's.
-    pub fn is_rust_handle(&self, id: TypeId, parts: &[Entry<'a>]) -> bool {
-        let fields: Vec<_> = parts.iter().filter(|part| part.tag == dw::DW_TAG_member).collect();
-        let is_hidden = |field: &&Entry| {
-            field.accessibility.is_some_and(|access| access != u64::from(dw::DW_ACCESS_public.0))
-        };
-        let is_standard =
-            |name: &str| ["core::", "alloc::", "std::"].iter().any(|c| name.starts_with(c));
-        (!fields.is_empty() && fields.iter().all(is_hidden))
-            || !fields.is_sorted_by_key(|field| field.member_offset)
-            || is_standard(self.types[id].bare_name())
+/// Whether the pointer type with this name is to constant data, which only the name says.
+pub fn points_to_const(name: &str) -> bool {
+    name.starts_with("*const ") || (name.starts_with('&') && !name.starts_with("&mut "))
+}
+
+/// One variant of an enum with fields.
+pub struct Variant<'a> {
+    pub name: String,
+    /// `None` for the variant that all other values of the tag stand for.
+    pub discriminant: Option<i128>,
+    pub fields: Vec<Entry<'a>>,
+}
+
+/// The variants in a `DW_TAG_variant_part` (5.7.10).
+pub fn variants<'a>(variant_part: &Entry<'a>) -> Vec<Variant<'a>> {
+    variant_part.children(&[dw::DW_TAG_variant]).iter().filter_map(variant).collect()
+}
+
+fn variant<'a>(entry: &Entry<'a>) -> Option<Variant<'a>> {
+    // rustc gives each variant one member, named after it, whose type has the fields.
+    let holder = entry.children(&[dw::DW_TAG_member]).pop()?;
+    Some(Variant {
+        name: holder.name()?.into_owned(),
+        discriminant: entry.constant(),
+        fields: holder.peeled_type()?.children(&[dw::DW_TAG_member]),
+    })
+}
+
+/// The facts about the fields among a record's children, which are in the order of the source.
+pub fn field_facts(children: &[Entry]) -> RustFields {
+    let fields: Vec<&Entry> = children.iter().filter(|c| c.tag == dw::DW_TAG_member).collect();
+    let is_none_public = fields.iter().all(|field| field.is_public() == Some(false));
+    RustFields {
+        are_all_private: !fields.is_empty() && is_none_public,
+        are_reordered: !fields.is_sorted_by_key(|field| field.member_offset),
     }
 }

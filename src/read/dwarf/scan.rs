@@ -1,38 +1,136 @@
-//! The walk over one unit that fills the index.
+//! The walk over one unit that fills the index. It sees every entry outside function bodies, so
+//! it reads as little of each as it can.
 
-use gimli::{AttributeValue, EntriesRaw, Operation, UnitOffset, constants as dw};
+use std::hash::BuildHasher;
 
-use super::entry::is_record;
-use super::index::{Address, Exports, Language, Scan, Scope, hash};
+use gimli::{Attribute, AttributeSpecification, AttributeValue, DwTag, Operation, UnitOffset};
+use gimli::{EntriesRaw, constants as dw};
+use rustc_hash::{FxBuildHasher, FxHashSet};
+
+use super::entry::{is_record, is_record_or_enum};
 use super::sections::Reader;
-use super::units::{Die, Unit, Units, Value};
+use super::table::Table;
+use super::unit_traits::{Language, Producer, UnitImport, UnitTraits};
+use super::units::{Die, Unit, UnitId, Units, Value};
+use crate::model::Kind;
+use crate::model::raw::Export;
 
-pub fn scan<'a>(units: &'a Units<'a>, index: usize, exports: &Exports) -> Scan {
-    let mut scanner = Scanner {
-        units,
-        unit: &units.all[index],
-        index: index as u32,
-        exports,
-        scan: Scan::default(),
-    };
-    scanner.scan.fault = scanner.run().err();
+/// Scans one unit. An error ends the scan, and what came before it is kept.
+pub fn scan<'a>(units: &'a Units<'a>, id: UnitId, wanted: &Wanted) -> Scan {
+    let mut scanner = Scanner { units, unit: &units[id], id, wanted, scan: Scan::default() };
+    scanner.scan.error = scanner.run().err();
     scanner.scan
 }
 
-struct Scanner<'s, 'a> {
+/// What was found in one unit.
+#[derive(Default)]
+pub struct Scan {
+    pub traits: UnitTraits,
+    pub scopes: Vec<Scope>,
+    pub imports: Vec<UnitImport>,
+    pub tables: Tables,
+    pub error: Option<gimli::Error>,
+}
+
+/// The ways to look up an entry.
+#[derive(Default)]
+pub struct Tables {
+    /// Definitions, by their unqualified name.
+    pub types_by_name: Table<NameHash>,
+    pub symbols_by_address: Table<Address>,
+    pub symbols_by_name: Table<NameHash>,
+    /// Definitions without an address, by the declaration that they complete.
+    pub completions: Table<Die>,
+}
+
+impl Tables {
+    pub fn append(&mut self, other: Self) {
+        self.types_by_name.append(other.types_by_name);
+        self.symbols_by_address.append(other.symbols_by_address);
+        self.symbols_by_name.append(other.symbols_by_name);
+        self.completions.append(other.completions);
+    }
+
+    pub fn sort(&mut self) {
+        self.types_by_name.sort();
+        self.symbols_by_address.sort();
+        self.symbols_by_name.sort();
+        self.completions.sort();
+    }
+}
+
+/// The offsets that a namespace or record spans. DWARF has no link from an entry to its parent.
+pub struct Scope {
+    pub start: u32,
+    pub end: u32,
+    /// An index into the scopes of the same unit.
+    pub parent: Option<u32>,
+}
+
+/// The addresses and names of the exports. Other functions and variables are not indexed.
+pub struct Wanted {
+    addresses: FxHashSet<Address>,
+    names: FxHashSet<NameHash>,
+}
+
+impl Wanted {
+    pub fn of(exports: &[Export]) -> Self {
+        Self {
+            addresses: exports.iter().map(Address::of).collect(),
+            names: exports.iter().map(|e| NameHash::of(e.symbol.name.as_bytes())).collect(),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Address {
+    Memory(u64),
+    /// An offset in the library's block of thread-local storage.
+    ThreadLocal(u64),
+}
+
+impl Address {
+    pub fn of(export: &Export) -> Self {
+        match export.symbol.kind {
+            Some(Kind::Tls) => Self::ThreadLocal(export.address),
+            _ => Self::Memory(export.address),
+        }
+    }
+}
+
+/// Stands for a name in the index. Two names may collide, so whoever looks one up compares it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct NameHash(u64);
+
+impl NameHash {
+    pub fn of(name: &[u8]) -> Self {
+        Self(FxBuildHasher.hash_one(name))
+    }
+}
+
+struct Scanner<'w, 'a> {
     units: &'a Units<'a>,
     unit: &'a Unit<'a>,
-    index: u32,
-    exports: &'s Exports,
+    id: UnitId,
+    wanted: &'w Wanted,
     scan: Scan,
 }
 
-/// The attributes that the scan looks at.
+/// An entry whose children are being walked.
+#[derive(Clone, Copy)]
+struct Ancestor {
+    tag: DwTag,
+    /// Its index in `Scan::scopes`, if it is a namespace or record.
+    scope: Option<u32>,
+}
+
+/// The attributes of a type, function or variable that the scan looks at.
 #[derive(Default)]
-struct Glance<'a> {
+struct KeyAttributes<'a> {
     name: Option<Value<'a>>,
     linkage_name: Option<Value<'a>>,
-    place: Option<gimli::Attribute<Reader<'a>>>,
+    /// `DW_AT_low_pc`, `DW_AT_ranges` or `DW_AT_location`.
+    place: Option<Attribute<Reader<'a>>>,
     specification: Option<Value<'a>>,
     sibling: Option<usize>,
     is_declaration: bool,
@@ -42,84 +140,111 @@ struct Glance<'a> {
 impl<'a> Scanner<'_, 'a> {
     fn run(&mut self) -> gimli::Result<()> {
         let mut raw = self.unit.inner.entries_raw(None)?;
-        // The scopes that are open, each with whether it is a record.
-        let mut open: Vec<Option<(u32, bool)>> = Vec::new();
+        let mut ancestors: Vec<Ancestor> = Vec::new();
         while !raw.is_empty() {
-            let die = Die { unit: self.index, offset: raw.next_offset().0 as u32 };
+            let die = Die { unit: self.id, offset: raw.next_offset().0 as u32 };
+            // A null entry ends a list of children (2.3).
             let Some(abbreviation) = raw.read_abbreviation()? else {
-                if let Some(Some((scope, _))) = open.pop() {
+                if let Some(Ancestor { scope: Some(scope), .. }) = ancestors.pop() {
                     self.scan.scopes[scope as usize].end = die.offset;
                 }
                 continue;
             };
-            let (tag, attributes) = (abbreviation.tag(), abbreviation.attributes());
-            let enclosing = open.last().copied().flatten();
+            let tag = abbreviation.tag();
+            let specifications = abbreviation.attributes();
+            let parent = ancestors.last().copied();
             match tag {
                 dw::DW_TAG_subprogram | dw::DW_TAG_variable => {
-                    let glance = self.glance(&mut raw, attributes)?;
-                    self.note_symbol(die, &glance, enclosing.is_some_and(|(_, record)| record));
+                    let attributes = self.read_key_attributes(&mut raw, specifications)?;
+                    self.note_symbol(die, &attributes, parent);
                     if abbreviation.has_children() {
-                        self.skip_children(&mut raw, die, glance.sibling)?;
+                        self.skip_children(&mut raw, die, attributes.sibling)?;
                     }
                     continue;
                 }
-                _ if is_record(tag) || tag == dw::DW_TAG_enumeration_type => {
-                    let glance = self.glance(&mut raw, attributes)?;
-                    self.scan.traits.has_types = true;
-                    if let Some(name) = glance.name.filter(|_| !glance.is_declaration) {
-                        let name = self.unit.string(name).unwrap_or_default();
-                        self.scan.types_by_name.push((hash(name), die));
-                    }
+                _ if is_record_or_enum(tag) => {
+                    let attributes = self.read_key_attributes(&mut raw, specifications)?;
+                    self.note_type(die, &attributes);
                 }
-                dw::DW_TAG_imported_unit => self.note_unit(&mut raw, attributes)?,
-                _ if open.is_empty() => self.note_unit(&mut raw, attributes)?,
+                _ if parent.is_none() || tag == dw::DW_TAG_imported_unit => {
+                    self.read_unit_attributes(&mut raw, specifications)?;
+                }
                 dw::DW_TAG_base_type | dw::DW_TAG_pointer_type | dw::DW_TAG_typedef => {
                     self.scan.traits.has_types = true;
-                    raw.skip_attributes(attributes)?;
+                    raw.skip_attributes(specifications)?;
                 }
-                _ => raw.skip_attributes(attributes)?,
+                _ => raw.skip_attributes(specifications)?,
             }
             if abbreviation.has_children() {
-                let is_scope = is_record(tag) || tag == dw::DW_TAG_namespace;
-                open.push(is_scope.then(|| {
-                    let parent = enclosing.map(|(scope, _)| scope);
-                    self.scan.scopes.push(Scope { start: die.offset, end: u32::MAX, parent });
-                    (self.scan.scopes.len() as u32 - 1, is_record(tag))
-                }));
+                ancestors.push(self.enter(die, tag, parent));
             }
         }
         Ok(())
     }
 
-    fn glance(
+    /// Starts a scope, if the entry is one.
+    fn enter(&mut self, die: Die, tag: DwTag, parent: Option<Ancestor>) -> Ancestor {
+        if !is_record(tag) && tag != dw::DW_TAG_namespace {
+            return Ancestor { tag, scope: None };
+        }
+        let scope = self.scan.scopes.len() as u32;
+        let parent = parent.and_then(|parent| parent.scope);
+        self.scan.scopes.push(Scope { start: die.offset, end: u32::MAX, parent });
+        Ancestor { tag, scope: Some(scope) }
+    }
+
+    fn read_key_attributes(
         &mut self,
         raw: &mut EntriesRaw<'a, Reader<'a>>,
-        attributes: &[gimli::AttributeSpecification],
-    ) -> gimli::Result<Glance<'a>> {
-        let mut glance = Glance::default();
-        for specification in attributes {
+        specifications: &[AttributeSpecification],
+    ) -> gimli::Result<KeyAttributes<'a>> {
+        let mut found = KeyAttributes::default();
+        for specification in specifications {
             let attribute = raw.read_attribute_inline(*specification)?;
             match attribute.name() {
-                dw::DW_AT_name => glance.name = Some(attribute.raw_value()),
+                dw::DW_AT_name => found.name = Some(attribute.raw_value()),
                 dw::DW_AT_linkage_name | dw::DW_AT_MIPS_linkage_name => {
-                    glance.linkage_name = Some(attribute.raw_value());
+                    found.linkage_name = Some(attribute.raw_value());
                 }
                 dw::DW_AT_low_pc | dw::DW_AT_ranges | dw::DW_AT_location => {
-                    glance.place = Some(attribute);
+                    found.place = Some(attribute);
                 }
-                dw::DW_AT_specification => glance.specification = Some(attribute.raw_value()),
+                dw::DW_AT_specification => found.specification = Some(attribute.raw_value()),
                 dw::DW_AT_sibling => {
                     if let AttributeValue::UnitRef(offset) = attribute.raw_value() {
-                        glance.sibling = Some(offset.0);
+                        found.sibling = Some(offset.0);
                     }
                 }
-                dw::DW_AT_declaration => glance.is_declaration = true,
-                dw::DW_AT_external => glance.is_external = true,
+                dw::DW_AT_declaration => found.is_declaration = true,
+                dw::DW_AT_external => found.is_external = true,
                 dw::DW_AT_type | dw::DW_AT_prototyped => self.scan.traits.has_types = true,
                 _ => {}
             }
         }
-        Ok(glance)
+        Ok(found)
+    }
+
+    /// Reads the root entry of the unit, or an entry that imports another unit.
+    fn read_unit_attributes(
+        &mut self,
+        raw: &mut EntriesRaw<'a, Reader<'a>>,
+        specifications: &[AttributeSpecification],
+    ) -> gimli::Result<()> {
+        for specification in specifications {
+            let attribute = raw.read_attribute(*specification)?;
+            let value = attribute.value();
+            if let AttributeValue::Language(code) = value {
+                self.scan.traits.language = Language::from_code(code);
+            } else if attribute.name() == dw::DW_AT_producer {
+                let name = self.unit.string(value).unwrap_or_default();
+                self.scan.traits.producer = Producer::from_name(name);
+            } else if attribute.name() == dw::DW_AT_import
+                && let Some(root) = self.units.resolve(self.id, value)
+            {
+                self.scan.imports.push(UnitImport { importer: self.id, imported: root.unit });
+            }
+        }
+        Ok(())
     }
 
     /// Function bodies are most of the debug info, and hold nothing that an export needs.
@@ -129,7 +254,9 @@ impl<'a> Scanner<'_, 'a> {
         parent: Die,
         sibling: Option<usize>,
     ) -> gimli::Result<()> {
-        if let Some(sibling) = sibling.filter(|&sibling| sibling > parent.offset as usize) {
+        if let Some(sibling) = sibling
+            && sibling > parent.offset as usize
+        {
             *raw = self.unit.inner.entries_raw(Some(UnitOffset(sibling)))?;
             return Ok(());
         }
@@ -142,72 +269,92 @@ impl<'a> Scanner<'_, 'a> {
         Ok(())
     }
 
-    fn note_unit(
-        &mut self,
-        raw: &mut EntriesRaw<'a, Reader<'a>>,
-        attributes: &[gimli::AttributeSpecification],
-    ) -> gimli::Result<()> {
-        for specification in attributes {
-            let attribute = raw.read_attribute(*specification)?;
-            match (attribute.name(), attribute.value()) {
-                (_, AttributeValue::Language(code)) => self.scan.traits.language = language(code),
-                (dw::DW_AT_producer, value) => {
-                    let producer = self.unit.string(value).unwrap_or_default();
-                    self.scan.traits.is_gcc = Some(producer.starts_with(b"GNU"));
-                }
-                (dw::DW_AT_import, value) => {
-                    self.scan.imports.extend(self.units.resolve(self.index, value).map(|d| d.unit));
-                }
-                _ => {}
-            }
-        }
-        Ok(())
-    }
-
-    fn note_symbol(&mut self, die: Die, glance: &Glance<'a>, in_record: bool) {
-        let mut is_placed = false;
-        for address in
-            glance.place.as_ref().map(|place| self.addresses(place)).into_iter().flatten()
+    fn note_type(&mut self, die: Die, attributes: &KeyAttributes<'a>) {
+        self.scan.traits.has_types = true;
+        if !attributes.is_declaration
+            && let Some(name) = attributes.name
         {
-            if self.exports.addresses.contains(&address) && address != Address::Memory(0) {
-                self.scan.by_address.push((address, die));
-                is_placed = true;
-            }
-        }
-        let plain_name = glance.name.filter(|_| glance.is_external && !in_record);
-        let name = glance.linkage_name.or(plain_name).and_then(|name| self.unit.string(name));
-        match name.map(hash) {
-            Some(name) if self.exports.names.contains(&name) => self.scan.by_name.push((name, die)),
-            None if !is_placed => {
-                let declaration =
-                    glance.specification.and_then(|s| self.units.resolve(self.index, s));
-                self.scan.completions.extend(declaration.map(|declaration| (declaration, die)));
-            }
-            _ => {}
+            let name = self.unit.string(name).unwrap_or_default();
+            self.scan.tables.types_by_name.insert(NameHash::of(name), die);
         }
     }
 
-    /// Where a variable lies or a function may start. A function that was split into hot and
-    /// cold parts has several ranges, and its entry need not be the lowest.
-    fn addresses(
-        &self,
-        place: &gimli::Attribute<Reader<'a>>,
-    ) -> impl Iterator<Item = Address> + use<'a> {
-        let Unit { dwarf, inner, .. } = self.unit;
-        let (single, mut ranges) = match place.name() {
-            dw::DW_AT_low_pc => {
-                (dwarf.attr_address(inner, place.value()).ok().flatten().map(Address::Memory), None)
-            }
-            dw::DW_AT_ranges => (None, dwarf.attr_ranges(inner, place.value()).ok().flatten()),
-            _ => (place.exprloc_value().and_then(|location| self.evaluate(location)), None),
+    fn note_symbol(&mut self, die: Die, attributes: &KeyAttributes<'a>, parent: Option<Ancestor>) {
+        let is_at_export = match &attributes.place {
+            Some(place) => self.note_place(die, place),
+            None => false,
         };
-        let starts = std::iter::from_fn(move || ranges.as_mut()?.next().ok()?);
-        single.into_iter().chain(starts.map(|range| Address::Memory(range.begin)))
+        if let Some(name) = self.symbol_name(attributes, parent) {
+            let name = NameHash::of(name);
+            if self.wanted.names.contains(&name) {
+                self.scan.tables.symbols_by_name.insert(name, die);
+            }
+        } else if !is_at_export
+            && let Some(specification) = attributes.specification
+            && let Some(declaration) = self.units.resolve(self.id, specification)
+        {
+            self.scan.tables.completions.insert(declaration, die);
+        }
     }
 
-    fn evaluate(&self, location: gimli::Expression<Reader<'a>>) -> Option<Address> {
+    /// Without a linkage name, the plain name is the symbol's, but not for a member of a class.
+    fn symbol_name(
+        &self,
+        attributes: &KeyAttributes<'a>,
+        parent: Option<Ancestor>,
+    ) -> Option<&'a [u8]> {
+        if let Some(linkage_name) = attributes.linkage_name {
+            return self.unit.string(linkage_name);
+        }
+        if !attributes.is_external || parent.is_some_and(|parent| is_record(parent.tag)) {
+            return None;
+        }
+        self.unit.string(attributes.name?)
+    }
+
+    /// Notes where a variable lies or a function may start. Returns whether an export is there.
+    fn note_place(&mut self, die: Die, place: &Attribute<Reader<'a>>) -> bool {
         let Unit { dwarf, inner, .. } = self.unit;
-        let mut operations = location.operations(inner.encoding());
+        match place.name() {
+            dw::DW_AT_low_pc => {
+                let Ok(Some(start)) = dwarf.attr_address(inner, place.value()) else {
+                    return false;
+                };
+                self.note_address(die, Address::Memory(start))
+            }
+            // A function that was split into hot and cold parts has several ranges, and its entry
+            // need not be the lowest.
+            dw::DW_AT_ranges => {
+                let Ok(Some(mut ranges)) = dwarf.attr_ranges(inner, place.value()) else {
+                    return false;
+                };
+                let mut is_at_export = false;
+                while let Ok(Some(range)) = ranges.next() {
+                    is_at_export |= self.note_address(die, Address::Memory(range.begin));
+                }
+                is_at_export
+            }
+            _ => match self.static_address(place) {
+                Some(address) => self.note_address(die, address),
+                None => false,
+            },
+        }
+    }
+
+    /// Returns whether an export is at the address.
+    fn note_address(&mut self, die: Die, address: Address) -> bool {
+        // Linkers write zero for what they discarded.
+        if address == Address::Memory(0) || !self.wanted.addresses.contains(&address) {
+            return false;
+        }
+        self.scan.tables.symbols_by_address.insert(address, die);
+        true
+    }
+
+    /// Evaluates the location descriptions (2.6) that compilers give to global variables.
+    fn static_address(&self, location: &Attribute<Reader<'a>>) -> Option<Address> {
+        let Unit { dwarf, inner, .. } = self.unit;
+        let mut operations = location.exprloc_value()?.operations(inner.encoding());
         let value = match operations.next().ok()?? {
             Operation::Address { address: value } | Operation::UnsignedConstant { value } => value,
             Operation::AddressIndex { index } | Operation::ConstantIndex { index } => {
@@ -219,20 +366,10 @@ impl<'a> Scanner<'_, 'a> {
             None => Some(Address::Memory(value)),
             Some(Operation::TLS) => Some(Address::ThreadLocal(value)),
             // clang merges neighbouring globals on some machines.
-            Some(Operation::PlusConstant { value: more }) => {
-                Some(Address::Memory(value.wrapping_add(more)))
+            Some(Operation::PlusConstant { value: offset }) => {
+                Some(Address::Memory(value.wrapping_add(offset)))
             }
             Some(_) => None,
         }
-    }
-}
-
-fn language(code: gimli::DwLang) -> Language {
-    match code.static_string().unwrap_or_default().trim_start_matches("DW_LANG_") {
-        name if name.contains("plus_plus") => Language::Cxx,
-        "C" | "C89" | "C99" | "C11" | "C17" | "C23" | "ObjC" => Language::C,
-        "Rust" => Language::Rust,
-        "Mips_Assembler" | "Assembly" => Language::Assembly,
-        _ => Language::Other,
     }
 }

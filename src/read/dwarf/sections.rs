@@ -1,20 +1,21 @@
 //! The debug sections of one file: decompressed, and for an object file, relocated.
 
 use std::borrow::Cow;
+use std::convert::Infallible;
 
 use gimli::{EndianSlice, RunTimeEndian, SectionId};
-use object::{Object, ObjectKind, ObjectSection, ObjectSymbol, RelocationKind, RelocationTarget};
+use object::{Object, ObjectSection, ObjectSymbol, RelocationKind, RelocationTarget, SectionIndex};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::error::{Result, damaged};
 use crate::limits;
+use crate::read::Found;
 
 pub type Reader<'a> = EndianSlice<'a, RunTimeEndian>;
 
-/// The last `ONLY_SPLIT` are no use for types and can cost more to decompress than types do to
-/// read, but the index of a `.dwp` gives ranges in them, which gimli checks.
-const USED: [SectionId; 16] = [
+/// The sections that are loaded. A section's position here is its "slot".
+const LOADED: [SectionId; 16] = [
     SectionId::DebugInfo,
     SectionId::DebugAbbrev,
     SectionId::DebugStr,
@@ -32,55 +33,96 @@ const USED: [SectionId; 16] = [
     SectionId::DebugMacinfo,
     SectionId::DebugMacro,
 ];
+
+/// How many at the end of `LOADED` are loaded only from split files. They are no use for types
+/// and can cost more to decompress than types do to read, but the index of a `.dwp` gives ranges
+/// in them, which gimli checks.
 const ONLY_SPLIT: usize = 4;
 
+/// The contents of one file's debug sections.
 pub struct Sections<'a> {
     endian: RunTimeEndian,
-    data: Vec<Cow<'a, [u8]>>,
+    by_slot: Vec<Cow<'a, [u8]>>,
 }
 
 impl<'a> Sections<'a> {
     /// `addresses` is given for an object file, whose sections refer to each other by relocation.
     pub fn load(file: &object::File<'a>, addresses: Option<&SectionAddresses>) -> Result<Self> {
-        let mut parts: Vec<Vec<object::SectionIndex>> = vec![Vec::new(); USED.len()];
+        // An object file may have several sections of one name.
+        let mut parts_by_slot: Vec<Vec<SectionIndex>> = vec![Vec::new(); LOADED.len()];
         for section in file.sections() {
-            if let Some(slot) = section.name().ok().and_then(slot_of) {
-                parts[slot].push(section.index());
+            if let Some(slot) = slot_of(&section) {
+                parts_by_slot[slot].push(section.index());
             }
         }
-        let load_slot = |indices: &Vec<object::SectionIndex>| -> Result<Cow<'a, [u8]>> {
-            let mut whole = Cow::Borrowed(&[][..]);
-            for &index in indices {
-                let section = file.section_by_index(index)?;
-                let mut data = decompressed(&section)?;
-                if let Some(addresses) = addresses {
-                    relocate(file, &section, addresses, data.to_mut());
-                }
-                if whole.is_empty() { whole = data } else { whole.to_mut().extend(&*data) }
-            }
-            Ok(whole)
-        };
+        let by_slot = parts_by_slot.par_iter().map(|parts| concatenated(file, parts, addresses));
         let endian =
             if file.is_little_endian() { RunTimeEndian::Little } else { RunTimeEndian::Big };
-        Ok(Self { endian, data: parts.par_iter().map(load_slot).collect::<Result<_>>()? })
+        Ok(Self { endian, by_slot: by_slot.collect::<Result<_>>()? })
     }
 
-    pub fn get(&self, id: SectionId) -> gimli::Result<Reader<'_>> {
-        let slot = USED.iter().position(|used| *used == id);
-        Ok(EndianSlice::new(slot.map_or(&[], |slot| &self.data[slot]), self.endian))
+    /// Loads those of a file other than the input itself, which an error then names.
+    pub fn load_found(found: &'a Found) -> Result<Self> {
+        let sections = match object::File::parse(&*found.bytes) {
+            Ok(file) => Self::load(&file, None),
+            Err(error) => Err(error.into()),
+        };
+        sections.map_err(|error| error.in_file(&found.path))
+    }
+
+    /// A section that the file lacks is empty.
+    pub fn get(&self, id: SectionId) -> Reader<'_> {
+        match LOADED.iter().position(|loaded| *loaded == id) {
+            Some(slot) => EndianSlice::new(&self.by_slot[slot], self.endian),
+            None => EndianSlice::new(&[], self.endian),
+        }
+    }
+
+    /// All of them, as gimli takes them.
+    pub fn dwarf(&self) -> gimli::Dwarf<Reader<'_>> {
+        let Ok(dwarf) = gimli::Dwarf::load(|id| Ok::<_, Infallible>(self.get(id)));
+        dwarf
     }
 }
 
+/// Whether the file has a `.debug_info` with contents.
 pub fn has_debug_info(file: &object::File) -> bool {
-    file.sections().any(|s| s.name().ok().and_then(slot_of) == Some(0) && s.file_range().is_some())
+    file.sections().any(|section| {
+        slot_of(&section).is_some_and(|slot| LOADED[slot] == SectionId::DebugInfo)
+            && section.file_range().is_some()
+    })
 }
 
-fn slot_of(name: &str) -> Option<usize> {
+/// `None` for a section that is not loaded.
+fn slot_of(section: &object::Section) -> Option<usize> {
+    let name = section.name().ok()?;
     let name = name.strip_prefix(".debug_").or_else(|| name.strip_prefix(".zdebug_"))?;
-    let (name, unused) = name.strip_suffix(".dwo").map_or((name, ONLY_SPLIT), |name| (name, 0));
-    USED[..USED.len() - unused]
-        .iter()
-        .position(|id| id.name().strip_prefix(".debug_") == Some(name))
+    let (name, loaded) = match name.strip_suffix(".dwo") {
+        Some(name) => (name, &LOADED[..]),
+        None => (name, &LOADED[..LOADED.len() - ONLY_SPLIT]),
+    };
+    loaded.iter().position(|id| id.name().strip_prefix(".debug_") == Some(name))
+}
+
+fn concatenated<'a>(
+    file: &object::File<'a>,
+    parts: &[SectionIndex],
+    addresses: Option<&SectionAddresses>,
+) -> Result<Cow<'a, [u8]>> {
+    let mut whole = Cow::Borrowed(&[][..]);
+    for &index in parts {
+        let section = file.section_by_index(index)?;
+        let mut data = decompressed(&section)?;
+        if let Some(addresses) = addresses {
+            relocate(file, &section, addresses, data.to_mut());
+        }
+        if whole.is_empty() {
+            whole = data;
+        } else {
+            whole.to_mut().extend_from_slice(&data);
+        }
+    }
+    Ok(whole)
 }
 
 fn decompressed<'a>(section: &object::Section<'a, '_>) -> Result<Cow<'a, [u8]>> {
@@ -95,68 +137,79 @@ fn decompressed<'a>(section: &object::Section<'a, '_>) -> Result<Cow<'a, [u8]>> 
 
 /// Where a linker might put the sections of an object file: debug sections of one name end to
 /// end, and all others, of all objects, at addresses of their own.
-pub struct SectionAddresses(FxHashMap<object::SectionIndex, u64>);
+pub struct SectionAddresses(FxHashMap<SectionIndex, u64>);
 
 impl SectionAddresses {
+    /// Lays out the objects of one library, and returns the addresses for each.
     pub fn of(files: &[object::File]) -> Vec<Self> {
         // Zero would read as the mark of a discarded function.
-        let mut next: u64 = 0x1000;
-        let lay_out = |file: &object::File| {
-            let mut debug_ends = [0u64; USED.len()];
-            let place = |section: object::Section| {
-                let (end, size) = match section.name().ok().and_then(slot_of) {
-                    Some(slot) => {
-                        let size = section.compressed_file_range().map(|r| r.uncompressed_size);
-                        (&mut debug_ends[slot], size.unwrap_or(0))
-                    }
-                    None => (&mut next, section.size().saturating_add(16) & !7),
-                };
-                (section.index(), std::mem::replace(end, end.saturating_add(size)))
-            };
-            Self(file.sections().map(place).collect())
-        };
-        files.iter().map(lay_out).collect()
+        let mut next_address = 0x1000;
+        let mut all = Vec::with_capacity(files.len());
+        for file in files {
+            all.push(Self::lay_out(file, &mut next_address));
+        }
+        all
     }
 
+    fn lay_out(file: &object::File, next_address: &mut u64) -> Self {
+        let mut addresses = FxHashMap::default();
+        let mut slot_ends = [0u64; LOADED.len()];
+        for section in file.sections() {
+            if let Some(slot) = slot_of(&section) {
+                addresses.insert(section.index(), slot_ends[slot]);
+                let size = section.compressed_file_range().map_or(0, |r| r.uncompressed_size);
+                slot_ends[slot] = slot_ends[slot].saturating_add(size);
+            } else {
+                addresses.insert(section.index(), *next_address);
+                // With a gap, so that even empty sections have addresses of their own.
+                let size = section.size().saturating_add(16) & !7;
+                *next_address = next_address.saturating_add(size);
+            }
+        }
+        Self(addresses)
+    }
+
+    /// Zero for a symbol that is in no section.
     pub fn of_symbol(&self, symbol: &object::Symbol) -> u64 {
-        let base = symbol.section_index().and_then(|index| self.0.get(&index));
-        base.map_or(0, |base| base.wrapping_add(symbol.address()))
+        match symbol.section_index().and_then(|index| self.0.get(&index)) {
+            Some(section) => section.wrapping_add(symbol.address()),
+            None => 0,
+        }
     }
 }
 
-pub fn is_relocatable(file: &object::File) -> bool {
-    file.kind() == ObjectKind::Relocatable
-}
-
+/// Applies a section's absolute relocations to its data. The other kinds give code lengths and
+/// TLS offsets, on which no type depends.
 fn relocate(
     file: &object::File,
     section: &object::Section,
     addresses: &SectionAddresses,
     data: &mut [u8],
 ) {
-    let little = file.is_little_endian();
+    let is_big_endian = !file.is_little_endian();
     for (offset, relocation) in section.relocations() {
-        // The other kinds give code lengths and TLS offsets, on which no type depends.
-        let (RelocationKind::Absolute, RelocationTarget::Symbol(index)) =
-            (relocation.kind(), relocation.target())
-        else {
+        if relocation.kind() != RelocationKind::Absolute {
             continue;
-        };
+        }
+        let RelocationTarget::Symbol(index) = relocation.target() else { continue };
+        let Ok(symbol) = file.symbol_by_index(index) else { continue };
         let width = usize::from(relocation.size() / 8).min(8);
-        let field = data.get_mut(offset as usize..).and_then(|rest| rest.get_mut(..width));
-        let (Some(field), Ok(symbol)) = (field, file.symbol_by_index(index)) else { continue };
-        if !little {
+        let Some(rest) = data.get_mut(offset as usize..) else { continue };
+        let Some(field) = rest.get_mut(..width) else { continue };
+
+        // The field is worked on as little-endian, where its width does not matter.
+        if is_big_endian {
             field.reverse();
         }
-        let mut stored = [0; 8];
+        let mut implicit_addend = [0; 8];
         if relocation.has_implicit_addend() {
-            stored[..width].copy_from_slice(field);
+            implicit_addend[..width].copy_from_slice(field);
         }
-        let value = u64::from_le_bytes(stored)
+        let value = u64::from_le_bytes(implicit_addend)
             .wrapping_add(addresses.of_symbol(&symbol))
             .wrapping_add_signed(relocation.addend());
         field.copy_from_slice(&value.to_le_bytes()[..width]);
-        if !little {
+        if is_big_endian {
             field.reverse();
         }
     }

@@ -1,195 +1,271 @@
 //! All units of a binary in one pool, whichever file they came from, and references between them.
 
+use std::ops::Index;
 use std::sync::Arc;
 
 use gimli::{AbbreviationsCacheStrategy, AttributeValue, SectionId, UnitHeader, UnitType};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::locate::{Loaded, LoadedSplit};
 use super::sections::{Reader, Sections};
 
 type Dwarf<'a> = gimli::Dwarf<Reader<'a>>;
+
+/// The value of an attribute.
 pub type Value<'a> = AttributeValue<Reader<'a>, usize>;
 
-/// The identity of a debugging information entry.
+/// Where a debugging information entry is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Die {
-    pub unit: u32,
+    pub unit: UnitId,
+    /// From the start of the unit.
     pub offset: u32,
 }
 
-pub struct Unit<'a> {
-    pub dwarf: Arc<Dwarf<'a>>,
-    pub inner: gimli::Unit<Reader<'a>, usize>,
-    /// Which file's `.debug_info` its references point into.
-    file: usize,
-    /// For a split unit, the skeleton that has its table of source files.
-    skeleton: Option<usize>,
-}
+/// The position of a unit in the pool.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct UnitId(u32);
 
+/// The position of a file in the pool. Each unit of a `.dwp` counts as a file.
+#[derive(Clone, Copy)]
+struct FileId(usize);
+
+/// The pool: compilation units, partial units and type units (3.1).
 #[derive(Default)]
 pub struct Units<'a> {
-    pub all: Vec<Unit<'a>>,
-    /// For each file, where its units start in `.debug_info`.
-    starts: Vec<Vec<(usize, u32)>>,
-    supplement: Option<usize>,
+    all: Vec<Unit<'a>>,
+    /// For each file, the units in its `.debug_info`, in order.
+    starts: Vec<Vec<UnitStart>>,
+    supplement: Option<FileId>,
+    /// The type that each type unit defines, by its signature.
     signatures: FxHashMap<u64, Die>,
 }
 
-pub fn malformed(error: gimli::Error) -> String {
-    format!("its debug info is malformed ({error}): build it again")
+/// A unit, with the sections that its attributes point into.
+pub struct Unit<'a> {
+    pub dwarf: Arc<Dwarf<'a>>,
+    pub inner: gimli::Unit<Reader<'a>, usize>,
+    /// Whose `.debug_info` its references point into.
+    file: FileId,
+    /// For a split unit, the skeleton that has its table of source files.
+    skeleton: Option<UnitId>,
+}
+
+struct UnitStart {
+    offset: usize,
+    unit: UnitId,
+}
+
+/// A unit that only names the `.dwo` file with its contents (3.1.2).
+pub struct Skeleton {
+    pub unit: UnitId,
+    pub dwo_name: String,
+    /// The folder of the build.
+    pub directory: Option<String>,
+}
+
+/// The sections of each file with units of its own, and of the supplement that they share.
+#[derive(Default)]
+pub struct MainSections<'a> {
+    pub files: Vec<Sections<'a>>,
+    pub supplement: Option<Sections<'a>>,
+}
+
+/// The sections of a `.dwp`, or of each `.dwo`.
+pub enum SplitSections<'a> {
+    Package(Sections<'a>),
+    Loose(Vec<SplitUnit<'a>>),
+}
+
+/// The sections of a `.dwo`, with the unit that names it.
+pub struct SplitUnit<'a> {
+    pub skeleton: UnitId,
+    pub sections: Sections<'a>,
 }
 
 impl<'a> Units<'a> {
-    pub fn new(loaded: &'a Loaded<'a>, faults: &mut Vec<String>) -> Self {
+    /// Reads the headers of all units. A malformed one is a fault, and ends its file.
+    pub fn new(sections: &'a MainSections<'a>, faults: &mut Vec<String>) -> Self {
         let mut units = Self::default();
-        let mut add = |sections: &'a Sections<'a>, supplement: Option<Arc<Dwarf<'a>>>| {
-            let mut dwarf = Dwarf::load(|id| sections.get(id)).ok()?;
-            dwarf.sup = supplement;
-            let dwarf = shared(dwarf);
-            units.add_file(&dwarf, None).unwrap_or_else(|error| faults.push(malformed(error)));
-            Some(dwarf)
-        };
-        let supplement = loaded.supplement.as_ref().and_then(|sections| add(sections, None));
-        for sections in &loaded.files {
-            add(sections, supplement.clone());
+        let mut supplement = None;
+        if let Some(sections) = &sections.supplement {
+            let dwarf = shared(sections.dwarf());
+            if let Err(error) = units.add_file(&dwarf, None) {
+                faults.push(malformed(error));
+            }
+            units.supplement = Some(FileId(0));
+            supplement = Some(dwarf);
         }
-        units.supplement = supplement.map(|_| 0);
+        for sections in &sections.files {
+            let mut dwarf = sections.dwarf();
+            dwarf.sup = supplement.clone();
+            if let Err(error) = units.add_file(&shared(dwarf), None) {
+                faults.push(malformed(error));
+            }
+        }
         units
+    }
+
+    /// Adds the units that the skeletons stand for.
+    pub fn add_split(&mut self, split: &'a SplitSections<'a>, faults: &mut Vec<String>) {
+        match split {
+            SplitSections::Package(sections) => {
+                if let Err(error) = self.add_package(sections) {
+                    faults.push(split_fault(error));
+                }
+            }
+            SplitSections::Loose(units) => {
+                for SplitUnit { skeleton, sections } in units {
+                    let mut dwarf = sections.dwarf();
+                    dwarf.make_dwo(&self[*skeleton].dwarf);
+                    if let Err(error) = self.add_file(&shared(dwarf), Some(*skeleton)) {
+                        faults.push(split_fault(error));
+                    }
+                }
+            }
+        }
+    }
+
+    fn add_package(&mut self, sections: &'a Sections<'a>) -> gimli::Result<()> {
+        // This section is never loaded.
+        let empty = sections.get(SectionId::DebugNames);
+        let package = gimli::DwarfPackage::load(|id| gimli::Result::Ok(sections.get(id)), empty)?;
+        let parent = self.all[0].dwarf.clone();
+        for row in 1..=package.tu_index.unit_count() {
+            self.add_file(&Arc::new(package.tu_sections(row, &parent)?), None)?;
+        }
+        for skeleton in self.skeletons() {
+            let unit = &self[skeleton.unit];
+            let id = unit.inner.dwo_id.ok_or(gimli::Error::MissingSplitUnit)?;
+            let dwarf = package.find_cu(id, &unit.dwarf)?.ok_or(gimli::Error::MissingSplitUnit)?;
+            self.add_file(&Arc::new(dwarf), Some(skeleton.unit))?;
+        }
+        Ok(())
+    }
+
+    fn add_file(&mut self, dwarf: &Arc<Dwarf<'a>>, skeleton: Option<UnitId>) -> gimli::Result<()> {
+        let file = FileId(self.starts.len());
+        self.starts.push(Vec::new());
+        let headers: Vec<UnitHeader<_>> =
+            dwarf.units().chain(dwarf.type_units()).collect::<Result<_, _>>()?;
+        let parsed: Vec<_> = headers.into_par_iter().map(|header| dwarf.unit(header)).collect();
+        for inner in parsed {
+            self.add_unit(Unit { dwarf: dwarf.clone(), inner: inner?, file, skeleton })?;
+        }
+        Ok(())
+    }
+
+    fn add_unit(&mut self, mut unit: Unit<'a>) -> gimli::Result<()> {
+        let id = UnitId(self.all.len() as u32);
+        if unit.inner.section() == SectionId::DebugInfo {
+            self.starts[unit.file.0].push(UnitStart { offset: unit.inner.offset().0, unit: id });
+        }
+        if let UnitType::Type { type_signature, type_offset }
+        | UnitType::SplitType { type_signature, type_offset } = unit.inner.type_()
+        {
+            let die = Die { unit: id, offset: type_offset.0 as u32 };
+            self.signatures.entry(type_signature.0).or_insert(die);
+            if unit.inner.line_program.is_some() {
+                unit.skeleton = None;
+            }
+        } else if let Some(skeleton) = unit.skeleton {
+            let skeleton = &self[skeleton].inner;
+            if unit.inner.dwo_id != skeleton.dwo_id {
+                return Err(gimli::Error::MissingSplitUnit);
+            }
+            unit.inner.copy_relocated_attributes(skeleton);
+        }
+        self.all.push(unit);
+        Ok(())
     }
 
     pub fn is_empty(&self) -> bool {
         self.all.is_empty()
     }
 
-    fn add_file(&mut self, dwarf: &Arc<Dwarf<'a>>, skeleton: Option<usize>) -> gimli::Result<()> {
-        let file = self.starts.len();
-        self.starts.push(Vec::new());
-        let headers: Vec<UnitHeader<_>> =
-            dwarf.units().chain(dwarf.type_units()).collect::<Result<_, _>>()?;
-        let parsed: Vec<_> = headers.into_par_iter().map(|header| dwarf.unit(header)).collect();
-        for inner in parsed {
-            let mut inner = inner?;
-            let index = self.all.len() as u32;
-            if inner.section() == SectionId::DebugInfo {
-                self.starts[file].push((inner.offset().0, index));
-            }
-            let mut skeleton = skeleton;
-            match inner.type_() {
-                UnitType::Type { type_signature, type_offset }
-                | UnitType::SplitType { type_signature, type_offset } => {
-                    let die = Die { unit: index, offset: type_offset.0 as u32 };
-                    self.signatures.entry(type_signature.0).or_insert(die);
-                    skeleton = skeleton.filter(|_| inner.line_program.is_none());
-                }
-                _ => {
-                    if let Some(skeleton) = skeleton.map(|index| &self.all[index].inner) {
-                        if inner.dwo_id != skeleton.dwo_id {
-                            return Err(gimli::Error::MissingSplitUnit);
-                        }
-                        inner.copy_relocated_attributes(skeleton);
-                    }
-                }
-            }
-            self.all.push(Unit { dwarf: dwarf.clone(), inner, file, skeleton });
-        }
-        Ok(())
+    pub fn ids(&self) -> Vec<UnitId> {
+        (0..self.all.len() as u32).map(UnitId).collect()
     }
 
-    /// The units that only name a `.dwo` file, with that name and the folder of the build.
-    pub fn skeletons(&self) -> Vec<(usize, String, Option<String>)> {
-        let skeleton = |(index, unit): (usize, &Unit<'a>)| {
-            unit.inner.dwo_id?;
-            let name = unit.string(unit.inner.dwo_name().ok()??)?;
-            let directory = unit.inner.comp_dir.map(|dir| dir.to_string_lossy().into_owned());
-            Some((index, String::from_utf8_lossy(name).into_owned(), directory))
-        };
-        self.all.iter().enumerate().filter_map(skeleton).collect()
+    /// The units whose contents are in split files.
+    pub fn skeletons(&self) -> Vec<Skeleton> {
+        self.ids().into_iter().filter_map(|id| self.as_skeleton(id)).collect()
     }
 
-    pub fn add_split(&mut self, split: &'a LoadedSplit<'a>, faults: &mut Vec<String>) {
-        let packaged = split.package.as_ref().map(|sections| self.add_package(sections));
-        let loose = split.units.iter().map(|(skeleton, sections)| {
-            let mut dwarf = Dwarf::load(|id| sections.get(id))?;
-            dwarf.make_dwo(&self.all[*skeleton].dwarf);
-            self.add_file(&shared(dwarf), Some(*skeleton))
-        });
-        faults.extend(loose.chain(packaged).filter_map(Result::err).map(|error| match error {
-            gimli::Error::MissingSplitUnit => {
-                "a .dwo or .dwp file is from another build: build it again".to_owned()
-            }
-            other => malformed(other),
-        }));
+    fn as_skeleton(&self, id: UnitId) -> Option<Skeleton> {
+        let unit = &self[id];
+        unit.inner.dwo_id?;
+        let dwo_name = unit.string(unit.inner.dwo_name().ok()??)?;
+        Some(Skeleton {
+            unit: id,
+            dwo_name: String::from_utf8_lossy(dwo_name).into_owned(),
+            directory: unit.inner.comp_dir.map(|path| path.to_string_lossy().into_owned()),
+        })
     }
 
-    fn add_package(&mut self, sections: &'a Sections<'a>) -> gimli::Result<()> {
-        let empty = sections.get(SectionId::DebugNames)?;
-        let package = gimli::DwarfPackage::load(|id| sections.get(id), empty)?;
-        let parent = self.all[0].dwarf.clone();
-        for row in 1..=package.tu_index.unit_count() {
-            self.add_file(&Arc::new(package.tu_sections(row, &parent)?), None)?;
-        }
-        for (skeleton, ..) in self.skeletons() {
-            let unit = &self.all[skeleton];
-            let found = unit.inner.dwo_id.map(|id| package.find_cu(id, &unit.dwarf)).transpose()?;
-            let dwarf = found.flatten().ok_or(gimli::Error::MissingSplitUnit)?;
-            self.add_file(&Arc::new(dwarf), Some(skeleton))?;
-        }
-        Ok(())
+    /// The unit with the table of source files that this one's `DW_AT_decl_file` indexes.
+    pub fn with_file_table(&self, id: UnitId) -> &Unit<'a> {
+        &self[self[id].skeleton.unwrap_or(id)]
     }
 
-    pub fn of(&self, die: Die) -> &Unit<'a> {
-        &self.all[die.unit as usize]
-    }
-
-    /// The entry that an attribute in the given unit refers to.
-    pub fn resolve(&self, unit: u32, value: Value<'a>) -> Option<Die> {
-        let (file, offset) = match value {
+    /// The entry that an attribute in the given unit refers to (7.5.5, class "reference").
+    pub fn resolve(&self, unit: UnitId, value: Value<'a>) -> Option<Die> {
+        match value {
             AttributeValue::UnitRef(offset) => {
-                return Some(Die { unit, offset: offset.0.try_into().ok()? });
+                Some(Die { unit, offset: offset.0.try_into().ok()? })
             }
-            AttributeValue::DebugTypesRef(signature) => {
-                return self.signatures.get(&signature.0).copied();
-            }
-            AttributeValue::DebugInfoRef(offset) => (self.all[unit as usize].file, offset.0),
-            AttributeValue::DebugInfoRefSup(offset) => (self.supplement?, offset.0),
-            _ => return None,
-        };
-        let starts = &self.starts[file];
-        let (start, unit) = starts[starts.partition_point(|s| s.0 <= offset).checked_sub(1)?];
-        Some(Die { unit, offset: (offset - start).try_into().ok()? })
+            AttributeValue::DebugTypesRef(signature) => self.signatures.get(&signature.0).copied(),
+            AttributeValue::DebugInfoRef(offset) => self.die_in_file(self[unit].file, offset.0),
+            AttributeValue::DebugInfoRefSup(offset) => self.die_in_file(self.supplement?, offset.0),
+            _ => None,
+        }
     }
 
-    /// The path of a source file as the unit's file table has it.
-    pub fn source_file(&self, unit: u32, index: u64) -> Option<String> {
-        let unit = &self.all[unit as usize];
-        let unit = unit.skeleton.map_or(unit, |skeleton| &self.all[skeleton]);
-        let header = unit.inner.line_program.as_ref()?.header();
-        if index == 0 && header.version() < 5 {
-            return None;
-        }
-        let text = |value| unit.string(value).map(String::from_utf8_lossy);
-        let file = header.file(index)?;
-        let name = text(file.path_name())?;
-        // Directory 0 is the folder of the build, and paths read better without it.
-        let directory = file.directory(header).filter(|_| file.directory_index() != 0);
-        let path = match directory.and_then(text) {
-            Some(directory) if !name.starts_with('/') => format!("{directory}/{name}"),
-            _ => name.into_owned(),
-        };
-        // clang writes `./a.h` where gcc writes `a.h`.
-        Some(path.trim_start_matches("./").to_owned())
+    fn die_in_file(&self, file: FileId, offset: usize) -> Option<Die> {
+        let starts = &self.starts[file.0];
+        let start = starts[..starts.partition_point(|start| start.offset <= offset)].last()?;
+        Some(Die { unit: start.unit, offset: (offset - start.offset).try_into().ok()? })
     }
 }
 
-fn shared(mut dwarf: Dwarf) -> Arc<Dwarf> {
-    dwarf.populate_abbreviations_cache(AbbreviationsCacheStrategy::Duplicates);
-    Arc::new(dwarf)
+impl<'a> Index<UnitId> for Units<'a> {
+    type Output = Unit<'a>;
+
+    fn index(&self, id: UnitId) -> &Unit<'a> {
+        &self.all[id.index()]
+    }
+}
+
+impl UnitId {
+    /// For tables that have an entry for each unit.
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
 }
 
 impl<'a> Unit<'a> {
+    /// The string that an attribute holds or points to.
     pub fn string(&self, value: Value<'a>) -> Option<&'a [u8]> {
         self.dwarf.attr_string(&self.inner, value).ok().map(|text| text.slice())
     }
+}
+
+/// The fault for debug info that gimli cannot parse.
+pub fn malformed(error: gimli::Error) -> String {
+    format!("its debug info is malformed ({error}): build it again")
+}
+
+fn split_fault(error: gimli::Error) -> String {
+    match error {
+        gimli::Error::MissingSplitUnit => {
+            "a .dwo or .dwp file is from another build: build it again".to_owned()
+        }
+        other => malformed(other),
+    }
+}
+
+/// Readies a file's sections for all its units, which may share their abbreviations.
+fn shared(mut dwarf: Dwarf) -> Arc<Dwarf> {
+    dwarf.populate_abbreviations_cache(AbbreviationsCacheStrategy::Duplicates);
+    Arc::new(dwarf)
 }

@@ -1,4 +1,5 @@
-//! The version nodes that a binary defines, and those that it requires of others.
+//! The version nodes that a binary defines (`DT_VERDEF`), and those that it requires of others
+//! (`DT_VERNEED`). See "Symbol Versioning" in the Linux Standard Base.
 
 use std::sync::Arc;
 
@@ -6,71 +7,103 @@ use object::pod::{self, Pod};
 use object::{Endianness, elf};
 use rustc_hash::FxHashMap;
 
-use super::{Dynamic, Header};
-use crate::error::{Result, damaged};
-use crate::limits;
-use crate::model::{Node, Requirement};
+use super::Header;
+use super::dynamic::Dynamic;
+use super::name_allowance::NameAllowance;
+use crate::error::{Error, Result, damaged};
+use crate::model::{Node, RequiredVersion, Requirement};
 use crate::names::{name_from_bytes, version_order};
 
 /// The index that the linker gives the first node of a version script.
 const FIRST_NODE: u16 = 2;
 
+/// All that the version tables say.
+#[derive(Default)]
 pub struct Versions {
     pub nodes: Vec<Node>,
+    /// Every needed library, also one of which no version is required.
     pub requires: Vec<Requirement>,
-    pub by_index: FxHashMap<u16, Indexed>,
+    pub by_index: FxHashMap<u16, IndexedVersion>,
 }
 
-pub enum Indexed {
+/// What an index in `DT_VERSYM` stands for.
+pub enum IndexedVersion {
     Defined(Arc<str>),
-    Required { node: Arc<str>, library: Arc<str> },
+    Required(RequiredVersion),
+}
+
+impl IndexedVersion {
+    /// `None` for a node of the binary's own.
+    pub fn required(&self) -> Option<&RequiredVersion> {
+        match self {
+            Self::Defined(_) => None,
+            Self::Required(version) => Some(version),
+        }
+    }
 }
 
 pub fn read<Elf: Header>(dynamic: &Dynamic<Elf>) -> Result<Versions> {
-    let endian = dynamic.endian;
-    let mut allowance = limits::name_allowance(dynamic.bytes.len());
-    let mut name = |offset| -> Result<Arc<str>> {
-        let bytes = dynamic.string(offset)?;
-        allowance = allowance
-            .checked_sub(bytes.len() + 1)
-            .ok_or_else(|| damaged("its version tables overlap"))?;
-        // An `@` in a node's name would make `name@NODE` ambiguous.
-        Ok(name_from_bytes(bytes).replace('@', "\\x40").into())
-    };
-    let needed = dynamic.strings_of(elf::DT_NEEDED)?.into_iter();
-    let mut versions = Versions {
-        nodes: Vec::new(),
-        requires: needed.map(|library| Requirement { library, versions: Vec::new() }).collect(),
-        by_index: FxHashMap::default(),
-    };
+    let mut versions = Versions::default();
+    for library in dynamic.strings_of(elf::DT_NEEDED)? {
+        versions.requires.push(Requirement { library, versions: Vec::new() });
+    }
+    let mut allowance = NameAllowance::for_file(dynamic.bytes.len());
+    read_definitions(dynamic, &mut allowance, &mut versions)?;
+    read_requirements(dynamic, &mut allowance, &mut versions)?;
+    Ok(versions)
+}
 
+fn read_definitions<Elf: Header>(
+    dynamic: &Dynamic<Elf>,
+    allowance: &mut NameAllowance,
+    versions: &mut Versions,
+) -> Result<()> {
+    let endian = dynamic.endian;
     let table = dynamic.table(elf::DT_VERDEF)?;
-    for (definition, at) in chain(table, |d: &elf::Verdef<Endianness>| d.vd_next.get(endian))? {
-        if definition.vd_flags.get(endian).contains(elf::VER_FLG_BASE) {
+    for definition in list::<elf::Verdef<Endianness>>(table, |d| d.vd_next.get(endian))? {
+        // The base entry names the file itself.
+        if definition.fields.vd_flags.get(endian).contains(elf::VER_FLG_BASE) {
             continue;
         }
-        let entries = at.get(definition.vd_aux.get(endian) as usize..);
-        let entries = chain(entries, |a: &elf::Verdaux<Endianness>| a.vda_next.get(endian))?;
-        let mut names = entries.iter().map(|(entry, _)| name(entry.vda_name.get(endian)));
-        let own = names.next().ok_or_else(|| damaged("a version node has no name"))??;
-        let index = definition.vd_ndx.get(endian).0;
-        versions.by_index.insert(index, Indexed::Defined(own.clone()));
-        let parents = Some(names.collect::<Result<_>>()?);
-        versions.nodes.push(Node { parents, first: index == FIRST_NODE, ..Node::new(own) });
+        // The first name is the node's own, and the others are those of its parents.
+        let names = definition.bytes_after(definition.fields.vd_aux.get(endian));
+        let names = list::<elf::Verdaux<Endianness>>(names, |a| a.vda_next.get(endian))?;
+        let Some((own, others)) = names.split_first() else {
+            return Err(damaged("a version node has no name"));
+        };
+        let name = read_name(dynamic, own.fields.vda_name.get(endian), allowance)?;
+        let mut parents = Vec::new();
+        for parent in others {
+            parents.push(read_name(dynamic, parent.fields.vda_name.get(endian), allowance)?);
+        }
+        let index = definition.fields.vd_ndx.get(endian).0;
+        versions.by_index.insert(index, IndexedVersion::Defined(name.clone()));
+        let first = index == FIRST_NODE;
+        versions.nodes.push(Node { parents: Some(parents), first, ..Node::new(name) });
     }
+    Ok(())
+}
 
+fn read_requirements<Elf: Header>(
+    dynamic: &Dynamic<Elf>,
+    allowance: &mut NameAllowance,
+    versions: &mut Versions,
+) -> Result<()> {
+    let endian = dynamic.endian;
     let table = dynamic.table(elf::DT_VERNEED)?;
-    for (need, at) in chain(table, |n: &elf::Verneed<Endianness>| n.vn_next.get(endian))? {
-        let library = name(need.vn_file.get(endian))?;
-        let entries = at.get(need.vn_aux.get(endian) as usize..);
+    for need in list::<elf::Verneed<Endianness>>(table, |n| n.vn_next.get(endian))? {
+        let library = read_name(dynamic, need.fields.vn_file.get(endian), allowance)?;
+        let entries = need.bytes_after(need.fields.vn_aux.get(endian));
         let mut required = Vec::new();
-        for (entry, _) in chain(entries, |a: &elf::Vernaux<Endianness>| a.vna_next.get(endian))? {
-            let node = name(entry.vna_name.get(endian))?;
-            if !entry.vna_flags.get(endian).contains(elf::VER_FLG_WEAK) {
+        for entry in list::<elf::Vernaux<Endianness>>(entries, |a| a.vna_next.get(endian))? {
+            let node = read_name(dynamic, entry.fields.vna_name.get(endian), allowance)?;
+            // The loader only warns if a weak version is missing.
+            if !entry.fields.vna_flags.get(endian).contains(elf::VER_FLG_WEAK) {
                 required.push(node.to_string());
             }
-            let indexed = Indexed::Required { node, library: library.clone() };
-            versions.by_index.insert(entry.vna_other.get(endian).0, indexed);
+            let index = entry.fields.vna_other.get(endian).0;
+            let version = RequiredVersion { node, library: library.clone() };
+            versions.by_index.insert(index, IndexedVersion::Required(version));
         }
         required.sort_by(|a, b| version_order(a, b));
         match versions.requires.iter_mut().find(|known| *known.library == *library) {
@@ -81,21 +114,53 @@ pub fn read<Elf: Header>(dynamic: &Dynamic<Elf>) -> Result<Versions> {
             }
         }
     }
-    Ok(versions)
+    Ok(())
 }
 
-/// Follows records that each give the distance to the next, with the bytes from each one on.
-fn chain<T: Pod>(start: Option<&[u8]>, next: impl Fn(&T) -> u32) -> Result<Vec<(&T, &[u8])>> {
-    let cut = || damaged("a version table runs past its segment");
-    let mut records = Vec::new();
-    let mut rest = start;
-    while let Some(at) = rest {
-        let (record, _) = pod::from_bytes::<T>(at).map_err(|()| cut())?;
-        records.push((record, at));
-        rest = match next(record) {
-            0 => None,
-            distance => Some(at.get(distance as usize..).ok_or_else(cut)?),
-        };
+fn read_name<Elf: Header>(
+    dynamic: &Dynamic<Elf>,
+    offset: u32,
+    allowance: &mut NameAllowance,
+) -> Result<Arc<str>> {
+    let bytes = dynamic.string(offset)?;
+    // With its terminator, so that empty names are bounded too.
+    allowance.spend(bytes.len() + 1).map_err(|_| damaged("its version tables overlap"))?;
+    // An `@` in a node's name would make `name@NODE` ambiguous.
+    Ok(name_from_bytes(bytes).replace('@', "\\x40").into())
+}
+
+/// An entry of a version table. The offsets in it count from its own start.
+struct ListEntry<'a, Fields> {
+    fields: &'a Fields,
+    /// From its start to the end of the segment.
+    bytes: &'a [u8],
+}
+
+impl<'a, Fields> ListEntry<'a, Fields> {
+    fn bytes_after(&self, offset: u32) -> Option<&'a [u8]> {
+        self.bytes.get(offset as usize..)
     }
-    Ok(records)
+}
+
+/// Follows entries that each give the offset of the next, or zero at the end.
+fn list<Fields: Pod>(
+    start: Option<&[u8]>,
+    offset_of_next: impl Fn(&Fields) -> u32,
+) -> Result<Vec<ListEntry<'_, Fields>>> {
+    let mut entries = Vec::new();
+    let mut next = start;
+    while let Some(bytes) = next {
+        let (fields, _) = pod::from_bytes::<Fields>(bytes).map_err(|()| table_is_cut())?;
+        let entry = ListEntry { fields, bytes };
+        next = match offset_of_next(fields) {
+            0 => None,
+            offset => Some(entry.bytes_after(offset).ok_or_else(table_is_cut)?),
+        };
+        entries.push(entry);
+    }
+    Ok(entries)
+}
+
+fn table_is_cut() -> Error {
+    damaged("a version table runs past its segment")
 }

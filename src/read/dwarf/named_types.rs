@@ -1,0 +1,260 @@
+//! Which named type an entry stands for. Every unit describes the types that it uses anew, and
+//! each distinct one is to be lowered once.
+
+use std::hash::{Hash, Hasher};
+
+use gimli::constants as dw;
+use rustc_hash::{FxHashMap, FxHasher};
+
+use super::definitions::{Definitions, TypeName};
+use super::entry::{Entry, Signedness};
+use super::index::Index;
+use super::locations::Locations;
+use super::names::Names;
+use super::unit_traits::Language;
+use super::units::Die;
+use crate::heuristics::source_files::is_source_file;
+use crate::limits;
+use crate::model::raw::{Discriminator, RawTypes, StandardClass, TypeFacts};
+use crate::model::{Body, Class, Definition, TypeId, TypeKeyword, is_in_standard_namespace};
+use crate::names::file_name;
+use crate::names::type_spelling::{self, TemplateId};
+
+/// How many names one anonymous type may take before it keeps its first.
+const NAMES_PER_ANONYMOUS_TYPE: usize = 32;
+
+/// The named types that have been reached so far.
+pub struct NamedTypes<'a> {
+    pub raw: RawTypes,
+    pub names: Names<'a>,
+    pub locations: Locations<'a>,
+    index: &'a Index<'a>,
+    definitions: Definitions<'a>,
+    standard_classes: StandardClasses,
+    ids: FxHashMap<Identity, TypeId>,
+    anonymous: FxHashMap<Die, AnonymousType>,
+    pending: Vec<Pending<'a>>,
+}
+
+/// Whose ABI the classes in namespace `std` are.
+#[derive(Clone, Copy, PartialEq)]
+pub enum StandardClasses {
+    /// The library is the C++ runtime.
+    Own,
+    Foreign,
+}
+
+/// A type whose body is still to be lowered.
+pub struct Pending<'a> {
+    pub id: TypeId,
+    /// Its definition.
+    pub entry: Entry<'a>,
+}
+
+/// What makes two definitions the same type.
+#[derive(PartialEq, Eq, Hash)]
+struct Identity {
+    /// With its keyword.
+    name: String,
+    discriminator: Discriminator,
+}
+
+/// The types that one anonymous entry has become, under different names.
+struct AnonymousType {
+    first: TypeId,
+    count: usize,
+}
+
+impl<'a> NamedTypes<'a> {
+    pub fn new(index: &'a Index<'a>, standard_classes: StandardClasses) -> Self {
+        Self {
+            raw: RawTypes::default(),
+            names: Names::new(index),
+            locations: Locations::new(index.units),
+            index,
+            definitions: Definitions::new(index),
+            standard_classes,
+            ids: FxHashMap::default(),
+            anonymous: FxHashMap::default(),
+            pending: Vec::new(),
+        }
+    }
+
+    /// Takes a type whose body is still to be lowered.
+    pub fn next_pending(&mut self) -> Option<Pending<'a>> {
+        self.pending.pop()
+    }
+
+    /// The type for a struct, class, union or enum with this qualified name. A new one is opaque
+    /// at first, and becomes pending if any unit defines it.
+    pub fn record_or_enum(&mut self, entry: &Entry<'a>, name: &str) -> TypeId {
+        let keyword = keyword_of(entry);
+        let definition = self.definition_of(entry, name);
+        let mut location = None;
+        let mut discriminator = Discriminator::default();
+        if let Some(definition) = &definition {
+            location = self.locations.location(std::slice::from_ref(definition));
+            let file = location.as_ref().map(|location| file_name(&location.file));
+            discriminator.size = definition.byte_size;
+            if !obeys_one_definition_rule(entry, name, file) {
+                discriminator.file = file.map(str::to_owned);
+                discriminator.fingerprint = fingerprint(definition);
+            }
+        }
+        let identity = Identity { name: format!("{} {name}", keyword.as_str()), discriminator };
+        if let Some(&known) = self.ids.get(&identity) {
+            return known;
+        }
+
+        let id = self.insert(identity);
+        self.raw.types[id].location = location;
+        self.raw.facts[id].unqualified_name =
+            entry.name_bytes().map(|name| String::from_utf8_lossy(name).into());
+        if keyword != TypeKeyword::Enum && self.is_foreign_standard_class(entry, name) {
+            let mut holds = Vec::new();
+            self.add_own_types_in(&entry.name().unwrap_or_default(), 0, &mut holds);
+            self.raw.facts[id].standard = Some(StandardClass { holds });
+        }
+        if let Some(entry) = definition {
+            self.pending.push(Pending { id, entry });
+        }
+        id
+    }
+
+    /// The type for an anonymous struct, union or enum, under a name that says where it is used.
+    /// `None` if that name is too long.
+    pub fn anonymous(&mut self, entry: &Entry<'a>, name: &str) -> Option<TypeId> {
+        if let Some(known) = self.anonymous.get(&entry.die)
+            && known.count > NAMES_PER_ANONYMOUS_TYPE
+        {
+            return Some(known.first);
+        }
+        if name.len() > limits::MANGLED_BYTES {
+            return None;
+        }
+        let count_before = self.raw.types.len();
+        let id = self.record_or_enum(entry, name);
+        let known =
+            self.anonymous.entry(entry.die).or_insert(AnonymousType { first: id, count: 0 });
+        known.count += self.raw.types.len() - count_before;
+        Some(id)
+    }
+
+    /// The type for a built-in one that the model has no `Scalar` for.
+    pub fn scalar(&mut self, name: String, class: Class, size: u64) -> TypeId {
+        let discriminator = Discriminator { size: Some(size), ..Discriminator::default() };
+        let identity = Identity { name, discriminator };
+        let id = match self.ids.get(&identity) {
+            Some(&known) => known,
+            None => self.insert(identity),
+        };
+        self.raw.types[id].body = Body::Scalar { class, size };
+        id
+    }
+
+    fn insert(&mut self, identity: Identity) -> TypeId {
+        let discriminator = identity.discriminator.clone();
+        let facts = TypeFacts { discriminator, ..TypeFacts::default() };
+        let id = self.raw.push(Definition::opaque(identity.name.clone()), facts);
+        self.ids.insert(identity, id);
+        id
+    }
+
+    fn definition_of(&mut self, entry: &Entry<'a>, qualified: &str) -> Option<Entry<'a>> {
+        if !entry.is_declaration {
+            return Some(entry.clone());
+        }
+        if let Some(unqualified) = entry.name_bytes()
+            && let Some(definition) = self.find_definition(TypeName { unqualified, qualified })
+        {
+            return Some(definition);
+        }
+        // An enum that is only declared still has a size.
+        if entry.tag == dw::DW_TAG_enumeration_type && entry.byte_size.is_some() {
+            return Some(entry.clone());
+        }
+        None
+    }
+
+    fn find_definition(&mut self, name: TypeName) -> Option<Entry<'a>> {
+        self.definitions.find(name, &mut self.names, &mut self.locations)
+    }
+
+    fn is_foreign_standard_class(&self, entry: &Entry<'a>, name: &str) -> bool {
+        self.standard_classes == StandardClasses::Foreign
+            && self.index.language(entry.die) == Language::Cxx
+            && is_in_standard_namespace(name)
+    }
+
+    /// Adds the library's own types among the template arguments in a name, each once. They are
+    /// found by name, because a container's members need not lead to its elements, and may not be
+    /// described at all.
+    fn add_own_types_in(&mut self, name: &str, depth: usize, found: &mut Vec<TypeId>) {
+        if depth >= limits::TYPE_DEPTH {
+            return;
+        }
+        let Some(template) = TemplateId::parse(name) else { return };
+        for argument in template.arguments {
+            let argument = without_pointers_and_const(argument);
+            if is_in_standard_namespace(argument) {
+                self.add_own_types_in(argument, depth + 1, found);
+                continue;
+            }
+            let qualified = &type_spelling::template_name(argument);
+            let unqualified = without_scopes(argument).as_bytes();
+            if let Some(definition) = self.find_definition(TypeName { unqualified, qualified }) {
+                let id = self.record_or_enum(&definition, qualified);
+                if !found.contains(&id) {
+                    found.push(id);
+                }
+            }
+        }
+    }
+}
+
+fn keyword_of(entry: &Entry) -> TypeKeyword {
+    match entry.tag {
+        dw::DW_TAG_union_type => TypeKeyword::Union,
+        dw::DW_TAG_enumeration_type => TypeKeyword::Enum,
+        _ => TypeKeyword::Struct,
+    }
+}
+
+/// Whether a type's name alone identifies it in the whole library. A C header is also read as
+/// C++, so only a scope or arguments prove a C++ name.
+fn obeys_one_definition_rule(entry: &Entry, name: &str, file: Option<&str>) -> bool {
+    name.contains([':', '<']) && entry.name_bytes().is_some() && !file.is_some_and(is_source_file)
+}
+
+/// A hash of a definition's members that stops at the names of other types.
+fn fingerprint(definition: &Entry) -> u64 {
+    let mut hasher = FxHasher::default();
+    for part in definition.children(&[dw::DW_TAG_member, dw::DW_TAG_enumerator]) {
+        if part.is_static_member() || part.is_artificial {
+            continue;
+        }
+        // Compilers differ in how they give the place of a bit-field.
+        let offset = if part.bit_size.is_some() { 0 } else { part.member_offset.unwrap_or(0) };
+        let is_float = part.peeled_type().is_some_and(|ty| ty.has_encoding(dw::DW_ATE_float));
+        part.name_bytes().hash(&mut hasher);
+        offset.hash(&mut hasher);
+        part.bit_size.hash(&mut hasher);
+        part.constant_of_size(4, Signedness::Signed).hash(&mut hasher);
+        is_float.hash(&mut hasher);
+    }
+    hasher.finish()
+}
+
+/// `gfx::Box` for `const gfx::Box *`.
+fn without_pointers_and_const(ty: &str) -> &str {
+    ty.trim_end_matches(['*', '&', ' ']).trim_end_matches(" const").trim_start_matches("const ")
+}
+
+/// `Box<a::b>` for `gfx::Box<a::b>`.
+fn without_scopes(name: &str) -> &str {
+    let arguments_start = name.find('<').unwrap_or(name.len());
+    match name[..arguments_start].rfind("::") {
+        Some(separator) => &name[separator + 2..],
+        None => name,
+    }
+}
