@@ -1,15 +1,10 @@
-//! The shape of a baseline file, from which its JSON Schema is also made.
+//! The shape of a baseline file, from which its JSON Schema is also made. Doc comments here become
+//! the schema's descriptions, so remarks about the code are plain comments.
 
-use std::borrow::Cow;
-use std::collections::BTreeMap;
-use std::fmt;
-use std::marker::PhantomData;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
-use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
-use serde::de::value::MapAccessDeserializer;
-use serde::de::{MapAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize};
-
+use super::containers::{Entries, TextOr};
 use crate::model::{Accepted, Binding, Class, Kind, Naming, Omission, Spelling, Visibility};
 
 /// What one library exports, as symgate records it.
@@ -51,6 +46,8 @@ pub struct Document {
     pub types: Option<Entries<TextOr<TypeEntry>>>,
 }
 
+// Something about a symbol that a source may not say. A line leaves out the usual value of a fact,
+// so a fact that is not known has to be listed under `unknown`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Fact {
@@ -61,6 +58,20 @@ pub enum Fact {
     Binding,
     Visibility,
     Writable,
+}
+
+impl Fact {
+    /// In the order in which they are written. Whether `Writable` applies depends on `Kind`, which
+    /// comes before it.
+    pub const ALL: [Self; 7] = [
+        Self::Version,
+        Self::Default,
+        Self::Kind,
+        Self::Size,
+        Self::Binding,
+        Self::Visibility,
+        Self::Writable,
+    ];
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -98,6 +109,7 @@ pub struct SymbolEntry {
     pub unreleased: bool,
 }
 
+// The kinds of `Optionality` that are stored. Toolchain artifacts are left out of a baseline.
 #[derive(Clone, Copy, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Optional {
@@ -105,6 +117,7 @@ pub enum Optional {
     MaybeInline,
 }
 
+// It has exactly one of `name`, `glob`, `regex` and `node-regex`.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct PatternEntry {
@@ -121,6 +134,8 @@ pub struct PatternEntry {
     pub local: bool,
 }
 
+// The first of `holds`, `scalar` and `values` that is present tells its kind. With none of them, it
+// is a struct, class or union.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, default, rename_all = "kebab-case")]
 pub struct TypeEntry {
@@ -141,6 +156,7 @@ pub struct TypeEntry {
     pub values: Option<Entries<Number>>,
 }
 
+// It has either an offset in bytes, or `virtual: true`.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct BaseEntry {
@@ -150,6 +166,7 @@ pub struct BaseEntry {
     pub r#type: String,
 }
 
+// It starts `offset` bytes and `bit` bits into its record. Only a bit-field has a `width`.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct MemberEntry {
@@ -174,88 +191,3 @@ pub struct VirtualEntry {
 #[serde(transparent)]
 #[schemars(extend("type" = ["integer", "string"]))]
 pub struct Number(pub String);
-
-/// A mapping in the order of the file.
-pub struct Entries<T>(pub Vec<(String, T)>);
-
-/// A short form as text, or a mapping with details.
-pub enum TextOr<T> {
-    Text(String),
-    Details(Box<T>),
-}
-
-struct Expecting<T>(PhantomData<T>);
-
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for Entries<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(Expecting::<Self>(PhantomData))
-    }
-}
-
-impl<'de, T: Deserialize<'de>> Visitor<'de> for Expecting<Entries<T>> {
-    type Value = Entries<T>;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a mapping")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-        std::iter::from_fn(|| map.next_entry().transpose()).collect::<Result<_, _>>().map(Entries)
-    }
-}
-
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for TextOr<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(Expecting::<Self>(PhantomData))
-    }
-}
-
-impl<'de, T: Deserialize<'de>> Visitor<'de> for Expecting<TextOr<T>> {
-    type Value = TextOr<T>;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("text or a mapping")
-    }
-
-    fn visit_str<E>(self, text: &str) -> Result<Self::Value, E> {
-        Ok(TextOr::Text(text.to_owned()))
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Self::Value, A::Error> {
-        T::deserialize(MapAccessDeserializer::new(map)).map(|d| TextOr::Details(Box::new(d)))
-    }
-}
-
-impl<T: JsonSchema> JsonSchema for Entries<T> {
-    fn inline_schema() -> bool {
-        true
-    }
-
-    fn schema_name() -> Cow<'static, str> {
-        BTreeMap::<String, T>::schema_name()
-    }
-
-    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
-        BTreeMap::<String, T>::json_schema(generator)
-    }
-}
-
-impl<T: JsonSchema> JsonSchema for TextOr<T> {
-    fn inline_schema() -> bool {
-        true
-    }
-
-    fn schema_name() -> Cow<'static, str> {
-        format!("TextOr{}", T::schema_name()).into()
-    }
-
-    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
-        json_schema!({"anyOf": [{"type": "string"}, generator.subschema_for::<T>()]})
-    }
-}
-
-impl<T> Default for Entries<T> {
-    fn default() -> Self {
-        Self(Vec::new())
-    }
-}

@@ -1,4 +1,14 @@
 //! Reads types as `Types::show` spells them.
+//!
+//! ```text
+//! type       = ("*" | "&" | "&&") ["const "] type
+//!            | ["extern(" convention ") "] "fn(" parameters ")" [" -> " type]
+//!            | ["vector"] "[" type ["; " length] "]"
+//!            | "member(" type ") " type
+//!            | "?" | name | "`" name "`"
+//! parameters = "unspecified" | [parameter {", " parameter}]
+//! parameter  = [name ": "] type | "..."
+//! ```
 
 use std::sync::Arc;
 
@@ -7,142 +17,183 @@ use rustc_hash::FxHashMap;
 use crate::limits;
 use crate::model::bare_name_length;
 use crate::model::{Array, Parameter, Pointer, PointerKind, Scalar, Signature, Type, TypeId};
+use crate::text::shortened;
 
-/// `names` are the entries under `types:`. The error says what is wrong with the text.
-pub fn parse(text: &str, names: &FxHashMap<String, TypeId>) -> Result<Type, String> {
+/// The entries under `types:`.
+pub type TypeNames = FxHashMap<String, TypeId>;
+
+/// The error says what is wrong with the text.
+pub fn parse(text: &str, names: &TypeNames) -> Result<Type, String> {
     let mut parser = Parser { rest: text, names };
-    let ty = parser.any(0)?;
-    if parser.rest.is_empty() { Ok(ty) } else { Err(parser.unexpected("the end")) }
+    let ty = parser.any_type(0)?;
+    if !parser.rest.is_empty() {
+        return Err(parser.unexpected("the end"));
+    }
+    Ok(ty)
 }
 
+/// The entry under `types:` that has this name.
+pub fn look_up(name: &str, names: &TypeNames) -> Result<TypeId, String> {
+    names.get(name).copied().ok_or_else(|| format!("`{name}` is not under `types:`"))
+}
+
+/// A recursive descent parser. Each method is called after the token that chose it was eaten, and
+/// `depth` counts the types around the one that it reads.
 struct Parser<'a> {
     rest: &'a str,
-    names: &'a FxHashMap<String, TypeId>,
+    names: &'a TypeNames,
 }
 
 impl Parser<'_> {
-    fn take(&mut self, text: &str) -> bool {
-        self.rest.strip_prefix(text).map(|rest| self.rest = rest).is_some()
-    }
-
-    fn expect(&mut self, text: &str) -> Result<(), String> {
-        if self.take(text) { Ok(()) } else { Err(self.unexpected(&format!("`{text}`"))) }
-    }
-
-    fn unexpected(&self, expected: &str) -> String {
-        format!("expected {expected} before `{}`", crate::text::shortened(self.rest, 40))
-    }
-
-    fn any(&mut self, depth: usize) -> Result<Type, String> {
+    fn any_type(&mut self, depth: usize) -> Result<Type, String> {
         if depth > limits::TYPE_DEPTH {
             return Err(format!("its nesting is over the limit of {}", limits::TYPE_DEPTH));
         }
-        let pointers = [
-            ("*", PointerKind::Pointer),
-            ("&&", PointerKind::RvalueReference),
-            ("&", PointerKind::Reference),
-        ];
-        if let Some((_, kind)) = pointers.into_iter().find(|(sign, _)| self.take(sign)) {
-            let to_const = self.take("const ");
-            return Ok(Type::Pointer(Arc::new(Pointer {
-                kind,
-                to_const,
-                to: self.any(depth + 1)?,
-            })));
-        }
-        if self.take("fn(") {
-            self.signature(None, depth)
-        } else if self.take("extern(") {
-            let (convention, rest) =
-                self.rest.split_once(") fn(").ok_or_else(|| self.unexpected("`fn(`"))?;
-            self.rest = rest;
-            self.signature(Some(convention.to_owned()), depth)
-        } else if self.take("[") {
-            self.array(false, depth)
-        } else if self.take("vector[") {
-            self.array(true, depth)
-        } else if self.take("member(") {
-            let class = self.any(depth + 1)?;
-            self.expect(") ")?;
-            Ok(Type::MemberPointer(Arc::new((class, self.any(depth + 1)?))))
-        } else if self.take("?") {
+        if self.eat("*") {
+            self.pointer(PointerKind::Pointer, depth)
+        } else if self.eat("&&") {
+            self.pointer(PointerKind::RvalueReference, depth)
+        } else if self.eat("&") {
+            self.pointer(PointerKind::Reference, depth)
+        } else if self.eat("fn(") {
+            self.function(None, depth)
+        } else if self.eat("extern(") {
+            let convention = self.convention()?;
+            self.function(Some(convention), depth)
+        } else if self.eat("[") {
+            Ok(Type::Array(Arc::new(self.array(depth)?)))
+        } else if self.eat("vector[") {
+            Ok(Type::Array(Arc::new(Array { vector: true, ..self.array(depth)? })))
+        } else if self.eat("member(") {
+            self.member_pointer(depth)
+        } else if self.eat("?") {
             Ok(Type::Unknown)
+        } else if self.eat("`") {
+            self.quoted_name()
         } else {
-            self.name()
+            self.bare_name()
         }
     }
 
-    fn array(&mut self, vector: bool, depth: usize) -> Result<Type, String> {
-        let element = self.any(depth + 1)?;
+    fn pointer(&mut self, kind: PointerKind, depth: usize) -> Result<Type, String> {
+        let to_const = self.eat("const ");
+        let to = self.any_type(depth + 1)?;
+        Ok(Type::Pointer(Arc::new(Pointer { kind, to_const, to })))
+    }
+
+    fn member_pointer(&mut self, depth: usize) -> Result<Type, String> {
+        let class = self.any_type(depth + 1)?;
+        self.expect(") ")?;
+        let member = self.any_type(depth + 1)?;
+        Ok(Type::MemberPointer(Arc::new((class, member))))
+    }
+
+    fn array(&mut self, depth: usize) -> Result<Array, String> {
+        let element = self.any_type(depth + 1)?;
         let mut length = None;
-        if self.take("; ") {
+        if self.eat("; ") {
             let (digits, rest) = self.rest.split_at(self.rest.find(']').unwrap_or(0));
             length = Some(digits.parse().map_err(|_| self.unexpected("a length"))?);
             self.rest = rest;
         }
         self.expect("]")?;
-        Ok(Type::Array(Arc::new(Array { element, length, vector })))
+        Ok(Array { element, length, vector: false })
     }
 
-    fn signature(&mut self, convention: Option<String>, depth: usize) -> Result<Type, String> {
-        let unprototyped = self.take("unspecified)");
-        let (mut parameters, mut variadic) = (Vec::new(), false);
-        while !unprototyped && !self.take(")") {
-            if !parameters.is_empty() {
+    /// Reads on to just past the `fn(` that follows it.
+    fn convention(&mut self) -> Result<String, String> {
+        let Some((convention, rest)) = self.rest.split_once(") fn(") else {
+            return Err(self.unexpected("`fn(`"));
+        };
+        self.rest = rest;
+        Ok(convention.to_owned())
+    }
+
+    fn function(&mut self, convention: Option<String>, depth: usize) -> Result<Type, String> {
+        let mut signature = Signature {
+            parameters: Vec::new(),
+            variadic: false,
+            unprototyped: self.eat("unspecified)"),
+            returns: Type::Void,
+            convention,
+        };
+        if !signature.unprototyped {
+            self.parameters(&mut signature, depth)?;
+        }
+        if self.eat(" -> ") {
+            signature.returns = self.any_type(depth + 1)?;
+        }
+        Ok(Type::Function(Arc::new(signature)))
+    }
+
+    /// Reads on to just past the closing parenthesis.
+    fn parameters(&mut self, signature: &mut Signature, depth: usize) -> Result<(), String> {
+        while !self.eat(")") {
+            if !signature.parameters.is_empty() {
                 self.expect(", ")?;
             }
-            if self.take("...)") {
-                variadic = true;
+            if self.eat("...)") {
+                signature.variadic = true;
                 break;
             }
-            let is_in_name = |c: char| c.is_alphanumeric() || c == '_' || c == '$';
-            let (word, rest) = self.rest.split_at(self.rest.find(|c| !is_in_name(c)).unwrap_or(0));
-            let name = rest.strip_prefix(": ").map(|rest| {
-                self.rest = rest;
-                word.into()
-            });
-            parameters.push(Parameter { name, ty: self.any(depth + 1)? });
+            let name = self.parameter_name();
+            let ty = self.any_type(depth + 1)?;
+            signature.parameters.push(Parameter { name, ty });
         }
-        let returns = if self.take(" -> ") { self.any(depth + 1)? } else { Type::Void };
-        Ok(Type::Function(Arc::new(Signature {
-            parameters,
-            variadic,
-            unprototyped,
-            returns,
-            convention,
-        })))
+        Ok(())
     }
 
-    fn name(&mut self) -> Result<Type, String> {
-        if self.take("`") {
-            let mut name = String::new();
-            loop {
-                let (part, rest) = self
-                    .rest
-                    .split_once('`')
-                    .ok_or_else(|| self.unexpected("a closing backtick"))?;
-                name.push_str(part);
-                self.rest = rest;
-                if !self.take("`") {
-                    return self.named(&name);
-                }
-                name.push('`');
+    /// Eats `name: `, if the parameter has a name.
+    fn parameter_name(&mut self) -> Option<Box<str>> {
+        let end = self.rest.find(|c: char| !c.is_alphanumeric() && c != '_' && c != '$')?;
+        let (name, rest) = self.rest.split_at(end);
+        self.rest = rest.strip_prefix(": ")?;
+        Some(name.into())
+    }
+
+    /// A backtick within the name is doubled.
+    fn quoted_name(&mut self) -> Result<Type, String> {
+        let mut name = String::new();
+        loop {
+            let Some((part, rest)) = self.rest.split_once('`') else {
+                return Err(self.unexpected("a closing backtick"));
+            };
+            name.push_str(part);
+            self.rest = rest;
+            if !self.eat("`") {
+                return look_up(&name, self.names).map(Type::Named);
             }
+            name.push('`');
         }
-        let length = bare_name_length(self.rest).filter(|&length| length > 0);
-        let (name, rest) = self.rest.split_at(length.ok_or_else(|| self.unexpected("a type"))?);
+    }
+
+    fn bare_name(&mut self) -> Result<Type, String> {
+        let Some(length @ 1..) = bare_name_length(self.rest) else {
+            return Err(self.unexpected("a type"));
+        };
+        let (name, rest) = self.rest.split_at(length);
         self.rest = rest;
         match Scalar::named(name) {
             Some(scalar) => Ok(Type::Scalar(scalar)),
             None if name == "void" => Ok(Type::Void),
-            None => self.named(name),
+            None => look_up(name, self.names).map(Type::Named),
         }
     }
 
-    fn named(&self, name: &str) -> Result<Type, String> {
-        self.names
-            .get(name)
-            .map(|&id| Type::Named(id))
-            .ok_or_else(|| format!("`{name}` is not under `types:`"))
+    /// Steps over the token if it comes next.
+    fn eat(&mut self, token: &str) -> bool {
+        let Some(rest) = self.rest.strip_prefix(token) else {
+            return false;
+        };
+        self.rest = rest;
+        true
+    }
+
+    fn expect(&mut self, token: &str) -> Result<(), String> {
+        if self.eat(token) { Ok(()) } else { Err(self.unexpected(&format!("`{token}`"))) }
+    }
+
+    fn unexpected(&self, expected: &str) -> String {
+        format!("expected {expected} before `{}`", shortened(self.rest, 40))
     }
 }

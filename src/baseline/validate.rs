@@ -3,25 +3,26 @@
 use crate::error::{Error, Result};
 use crate::model::Library;
 
-/// Refuses a library of which less could be read than is there.
+/// Refuses a library of which less could be read than is there. `label` names its file.
 pub fn require_sound(library: &Library, label: &str) -> Result<()> {
     refuse_incomplete(library).map_err(|error| error.in_file(label))?;
-    match library.evidence.debug_faults.first() {
-        Some(fault) => Err(Error::new(fault)
-            .in_file(label)
-            .help("if types are not wanted, pass --symbols-only")),
-        None => Ok(()),
+    if let Some(fault) = library.evidence.debug_faults.first() {
+        let help = "if types are not wanted, pass --symbols-only";
+        return Err(Error::new(fault).in_file(label).help(help));
     }
+    Ok(())
 }
 
 /// A baseline that lacks symbols would let them be removed unnoticed.
 pub fn refuse_incomplete(library: &Library) -> Result<()> {
-    let Some(why) = &library.abi.incomplete else { return Ok(()) };
-    let (state, view) = if library.abi.symbols.is_empty() {
-        ("shows no exports", "--locals")
-    } else {
-        ("is incomplete", "--format list")
+    let Some(why) = &library.abi.incomplete else {
+        return Ok(());
     };
-    Err(Error::new(format!("no baseline can be made of a listing that {state}: {why}"))
-        .help(format!("give the whole listing or the library itself; `symgate dump {view}` shows what is there")))
+    let is_empty = library.abi.symbols.is_empty();
+    let state = if is_empty { "shows no exports" } else { "is incomplete" };
+    let view = if is_empty { "--locals" } else { "--format list" };
+    let help = format!(
+        "give the whole listing or the library itself; `symgate dump {view}` shows what is there"
+    );
+    Err(Error::new(format!("no baseline can be made of a listing that {state}: {why}")).help(help))
 }

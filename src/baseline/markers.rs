@@ -1,0 +1,18 @@
+//! The fixed words of a baseline, on which the reader and the writer agree.
+
+/// The format that this version writes, and the newest that it reads.
+pub const FORMAT: u32 = 1;
+
+/// A file cut at the end of a line is still YAML, so one that opens with this comment must close
+/// with `CLOSING`.
+pub const OPENING: &str = "# symgate baseline.";
+pub const CLOSING: &str = "# end of baseline";
+
+/// Stands for "no version" in a key whose name has an `@` of its own.
+pub const NO_NODE: &str = "Base";
+
+/// The short form of a function whose type is not known.
+pub const FUNCTION: &str = "function";
+
+/// The short form of a type whose layout is not known.
+pub const OPAQUE: &str = "opaque";

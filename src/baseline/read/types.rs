@@ -1,0 +1,114 @@
+//! The entries under `types:`.
+
+use super::BadEntry;
+use crate::baseline::containers::{Entries, TextOr};
+use crate::baseline::document::{BaseEntry, MemberEntry, Number, TypeEntry, VirtualEntry};
+use crate::baseline::markers::OPAQUE;
+use crate::baseline::type_syntax::{self, TypeNames};
+use crate::model::{
+    Base, Body, Definition, Enum, Enumerator, Member, Record, Type, Types, Virtual,
+};
+
+/// Adds the definitions to `types`, and returns their ids by name.
+pub(super) fn read(
+    entries: Entries<TextOr<TypeEntry>>,
+    types: &mut Types,
+) -> Result<TypeNames, BadEntry> {
+    // All are declared first, since a definition may mention any other, and itself.
+    let mut names = TypeNames::default();
+    for (name, _) in &entries.0 {
+        names.insert(name.clone(), types.push(Definition::opaque(name.clone())));
+    }
+    for (name, entry) in entries.0 {
+        let id = names[&name];
+        types[id].body = body(entry, &names).map_err(|cause| BadEntry::new(name, cause))?;
+    }
+    Ok(names)
+}
+
+/// The type of a symbol, a base or a member. The error is a `BadEntry`'s cause.
+pub(super) fn parse_type(text: &str, names: &TypeNames) -> Result<Type, String> {
+    type_syntax::parse(text, names).map_err(|cause| format!("cannot read its type: {cause}"))
+}
+
+fn body(entry: TextOr<TypeEntry>, names: &TypeNames) -> Result<Body, String> {
+    let entry = match entry {
+        TextOr::Details(entry) => *entry,
+        TextOr::Text(text) if text == OPAQUE => return Ok(Body::OPAQUE),
+        TextOr::Text(text) => {
+            return Err(format!("expected `{OPAQUE}` or a definition, found `{text}`"));
+        }
+    };
+    if let Some(held_names) = entry.holds {
+        let mut holds = Vec::new();
+        for name in held_names {
+            holds.push(type_syntax::look_up(&name, names)?);
+        }
+        return Ok(Body::Opaque { holds });
+    }
+    let size = entry.size.ok_or("it has no size")?;
+    if let Some(class) = entry.scalar {
+        return Ok(Body::Scalar { class, size });
+    }
+    if let Some(values) = entry.values {
+        return Ok(Body::Enum(Enum { size, enumerators: enumerators(values)? }));
+    }
+    Ok(Body::Record(record(entry, size, names)?))
+}
+
+fn record(entry: TypeEntry, size: u64, names: &TypeNames) -> Result<Record, String> {
+    let mut record = Record {
+        size,
+        align: entry.align,
+        by_reference: entry.by_reference,
+        tail_reused: entry.tail_reused,
+        variants: enumerators(entry.variants.unwrap_or_default())?,
+        ..Record::default()
+    };
+    for entry in entry.bases {
+        record.bases.push(base(entry, names)?);
+    }
+    for entry in entry.members {
+        record.members.push(member(entry, names)?);
+    }
+    for entry in entry.virtuals {
+        record.virtuals.push(virtual_function(entry, names)?);
+    }
+    Ok(record)
+}
+
+fn base(entry: BaseEntry, names: &TypeNames) -> Result<Base, String> {
+    if entry.r#virtual == entry.offset.is_some() {
+        return Err("a base has either an offset or `virtual: true`".to_owned());
+    }
+    Ok(Base { ty: parse_type(&entry.r#type, names)?, offset: entry.offset })
+}
+
+fn member(entry: MemberEntry, names: &TypeNames) -> Result<Member, String> {
+    let bit_offset = u128::from(entry.offset) * 8 + u128::from(entry.bit);
+    Ok(Member {
+        bit_offset: u64::try_from(bit_offset).map_err(|_| "an offset is too large")?,
+        ty: parse_type(&entry.r#type, names)?,
+        name: entry.name,
+        width: entry.width,
+    })
+}
+
+fn virtual_function(entry: VirtualEntry, names: &TypeNames) -> Result<Virtual, String> {
+    let ty = match &entry.r#type {
+        Some(text) => Some(parse_type(text, names)?),
+        None => None,
+    };
+    Ok(Virtual { name: entry.name, slot: entry.slot, ty })
+}
+
+fn enumerators(entries: Entries<Number>) -> Result<Vec<Enumerator>, String> {
+    let mut enumerators = Vec::new();
+    for (name, Number(text)) in entries.0 {
+        let Ok(value) = text.parse() else {
+            return Err(format!("the value of {name} is not an integer"));
+        };
+        enumerators.push(Enumerator { name, value });
+    }
+    Ok(enumerators)
+}

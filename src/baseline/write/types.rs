@@ -1,0 +1,140 @@
+//! The entries under `types:`.
+
+use std::fmt::Write;
+
+use rustc_hash::FxHashSet;
+
+use super::lines::{FlowMapping, variant_name, write_line};
+use crate::baseline::markers::OPAQUE;
+use crate::model::{Abi, Base, Body, Enumerator, Member, Record, Types, Virtual};
+use crate::yaml::{list, write_key};
+
+/// The indent of a definition's keys.
+const KEY_INDENT: &str = "    ";
+/// The indent of its bases, members, virtual functions and enumerators.
+const ITEM_INDENT: &str = "      ";
+
+/// Writes the types that the interface reaches, by name, as far as programs can see them.
+pub fn write(out: &mut String, abi: &Abi) {
+    let types = &abi.types;
+    let mut reached = abi.reached_types();
+    reached.sort_by_key(|&id| &types[id].name);
+    // Opaque types of one name are one entry.
+    reached.dedup_by_key(|id| &types[*id].name);
+    if !reached.is_empty() {
+        out.push_str("types:\n");
+    }
+    for id in reached {
+        write_key(out, "  ", &types[id].name);
+        write_body(out, types[id].public_body(), types);
+    }
+}
+
+/// Continues the line on which the type's name stands.
+fn write_body(out: &mut String, body: &Body, types: &Types) {
+    match body {
+        Body::Opaque { holds } if holds.is_empty() => out.extend([" ", OPAQUE, "\n"]),
+        Body::Opaque { holds } => {
+            let names: Vec<&str> = holds.iter().map(|&held| types[held].name.as_str()).collect();
+            let mut fields = FlowMapping::default();
+            fields.add("holds", list(&names));
+            fields.write_as_value(out);
+            out.push('\n');
+        }
+        Body::Scalar { class, size } => {
+            let mut fields = FlowMapping::default();
+            fields.add("scalar", variant_name(class));
+            fields.add("size", size);
+            fields.write_as_value(out);
+            out.push('\n');
+        }
+        Body::Enum(definition) => {
+            out.push('\n');
+            write_line(out, KEY_INDENT, "size", definition.size);
+            write_enumerators(out, "values", &definition.enumerators);
+        }
+        Body::Record(record) => {
+            out.push('\n');
+            write_record(out, record, types);
+        }
+    }
+}
+
+fn write_record(out: &mut String, record: &Record, types: &Types) {
+    write_line(out, KEY_INDENT, "size", record.size);
+    if let Some(align) = record.align {
+        write_line(out, KEY_INDENT, "align", align);
+    }
+    if record.by_reference {
+        write_line(out, KEY_INDENT, "by-reference", true);
+    }
+    if record.tail_reused {
+        write_line(out, KEY_INDENT, "tail-reused", true);
+    }
+    write_list(out, "bases", &record.bases, |base| base_fields(base, types));
+    write_list(out, "members", &record.members, |member| member_fields(member, types));
+    write_list(out, "virtuals", &record.virtuals, |function| virtual_fields(function, types));
+    if !record.variants.is_empty() {
+        write_enumerators(out, "variants", &record.variants);
+    }
+}
+
+/// Writes a line for each item under the key, or nothing if there are none.
+fn write_list<T>(out: &mut String, key: &str, items: &[T], fields_of: impl Fn(&T) -> FlowMapping) {
+    if !items.is_empty() {
+        out.extend([KEY_INDENT, key, ":\n"]);
+    }
+    for item in items {
+        fields_of(item).write_as_item(out, ITEM_INDENT);
+    }
+}
+
+fn base_fields(base: &Base, types: &Types) -> FlowMapping {
+    let mut fields = FlowMapping::default();
+    match base.offset {
+        Some(offset) => fields.add("offset", offset),
+        None => fields.add("virtual", true),
+    }
+    fields.add_text("type", &types.show(&base.ty));
+    fields
+}
+
+fn member_fields(member: &Member, types: &Types) -> FlowMapping {
+    let mut fields = FlowMapping::default();
+    fields.add("offset", member.bit_offset / 8);
+    let bit = member.bit_offset % 8;
+    if bit > 0 || member.width.is_some() {
+        fields.add("bit", bit);
+    }
+    fields.add_optional("width", member.width);
+    fields.add_text("name", &member.name);
+    fields.add_text("type", &types.show(&member.ty));
+    fields
+}
+
+fn virtual_fields(function: &Virtual, types: &Types) -> FlowMapping {
+    let mut fields = FlowMapping::default();
+    fields.add_optional("slot", function.slot);
+    fields.add_text("name", &function.name);
+    if let Some(ty) = &function.ty {
+        fields.add_text("type", &types.show(ty));
+    }
+    fields
+}
+
+fn write_enumerators(out: &mut String, key: &str, enumerators: &[Enumerator]) {
+    out.extend([KEY_INDENT, key, if enumerators.is_empty() { ": {}\n" } else { ":\n" }]);
+    let mut written = FxHashSet::default();
+    for Enumerator { name, value } in enumerators {
+        // YAML allows a key only once.
+        let is_new = written.insert(name);
+        if !is_new {
+            continue;
+        }
+        write_key(out, ITEM_INDENT, name);
+        // Other YAML readers cannot hold an integer of more than 64 bits.
+        let fits_64_bits = i64::try_from(*value).is_ok() || u64::try_from(*value).is_ok();
+        let quote = if fits_64_bits { "" } else { "\"" };
+        let _ = writeln!(out, " {quote}{value}{quote}");
+    }
+}
