@@ -7,15 +7,24 @@ pub fn file_name(path: &str) -> &str {
 
 /// A library's file name or soname without its version: `libc-2.12.so` and `libc.so.6` are `libc`.
 pub fn library_stem(name: &str) -> &str {
-    let name = file_name(name);
-    let end = [".so", ".dylib", ".dll", ".DLL"].iter().filter_map(|s| name.rfind(s)).max();
-    let stem = &name[..end.unwrap_or(name.len())];
-    let unversioned = stem.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-    match unversioned.strip_suffix('-') {
-        Some(bare) => bare,
-        None if stem[unversioned.len()..].contains('.') && !unversioned.is_empty() => unversioned,
-        None => stem,
+    without_final_version(without_extension(file_name(name)))
+}
+
+/// What follows the extension goes with it, as in `.so.6`.
+fn without_extension(name: &str) -> &str {
+    const EXTENSIONS: [&str; 4] = [".so", ".dylib", ".dll", ".DLL"];
+    let last = EXTENSIONS.iter().filter_map(|extension| name.rfind(extension)).max();
+    &name[..last.unwrap_or(name.len())]
+}
+
+/// A final number is a version if it follows a dash or has a dot. That of `libxml2` is not.
+fn without_final_version(stem: &str) -> &str {
+    let word = stem.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+    if let Some(before_dash) = word.strip_suffix('-') {
+        return before_dash;
     }
+    let number = &stem[word.len()..];
+    if number.contains('.') && !word.is_empty() { word } else { stem }
 }
 
 #[cfg(test)]

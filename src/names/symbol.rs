@@ -22,6 +22,7 @@ pub fn name_from_bytes(bytes: &[u8]) -> String {
     name
 }
 
+/// Spells a final `@` as `\x40`, so that `name@NODE` cannot be read as `name@@NODE`.
 pub fn escape_final_at(name: &mut String) {
     if name.ends_with('@') {
         name.pop();
@@ -31,23 +32,33 @@ pub fn escape_final_at(name: &mut String) {
 
 /// The words of an identifier in lower case, split at underscores, digits and humps.
 pub fn words(name: &str) -> Vec<String> {
-    let is_inside = |a: &u8, b: &u8| {
-        a.is_ascii_alphabetic()
-            && b.is_ascii_alphabetic()
-            && !(a.is_ascii_lowercase() && b.is_ascii_uppercase())
-    };
-    let runs = name.as_bytes().chunk_by(is_inside).filter(|run| run[0].is_ascii_alphabetic());
-    runs.map(|run| String::from_utf8_lossy(run).to_lowercase()).collect()
+    let mut words = Vec::new();
+    for run in name.as_bytes().chunk_by(are_in_one_word) {
+        if run[0].is_ascii_alphabetic() {
+            words.push(String::from_utf8_lossy(run).to_lowercase());
+        }
+    }
+    words
 }
 
-/// The name in `name@NODE`.
+fn are_in_one_word(left: &u8, right: &u8) -> bool {
+    let is_hump = left.is_ascii_lowercase() && right.is_ascii_uppercase();
+    left.is_ascii_alphabetic() && right.is_ascii_alphabetic() && !is_hump
+}
+
+/// The name in `name@NODE`: all before the first `@`.
 pub fn without_version(spelled: &str) -> &str {
-    spelled.split('@').next().unwrap_or(spelled)
+    spelled.split_once('@').map_or(spelled, |(name, _)| name)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn words_end_at_underscores_digits_and_humps() {
+        assert_eq!(words("__padBytes2_MAX"), ["pad", "bytes", "max"]);
+    }
 
     #[test]
     fn distinct_bytes_stay_distinct() {

@@ -7,16 +7,18 @@ use crate::limits;
 
 /// Compiles a user's regular expression within the limit on its cost.
 pub fn regex(text: &str) -> Result<Regex> {
-    RegexBuilder::new(text).size_limit(limits::REGEX_BYTES).build().map_err(|error| match error {
-        regex::Error::CompiledTooBig(limit) => {
-            limits::exceeded_bytes("the compiled regular expression", limit as u64)
+    match RegexBuilder::new(text).size_limit(limits::REGEX_BYTES).build() {
+        Ok(regex) => Ok(regex),
+        Err(regex::Error::CompiledTooBig(limit)) => {
+            Err(limits::exceeded_bytes("the compiled regular expression", limit as u64))
         }
-        _ => {
+        Err(error) => {
+            // The crate's message draws the expression over several lines, and ends with the cause.
             let message = error.to_string();
             let cause = message.lines().last().unwrap_or_default().trim_start_matches("error: ");
-            Error::new(format!("cannot use the regular expression `{text}`: {cause}"))
+            Err(Error::new(format!("cannot use the regular expression `{text}`: {cause}")))
         }
-    })
+    }
 }
 
 /// Names given as wildcards, as in `private-nodes` or `opaque`.
@@ -26,6 +28,7 @@ pub struct NameSet(pub Vec<String>);
 impl NameSet {
     pub const NONE: &Self = &Self(Vec::new());
 
+    /// A name also matches itself, though it may look like a wildcard, as `operator[]` does.
     pub fn contains(&self, name: &str) -> bool {
         self.0.iter().any(|pattern| pattern == name || glob_matches(pattern, name))
     }
@@ -39,56 +42,154 @@ impl NameSet {
 /// `fnmatch` as linkers use it: `*`, `?` and `[…]`, with no meaning for `/` or braces, which
 /// path globs give and C++ names contain.
 pub fn glob_matches(pattern: &str, name: &str) -> bool {
-    let (mut pattern, mut name) = (pattern.as_bytes(), name.as_bytes());
-    let mut retry: Option<(&[u8], &[u8])> = None;
+    let mut rest = Unmatched { pattern: pattern.as_bytes(), name: name.as_bytes() };
+    // Only the last star ever has to take more, which keeps the time quadratic at worst.
+    let mut after_last_star: Option<Unmatched> = None;
     loop {
-        if let [b'*', rest @ ..] = pattern {
-            pattern = rest;
-            retry = Some((rest, name));
+        if let [b'*', after_star @ ..] = rest.pattern {
+            rest.pattern = after_star;
+            after_last_star = Some(rest);
             continue;
         }
-        let Some((&next, name_rest)) = name.split_first() else { return pattern.is_empty() };
-        if let Some(rest) = match_one(pattern, next) {
-            (pattern, name) = (rest, name_rest);
-        } else if let Some((after_star, [_, from @ ..])) = retry {
-            (pattern, name) = (after_star, from);
-            retry = Some((after_star, from));
+        let [byte, later_bytes @ ..] = rest.name else {
+            return rest.pattern.is_empty();
+        };
+        if let Some(element) = first_element(rest.pattern, *byte)
+            && element.matches
+        {
+            rest = Unmatched { pattern: &rest.pattern[element.length..], name: later_bytes };
+        } else if let Some(Unmatched { pattern, name: [_, name @ ..] }) = after_last_star {
+            // The star takes one byte more.
+            rest = Unmatched { pattern, name };
+            after_last_star = Some(rest);
         } else {
             return false;
         }
     }
 }
 
-/// What is left of the pattern if its first element matches the byte.
-fn match_one(pattern: &[u8], byte: u8) -> Option<&[u8]> {
-    match pattern {
-        [b'?', rest @ ..] => Some(rest),
-        [b'\\', literal, rest @ ..] => (*literal == byte).then_some(rest),
-        [b'[', rest @ ..] if rest.iter().skip(1).any(|&b| b == b']') => {
-            let end = rest.iter().skip(1).position(|&b| b == b']')? + 1;
-            let (negated, set) = match &rest[..end] {
-                [b'!' | b'^', set @ ..] => (true, set),
-                set => (false, set),
-            };
-            let in_range = set.windows(3).any(|w| w[1] == b'-' && (w[0]..=w[2]).contains(&byte));
-            ((in_range || set.contains(&byte)) != negated).then_some(&rest[end + 1..])
-        }
-        [literal, rest @ ..] => (*literal == byte).then_some(rest),
-        [] => None,
+/// What is left of a pattern and of a name.
+#[derive(Clone, Copy)]
+struct Unmatched<'a> {
+    pattern: &'a [u8],
+    name: &'a [u8],
+}
+
+/// A part of a pattern that stands for one byte, as tried on a byte of the name.
+struct Element {
+    /// How much of the pattern it takes up.
+    length: usize,
+    matches: bool,
+}
+
+/// `None` at the end of the pattern.
+fn first_element(pattern: &[u8], byte: u8) -> Option<Element> {
+    if let Some(set) = bracket_expression(pattern) {
+        return Some(Element { length: set.len() + "[]".len(), matches: set_matches(set, byte) });
     }
+    match *pattern {
+        [] => None,
+        [b'?', ..] => Some(Element { length: 1, matches: true }),
+        [b'\\', escaped, ..] => Some(Element { length: 2, matches: escaped == byte }),
+        [literal, ..] => Some(Element { length: 1, matches: literal == byte }),
+    }
+}
+
+/// What stands between the brackets that the pattern starts with. A `]` in first place is a member
+/// of the set, and a `[` that nothing closes is an ordinary character.
+fn bracket_expression(pattern: &[u8]) -> Option<&[u8]> {
+    let inside = pattern.strip_prefix(b"[")?;
+    let end = 1 + inside.iter().skip(1).position(|&byte| byte == b']')?;
+    Some(&inside[..end])
+}
+
+fn set_matches(set: &[u8], byte: u8) -> bool {
+    match set {
+        [b'!' | b'^', excluded @ ..] => !set_contains(excluded, byte),
+        _ => set_contains(set, byte),
+    }
+}
+
+fn set_contains(set: &[u8], byte: u8) -> bool {
+    set.contains(&byte)
+        || set
+            .array_windows()
+            .any(|&[low, dash, high]| dash == b'-' && (low..=high).contains(&byte))
 }
 
 #[cfg(test)]
 mod tests {
     use super::glob_matches;
 
+    /// A pattern, a name, and the answer of glibc's `fnmatch` with no flags.
+    const AGREED: &[(&str, &str, bool)] = &[
+        // Stars and question marks.
+        ("", "", true),
+        ("", "a", false),
+        ("*", "", true),
+        ("?", "", false),
+        ("**a", "a", true),
+        ("a*b", "abc", false),
+        ("*ab", "aab", true),
+        ("a*b*c", "abxbc", true),
+        ("*?", "", false),
+        // Nothing is special about paths or braces.
+        ("*", ".a/b", true),
+        ("{a,b}", "a", false),
+        ("std::[a-c]*::x?", "std::basic<a/b>::xy", true),
+        // Sets and ranges.
+        ("_Znw[jmy]", "_Znwm", true),
+        ("a[!b]", "ab", false),
+        ("a[^b]", "ac", true),
+        ("[a-c]", "c", true),
+        ("[c-a]", "b", false),
+        ("[a-]", "-", true),
+        ("[-a]", "-", true),
+        ("[]a]", "]", true),
+        ("[*]", "a", false),
+        ("[!a]", "", false),
+        // Brackets that nothing closes.
+        ("a[", "a[", true),
+        ("[a", "a", false),
+        ("operator[]*", "operator[](int)", true),
+        // Escapes.
+        ("\\*", "*", true),
+        ("\\*", "a", false),
+        ("\\[a]", "[a]", true),
+        ("\\\\", "\\", true),
+    ];
+
+    /// The same, where `glob_matches` gives the other answer.
+    const DIFFERENT: &[(&str, &str, bool)] = &[
+        // The signs that spell a range are members of the set too.
+        ("[a-c]", "-", false),
+        ("[c-a]", "a", false),
+        ("[a-c-e]", "d", false),
+        // A `]` after the `!` closes the set.
+        ("[!]a]", "b", true),
+        // A set has no classes and no escapes.
+        ("[[:digit:]]", "1", true),
+        ("[a\\]]", "]", true),
+        // A final backslash is an ordinary character.
+        ("a\\", "a\\", false),
+    ];
+
     #[test]
     fn globs_match_as_in_a_linker() {
-        assert!(glob_matches("_Znw[jmy]", "_Znwm"));
-        assert!(glob_matches("std::[a-c]*::x?", "std::basic<a/b>::xy"));
-        assert!(glob_matches("operator[]*", "operator[](int)"));
-        assert!(glob_matches("*", ""));
-        assert!(!glob_matches("a[!b]", "ab"));
-        assert!(!glob_matches("a*b", "abc"));
+        for &(pattern, name, expected) in AGREED {
+            assert_eq!(glob_matches(pattern, name), expected, "{pattern} on {name}");
+        }
+    }
+
+    #[test]
+    fn the_differences_from_fnmatch_are_known() {
+        for &(pattern, name, by_fnmatch) in DIFFERENT {
+            assert_ne!(glob_matches(pattern, name), by_fnmatch, "{pattern} on {name}");
+        }
+    }
+
+    #[test]
+    fn many_stars_take_no_exponential_time() {
+        assert!(!glob_matches(&("a*".repeat(100) + "b"), &"a".repeat(1000)));
     }
 }
