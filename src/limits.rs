@@ -2,6 +2,7 @@
 
 use crate::error::{Error, ErrorKind};
 
+const KIB: u64 = 1 << 10;
 const MIB: u64 = 1 << 20;
 const GIB: u64 = 1 << 30;
 
@@ -17,8 +18,11 @@ pub const SECTION_BYTES: u64 = 16 * GIB;
 const COMPRESSION_RATIO: u64 = 200;
 const RATIO_FLOOR_BYTES: u64 = 64 * MIB;
 
+/// Mappings and lists inside one another.
 pub const YAML_DEPTH: usize = 32;
+/// `#include`s inside one another, in a Debian symbols template.
 pub const INCLUDE_DEPTH: usize = 16;
+/// All files that one template includes.
 pub const INCLUDED_FILES: usize = 1_000;
 /// As many as Linux follows in one path.
 pub const LINKS_FOLLOWED: usize = 40;
@@ -32,9 +36,12 @@ pub const FLATTENED_MEMBERS: usize = 2_000_000;
 pub const VERSIONS_OF_A_NAME: usize = 256;
 /// Wildcards and regular expressions in one listing, each of which is tried on every name.
 pub const PATTERNS: usize = 10_000;
-pub const REGEX_BYTES: usize = 4 << 20;
-pub const MANGLED_BYTES: usize = 16 << 10;
-pub const DEMANGLED_BYTES: usize = 64 << 10;
+/// One regular expression, compiled.
+pub const REGEX_BYTES: usize = 4 * MIB as usize;
+/// A longer name stays mangled.
+pub const MANGLED_BYTES: usize = 16 * KIB as usize;
+/// A name that would demangle to more stays mangled.
+pub const DEMANGLED_BYTES: usize = 64 * KIB as usize;
 
 /// The most that `packed` bytes may unpack to, given an absolute ceiling.
 pub fn unpacked_allowance(packed: u64, ceiling: u64) -> u64 {
@@ -43,15 +50,17 @@ pub fn unpacked_allowance(packed: u64, ceiling: u64) -> u64 {
 
 /// The names in one binary may overlap in its string table, but not without bound.
 pub fn name_allowance(file_bytes: usize) -> usize {
-    file_bytes.saturating_mul(8).saturating_add(1 << 20)
+    file_bytes.saturating_mul(8).saturating_add(MIB as usize)
 }
 
+/// The error for an input past a limit. `what` is the subject of its sentence.
 pub fn exceeded(what: &str, limit: impl std::fmt::Display) -> Error {
     Error::new(format!("{what} is over the limit of {limit}"))
         .with_kind(ErrorKind::LimitExceeded)
         .help("real inputs stay far below it; docs/limits.md lists the limits")
 }
 
+/// As `exceeded`, for a limit in bytes.
 pub fn exceeded_bytes(what: &str, limit: u64) -> Error {
     exceeded(what, format!("{} MiB", limit / MIB))
 }

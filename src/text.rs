@@ -3,20 +3,30 @@
 use std::borrow::Cow;
 
 /// Whether a terminal, an editor or a YAML parser would treat the character as more than text.
-pub fn is_unprintable(c: char) -> bool {
-    c.is_control()
-        || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-        || matches!(c, '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+pub fn is_unprintable(character: char) -> bool {
+    match character {
+        // The line and paragraph separators, and the controls of bidirectional text.
+        '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => true,
+        // The byte order mark, and the two noncharacters that YAML forbids.
+        '\u{feff}' | '\u{fffe}' | '\u{ffff}' => true,
+        _ => character.is_control(),
+    }
 }
 
 /// The text on one line, with control characters spelled out.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    if text.bytes().all(|b| (b' '..=b'~').contains(&b)) || !text.contains(is_unprintable) {
+    // Nearly all text is ASCII, whose bytes are quicker to test than its characters.
+    let is_printable_ascii = text.bytes().all(|byte| (b' '..=b'~').contains(&byte));
+    if is_printable_ascii || !text.contains(is_unprintable) {
         return Cow::Borrowed(text);
     }
     let mut shown = String::new();
-    for c in text.chars() {
-        if is_unprintable(c) { shown.extend(c.escape_default()) } else { shown.push(c) }
+    for character in text.chars() {
+        if is_unprintable(character) {
+            shown.extend(character.escape_default());
+        } else {
+            shown.push(character);
+        }
     }
     Cow::Owned(shown)
 }
@@ -31,23 +41,29 @@ pub fn shortened(text: &str, limit: usize) -> Cow<'_, str> {
 
 /// The candidate that `word` is most likely a slip for, or a new spelling of.
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    const LONGEST: usize = 200;
+    /// An edit distance takes quadratic time.
+    const LONGEST_WORD: usize = 200;
+    const MOST_EDITS: usize = 8;
+    if word.len() > LONGEST_WORD {
+        return None;
+    }
     // Something of the word has to remain, or every letter would be a slip for every other.
-    let allowed = word.len().div_ceil(3).min(8).min(word.len().saturating_sub(1));
-    candidates
+    let allowed_edits = word.len().div_ceil(3).min(MOST_EDITS).min(word.len().saturating_sub(1));
+    let (edits, closest) = candidates
         .into_iter()
-        .filter(|other| word.len() <= LONGEST && other.len().abs_diff(word.len()) <= allowed)
-        .map(|other| (strsim::osa_distance(word, other), other))
-        .filter(|(distance, _)| *distance <= allowed)
-        .min()
-        .map(|(_, other)| other)
+        .filter(|candidate| candidate.len().abs_diff(word.len()) <= allowed_edits)
+        .map(|candidate| (strsim::osa_distance(word, candidate), candidate))
+        .min()?;
+    if edits <= allowed_edits { Some(closest) } else { None }
 }
 
-/// `1 symbol`, `2 symbols`.
+/// `1 symbol`, `2 symbols`, `2 libraries`, `2 keys`.
 pub fn pluralize(number: usize, noun: &str) -> String {
-    match (number, noun.strip_suffix('y')) {
-        (1, _) => format!("1 {noun}"),
-        (_, Some(stem)) if !stem.ends_with('e') => format!("{number} {stem}ies"),
+    if number == 1 {
+        return format!("1 {noun}");
+    }
+    match noun.strip_suffix('y') {
+        Some(stem) if !stem.ends_with('e') => format!("{number} {stem}ies"),
         _ => format!("{number} {noun}s"),
     }
 }

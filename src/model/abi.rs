@@ -1,5 +1,6 @@
 //! A library's binary interface: its identity, version nodes, symbols and types.
 
+use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -8,18 +9,23 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Pattern, Symbol, Target, TypeId, Types};
+use super::pattern::Pattern;
+use super::symbol::Symbol;
+use super::target::Target;
+use super::{TypeId, Types};
 use crate::names::{split_node, version_order};
 
 /// All that a baseline stores about a build.
 #[derive(Debug, Clone, Default)]
 pub struct Abi {
+    /// The soname, unless `naming` says otherwise.
     pub name: Option<String>,
     pub naming: Naming,
+    /// `None` if the source does not say, as most listings do not.
     pub target: Option<Target>,
     /// A dylib's compatibility version.
     pub compatibility: Option<String>,
-    /// Needed libraries, in the loader's order.
+    /// Needed libraries, in the loader's order. `None` if the source is no binary, and cannot say.
     pub requires: Option<Vec<Requirement>>,
     /// Dylibs whose exports count as this one's own.
     pub reexports: Vec<String>,
@@ -49,24 +55,32 @@ pub enum Naming {
     Unknown,
 }
 
+/// A version node, such as `GLIBC_2.34`: an entry of `.gnu.version_d`.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Node {
     pub name: Arc<str>,
+    /// The nodes that it inherits from, or `None` if the source does not say.
     pub parents: Option<Vec<Arc<str>>>,
     /// Defined first, which makes it the one that unversioned references bind to.
     pub first: bool,
     /// It promises nothing, by the `private-nodes` setting. Baselines do not store this.
     pub private: bool,
+    /// Added since the last release, so it may still change.
     pub unreleased: bool,
+    /// The first package version that had it, from a Debian symbols file.
     pub since: Option<Arc<str>>,
 }
 
+/// A needed library (`DT_NEEDED`), with the version nodes that are required of it
+/// (`.gnu.version_r`).
 #[derive(Debug, Clone, PartialEq)]
 pub struct Requirement {
     pub library: String,
     pub versions: Vec<String>,
 }
 
+// What a source's format leaves out, so that its absence is no removal. Doc comments on this type
+// would be part of the baseline's schema.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Omission {
@@ -83,14 +97,20 @@ pub enum Omission {
 }
 
 impl Abi {
+    /// What messages call the library.
     pub fn label(&self) -> &str {
         self.name.as_deref().unwrap_or("(unnamed library)")
     }
 
+    /// The name, if it is known to be the one that programs load the library by.
     pub fn soname(&self) -> Option<&str> {
-        self.name.as_deref().filter(|_| self.naming == Naming::Soname)
+        match self.naming {
+            Naming::Soname => self.name.as_deref(),
+            Naming::FileName | Naming::Unknown => None,
+        }
     }
 
+    /// The version node of this name.
     pub fn node(&self, name: &str) -> Option<&Node> {
         let index = self.nodes.binary_search_by(|node| version_order(&node.name, name)).ok()?;
         Some(&self.nodes[index])
@@ -103,10 +123,12 @@ impl Abi {
 
     /// Every version of a name.
     pub fn versions_of(&self, name: &str) -> &[Symbol] {
-        let rest = &self.symbols[self.symbols.partition_point(|s| s.name.as_str() < name)..];
-        &rest[..rest.iter().take_while(|symbol| symbol.name == name).count()]
+        let start = self.symbols.partition_point(|symbol| symbol.name.as_str() < name);
+        let count = self.symbols[start..].iter().take_while(|symbol| symbol.name == name).count();
+        &self.symbols[start..start + count]
     }
 
+    /// The symbol with this `Symbol::key`.
     pub fn symbol(&self, (name, node): (&str, Option<&str>)) -> Option<&Symbol> {
         self.versions_of(name).iter().find(|symbol| symbol.node() == node)
     }
@@ -121,10 +143,12 @@ impl Abi {
         self.types.reachable(self.interface().filter_map(|symbol| symbol.ty.as_ref()))
     }
 
+    /// Whether the type of any symbol of the interface is known.
     pub fn has_types(&self) -> bool {
         self.interface().any(|symbol| symbol.ty.is_some())
     }
 
+    /// The names of the needed libraries, in the loader's order.
     pub fn needed(&self) -> impl Iterator<Item = &str> {
         self.requires.iter().flatten().map(|requirement| requirement.library.as_str())
     }
@@ -133,64 +157,106 @@ impl Abi {
     /// folds equal rows into one.
     pub fn sort_and_merge(&mut self) {
         if !self.symbols.is_sorted_by(|a, b| a.key() < b.key()) {
-            self.sort_symbols();
+            // Symbols are large, so their keys are sorted and each symbol moves once.
+            let order = sorted_order(&self.symbols);
+            rearrange(&mut self.symbols, order);
         }
-        self.symbols.dedup_by(|later, kept| {
-            let same = later.key() == kept.key();
-            if same {
-                kept.repeats = kept.repeats.saturating_add(later.repeats).saturating_add(1);
-            }
-            same
-        });
-
-        let mut declared = FxHashSet::default();
-        self.nodes.retain(|node| declared.insert(node.name.clone()));
-        let of_symbols = self.symbols.iter().filter_map(Symbol::shared_node);
-        for name in of_symbols.chain(self.patterns.iter().filter_map(|p| p.node.as_ref())) {
-            if !declared.contains(name) {
-                declared.insert(name.clone());
-                self.nodes.push(Node { name: name.clone(), ..Node::default() });
-            }
-        }
+        self.merge_repeated_symbols();
+        self.declare_each_node_once();
         self.nodes.sort_by(|a, b| version_order(&a.name, &b.name));
     }
 
-    /// Symbols are large, so their keys are sorted and each symbol moves once.
-    fn sort_symbols(&mut self) {
-        let mut order: Vec<_> =
-            self.symbols.iter().enumerate().map(|(i, s)| (&*s.name, i)).collect();
-        order.par_sort_unstable_by(|a, b| {
-            let rest = |i: usize| (self.symbols[i].node(), self.symbols[i].default_mark(), i);
-            a.0.cmp(b.0).then_with(|| rest(a.1).cmp(&rest(b.1)))
-        });
-        let mut sources: Vec<usize> = order.into_iter().map(|(_, index)| index).collect();
-        for start in 0..sources.len() {
-            let mut at = start;
-            while sources[at] != start {
-                let source = std::mem::replace(&mut sources[at], at);
-                self.symbols.swap(at, source);
-                at = source;
+    fn merge_repeated_symbols(&mut self) {
+        self.symbols.dedup_by(|later, kept| {
+            let is_repeat = later.key() == kept.key();
+            if is_repeat {
+                kept.repeats = kept.repeats.saturating_add(later.repeats).saturating_add(1);
             }
-            sources[at] = at;
+            is_repeat
+        });
+    }
+
+    fn declare_each_node_once(&mut self) {
+        let mut declared = FxHashSet::default();
+        self.nodes.retain(|node| declared.insert(Arc::clone(&node.name)));
+        let of_symbols = self.symbols.iter().filter_map(Symbol::shared_node);
+        let of_patterns = self.patterns.iter().filter_map(|pattern| pattern.node.as_ref());
+        for name in of_symbols.chain(of_patterns) {
+            if !declared.contains(name) {
+                declared.insert(Arc::clone(name));
+                self.nodes.push(Node::new(Arc::clone(name)));
+            }
         }
     }
 
-    /// The interface grouped by node: symbols without one first, then nodes by version.
+    /// The interface grouped by node: symbols without one first, then nodes by version. A group
+    /// may be empty.
     pub fn by_node(&self) -> Vec<(Option<&Node>, Vec<&Symbol>)> {
         let mut members: FxHashMap<Option<&str>, Vec<&Symbol>> = FxHashMap::default();
         for symbol in self.interface() {
             members.entry(symbol.node()).or_default().push(symbol);
         }
-        let nodes = std::iter::once(None).chain(self.nodes.iter().map(Some));
-        nodes.map(|n| (n, members.remove(&n.map(|n| &*n.name)).unwrap_or_default())).collect()
+        let mut groups = vec![(None, members.remove(&None).unwrap_or_default())];
+        for node in &self.nodes {
+            groups.push((Some(node), members.remove(&Some(&*node.name)).unwrap_or_default()));
+        }
+        groups
+    }
+}
+
+/// The indexes of the symbols, in the order of their keys. Among equal keys the order is by default
+/// mark and then by position, which settles the row that a merge keeps.
+fn sorted_order(symbols: &[Symbol]) -> Vec<usize> {
+    /// The name nearly always decides, so it is at hand without a look at the symbol.
+    struct SortKey<'a> {
+        name: &'a str,
+        index: usize,
+    }
+
+    let mut keys = Vec::with_capacity(symbols.len());
+    for (index, symbol) in symbols.iter().enumerate() {
+        keys.push(SortKey { name: &symbol.name, index });
+    }
+    keys.par_sort_unstable_by(|left, right| {
+        left.name
+            .cmp(right.name)
+            .then_with(|| compare_versions(&symbols[left.index], &symbols[right.index]))
+            .then(left.index.cmp(&right.index))
+    });
+    keys.into_iter().map(|key| key.index).collect()
+}
+
+fn compare_versions(left: &Symbol, right: &Symbol) -> Ordering {
+    left.node().cmp(&right.node()).then(left.default_mark().cmp(&right.default_mark()))
+}
+
+/// Puts the symbol from `sources[place]` at each `place`, by following the permutation's cycles.
+fn rearrange(symbols: &mut [Symbol], mut sources: Vec<usize>) {
+    for start in 0..sources.len() {
+        let mut place = start;
+        while sources[place] != start {
+            let source = sources[place];
+            symbols.swap(place, source);
+            // A place that is its own source is done.
+            sources[place] = place;
+            place = source;
+        }
+        sources[place] = place;
     }
 }
 
 impl Requirement {
+    /// The newest version that is required of each family, such as `GLIBC_` or `CXXABI_`.
     pub fn newest_by_family(&self) -> BTreeMap<&str, &String> {
-        let mut versions = Vec::from_iter(&self.versions);
-        versions.sort_by(|a, b| version_order(a, b));
-        versions.into_iter().map(|version| (split_node(version).0, version)).collect()
+        let mut newest = BTreeMap::new();
+        for version in &self.versions {
+            let (family, _) = split_node(version);
+            let known = newest.entry(family).or_insert(version);
+            if version_order(version, known).is_gt() {
+                *known = version;
+            }
+        }
+        newest
     }
 }
 

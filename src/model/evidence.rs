@@ -4,6 +4,7 @@
 #[derive(Debug, Clone, Default)]
 pub struct Evidence {
     pub input: InputKind,
+    /// Why it has no types, should it have none.
     pub untyped_because: Option<NoTypes>,
     /// Debug info that should be there and could not be used: the reader's message, with its cure.
     pub debug_faults: Vec<String>,
@@ -17,6 +18,7 @@ pub struct Evidence {
     pub lacks_node_symbols: bool,
 }
 
+/// What a library was read from.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum InputKind {
     #[default]
@@ -61,5 +63,6 @@ pub enum Remark {
 #[derive(Debug, Clone, PartialEq)]
 pub struct Local {
     pub name: String,
+    /// A word for reports, such as `function` or `section`.
     pub kind: &'static str,
 }

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 pub struct History {
     /// The last version that was recorded as shipped.
     pub release: Option<String>,
+    /// The changes since that release, and those that it shipped.
     pub accepted: Vec<Accepted>,
 }
 

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use super::Kind;
+use super::symbol::Kind;
 
+/// A file's undefined symbols, and where it has the loader look for libraries.
 #[derive(Debug, Clone, Default)]
 pub struct Imports {
     /// The undefined symbols. They are read only on request.
@@ -14,10 +15,13 @@ pub struct Imports {
     pub rpath: Vec<String>,
 }
 
+/// An undefined symbol, which the loader binds to a definition in another file.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Import {
     pub name: String,
+    /// `None` for an unversioned reference.
     pub version: Option<RequiredVersion>,
+    /// The file loads even if nothing defines it.
     pub weak: bool,
     pub kind: Kind,
     /// The size of the program's own copy, if the import has a copy relocation.
@@ -32,6 +36,7 @@ pub struct RequiredVersion {
 }
 
 impl Import {
+    /// The version node that it asks for.
     pub fn node(&self) -> Option<&str> {
         self.version.as_ref().map(|version| &*version.node)
     }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+/// A rule that stands for the symbols that it matches.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Pattern {
     pub text: String,
@@ -16,6 +17,7 @@ pub struct Pattern {
     pub local: bool,
 }
 
+/// How `Pattern::text` is read, and what it is matched against.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum PatternSyntax {
     /// A whole name.
@@ -29,14 +31,17 @@ pub enum PatternSyntax {
 }
 
 impl Pattern {
+    /// A pattern over mangled names that exports what it matches, and must match something.
     pub fn new(text: impl Into<String>, syntax: PatternSyntax, node: Option<Arc<str>>) -> Self {
         Self { text: text.into(), syntax, demangled: false, node, optional: false, local: false }
     }
 
+    /// Whether it is a plain `*`, as in `local: *;`.
     pub fn is_catch_all(&self) -> bool {
         self.syntax == PatternSyntax::Glob && self.text == "*" && !self.demangled
     }
 
+    /// `text` or `text@NODE`.
     pub fn spelled(&self) -> String {
         match &self.node {
             Some(node) => format!("{}@{node}", self.text),

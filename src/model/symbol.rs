@@ -1,30 +1,35 @@
 //! One export. `None` always means that the source did not say.
 
 use std::borrow::Cow;
-use std::fmt;
 use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Type;
+use super::location::Location;
 use crate::names::demangle::demangle;
+use crate::names::mangling::is_mangled;
 
+/// One version of one exported name.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Symbol {
+    /// Without its version. It is mangled, unless `spelling` says otherwise.
     pub name: String,
     pub spelling: Spelling,
     /// How many further rows of a listing had this very name, as constructors do once demangled.
     pub repeats: u32,
     pub version: Version,
     pub kind: Option<Kind>,
-    /// Of data only.
+    /// In bytes. Of data only.
     pub size: Option<u64>,
     pub binding: Option<Binding>,
     pub visibility: Option<Visibility>,
     /// Of plain objects only.
     pub writable: Option<bool>,
+    /// A function's signature, or a variable's type.
     pub ty: Option<Type>,
+    /// `None` for a symbol that has to stay.
     pub optionality: Option<Optionality>,
     /// Added since the last release, so nothing that shipped can use it.
     pub unreleased: bool,
@@ -34,6 +39,7 @@ pub struct Symbol {
     pub ordinal: Option<u32>,
     /// Where a DLL or dylib sends the lookup on to.
     pub forward: Option<Box<str>>,
+    /// Where the source code declares it. Baselines do not store this.
     pub location: Option<Location>,
 }
 
@@ -61,16 +67,22 @@ pub enum Spelling {
     Prefix,
 }
 
+/// The version node that a symbol is in.
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Version {
+    /// The source does not show versions.
     #[default]
     Unknown,
     Unversioned,
     Node {
         name: Arc<str>,
+        /// Whether new programs link to this version: `name@@NODE`, and not `name@NODE`.
         default: Option<bool>,
     },
 }
+
+// The next three follow the gABI's "Symbol Table": the type and the binding in `st_info`, and the
+// visibility in `st_other`. Their doc comments are part of the baseline's schema.
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -109,21 +121,18 @@ pub enum Optionality {
     Tagged,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
-pub struct Location {
-    pub file: Arc<str>,
-    pub line: u32,
-}
-
 impl Symbol {
+    /// A symbol of which nothing else is known.
     pub fn new(name: impl Into<String>, version: Version) -> Self {
         Self { name: name.into(), version, ..Self::default() }
     }
 
+    /// The name of its version node, if it is known to have one.
     pub fn node(&self) -> Option<&str> {
         self.shared_node().map(|name| &**name)
     }
 
+    /// As `node`, in the form that can be kept without copying it.
     pub fn shared_node(&self) -> Option<&Arc<str>> {
         match &self.version {
             Version::Node { name, .. } => Some(name),
@@ -131,6 +140,7 @@ impl Symbol {
         }
     }
 
+    /// Whether it is the default version. `None` if it has no node, or the source does not say.
     pub fn default_mark(&self) -> Option<bool> {
         match self.version {
             Version::Node { default, .. } => default,
@@ -142,10 +152,12 @@ impl Symbol {
         self.optionality == Some(Optionality::ToolchainArtifact)
     }
 
+    /// `STB_GNU_UNIQUE` counts, since gcc gives it to what would otherwise be weak.
     pub fn is_weak(&self) -> bool {
         matches!(self.binding, Some(Binding::Weak | Binding::Unique))
     }
 
+    /// Whether it is known to be a variable, thread-local or not.
     pub fn is_data(&self) -> bool {
         matches!(self.kind, Some(Kind::Object | Kind::Tls))
     }
@@ -153,9 +165,11 @@ impl Symbol {
     /// The binding without what toolchains disagree on: which C++ symbols are weak or unique
     /// depends on the compiler, and on link-time optimisation.
     pub fn portable_binding(&self) -> Option<Binding> {
-        let weak =
-            self.is_weak() && self.spelling == Spelling::Exact && !self.name.starts_with("_Z");
-        self.binding.map(|_| if weak { Binding::Weak } else { Binding::Global })
+        let may_be_cxx = is_mangled(&self.name) || self.spelling != Spelling::Exact;
+        match self.binding? {
+            Binding::Weak | Binding::Unique if !may_be_cxx => Some(Binding::Weak),
+            _ => Some(Binding::Global),
+        }
     }
 
     /// What identifies it within a library, in the order in which libraries keep symbols.
@@ -168,6 +182,7 @@ impl Symbol {
         self.spelled_as(&self.name)
     }
 
+    /// As `spelled`, with another form of its name, such as the demangled one.
     pub fn spelled_as(&self, name: &str) -> String {
         match &self.version {
             Version::Node { name: node, default: Some(true) } => [name, "@@", node].concat(),
@@ -176,18 +191,24 @@ impl Symbol {
         }
     }
 
+    /// The name, demangled if it can be.
     pub fn readable_name(&self) -> Cow<'_, str> {
-        demangle(&self.name).map_or(Cow::Borrowed(&self.name), Cow::Owned)
+        match demangle(&self.name) {
+            Some(demangled) => Cow::Owned(demangled),
+            None => Cow::Borrowed(&self.name),
+        }
     }
 }
 
 impl Version {
+    /// `default` says whether it is the default version, if that is known.
     pub fn node(name: impl Into<Arc<str>>, default: Option<bool>) -> Self {
         Self::Node { name: name.into(), default }
     }
 }
 
 impl Kind {
+    /// As baselines and reports spell it.
     pub fn name(self) -> &'static str {
         match self {
             Self::Function => "function",
@@ -200,11 +221,5 @@ impl Kind {
 
     pub fn is_code(self) -> bool {
         matches!(self, Self::Function | Self::Ifunc)
-    }
-}
-
-impl fmt::Display for Location {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}", self.file, self.line)
     }
 }

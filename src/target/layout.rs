@@ -1,19 +1,20 @@
 //! Sizes, alignments and the scalars that a type is made of.
 
-use std::cell::RefCell;
+use std::cell::Cell;
 
 use super::lookup;
 use crate::limits;
-use crate::model::{Body, Class, Member, Record, Target, Type, TypeId, Types};
+use crate::model::{Array, Body, Class, Member, Record, Target, Type, TypeId, Types};
 
-/// Answers layout questions about one library's types.
+/// Answers layout questions about one library's types. Sizes and alignments are in bytes.
 pub struct Layout<'a> {
     pub types: &'a Types,
     pub target: Target,
-    alignments: RefCell<Vec<Option<u64>>>,
+    /// The alignments of the records that were asked about so far, by `TypeId`.
+    alignments: Vec<Cell<Option<u64>>>,
 }
 
-/// One scalar within a type.
+/// One scalar, pointer or vector within a type.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Leaf<'a> {
     pub bit_offset: u64,
@@ -21,12 +22,23 @@ pub struct Leaf<'a> {
     pub ty: &'a Type,
 }
 
+/// A whole value, or a base, member or element at any depth within it.
+pub(super) struct Part<'a> {
+    pub ty: &'a Type,
+    /// From the start of the whole value.
+    pub bit_offset: u64,
+    /// The bits of a bit-field.
+    pub width: Option<u64>,
+}
+
 impl<'a> Layout<'a> {
+    /// Without a target, the machine is taken to be 64-bit and little-endian.
     pub fn new(types: &'a Types, target: Option<&Target>) -> Self {
         let target = target.cloned().unwrap_or_else(lookup::assumed);
-        Self { types, target, alignments: RefCell::new(vec![None; types.len()]) }
+        Self { types, target, alignments: vec![Cell::new(None); types.len()] }
     }
 
+    /// `None` for a function, and for a type that is opaque or unknown.
     pub fn size(&self, ty: &Type) -> Option<u64> {
         let pointer = self.target.pointer_size();
         match ty {
@@ -34,6 +46,7 @@ impl<'a> Layout<'a> {
             Type::Unknown | Type::Function(_) => None,
             Type::Scalar(scalar) => Some(scalar.size.unwrap_or(pointer)),
             Type::Pointer(_) => Some(pointer),
+            // Itanium C++ ABI, "Member Pointers": one to a function also has an adjustment of `this`.
             Type::MemberPointer(parts) if matches!(parts.1, Type::Function(_)) => Some(2 * pointer),
             Type::MemberPointer(_) => Some(pointer),
             Type::Array(array) => self.size(&array.element)?.checked_mul(array.length.unwrap_or(0)),
@@ -46,8 +59,13 @@ impl<'a> Layout<'a> {
         }
     }
 
+    /// The width of a bit-field, or else the size of the member's type in bits.
     pub fn member_bits(&self, member: &Member) -> Option<u64> {
-        member.width.or_else(|| self.size(&member.ty)?.checked_mul(8))
+        member.width.or_else(|| self.bits(&member.ty))
+    }
+
+    fn bits(&self, ty: &Type) -> Option<u64> {
+        self.size(ty)?.checked_mul(8)
     }
 
     /// The class of a built-in type or an enum.
@@ -64,116 +82,169 @@ impl<'a> Layout<'a> {
         }
     }
 
-    /// The first bit after the last member, where tail padding starts.
+    /// The first bit after the last member, where tail padding starts. A last member or base of
+    /// unknown size is taken to fill the record.
     pub fn data_end(&self, record: &Record) -> u64 {
-        let last = record.members.iter().map(|member| member.bit_offset).max();
-        let members = record.members.iter().map(|member| match self.member_bits(member) {
-            Some(bits) => member.bit_offset.saturating_add(bits),
-            None if Some(member.bit_offset) == last => record.size.saturating_mul(8),
-            None => member.bit_offset,
-        });
-        let bases = record.bases.iter().filter_map(|base| {
-            let leaves = self.leaves(&base.ty, base.offset?.saturating_mul(8));
-            let ends = leaves.map(|all| all.iter().map(Leaf::end).max().unwrap_or(0));
-            ends.or(last.is_none().then_some(record.size.saturating_mul(8)))
-        });
-        members.chain(bases).max().unwrap_or(0)
+        let record_end = record.size.saturating_mul(8);
+        let last_member_offset = record.members.iter().map(|member| member.bit_offset).max();
+        let mut end = 0;
+        for member in &record.members {
+            let member_end = match self.member_bits(member) {
+                Some(bits) => member.bit_offset.saturating_add(bits),
+                None if Some(member.bit_offset) == last_member_offset => record_end,
+                None => member.bit_offset,
+            };
+            end = end.max(member_end);
+        }
+        for base in &record.bases {
+            // A virtual base has no fixed place.
+            let Some(offset) = base.offset else { continue };
+            let base_end = match self.leaves(&base.ty, offset.saturating_mul(8)) {
+                Some(leaves) => leaves.iter().map(Leaf::end).max().unwrap_or(0),
+                None if record.members.is_empty() => record_end,
+                None => continue,
+            };
+            end = end.max(base_end);
+        }
+        end
     }
 
+    /// The alignment of a named type, with any that it states itself.
     pub fn alignment(&self, id: TypeId) -> u64 {
-        self.alignment_within(&Type::Named(id), 0)
+        self.alignment_at_depth(&Type::Named(id), 0)
     }
 
     /// The alignment that a record's members give it. Packing is never recorded, and shows only
     /// as offsets or a size that the members' alignments do not divide.
     pub fn natural_alignment(&self, record: &Record) -> u64 {
-        self.natural_within(record, 0)
+        self.natural_alignment_at_depth(record, 0)
     }
 
-    fn natural_within(&self, record: &Record, depth: usize) -> u64 {
-        let fits = |offset: u64| 1u64 << offset.trailing_zeros().min(32);
+    fn natural_alignment_at_depth(&self, record: &Record, depth: usize) -> u64 {
         let bases = record.bases.iter().map(|base| (&base.ty, base.offset.unwrap_or(0)));
-        let members = record.members.iter().map(|member| {
-            (&member.ty, if member.width.is_some() { 0 } else { member.bit_offset / 8 })
-        });
-        let (mut widest, mut ceiling) = (1, fits(record.size));
+        let members = record.members.iter().map(|member| (&member.ty, aligned_offset(member)));
+        let mut strictest = 1;
+        let mut packing = alignment_of_offset(record.size);
         for (ty, offset) in bases.chain(members) {
-            let alignment = self.alignment_within(ty, depth + 1);
-            widest = widest.max(alignment);
-            if alignment > fits(offset) {
-                ceiling = ceiling.min(fits(offset));
+            let wanted = self.alignment_at_depth(ty, depth + 1);
+            let given = alignment_of_offset(offset);
+            strictest = strictest.max(wanted);
+            if given < wanted {
+                packing = packing.min(given);
             }
         }
-        widest.min(ceiling)
+        strictest.min(packing)
     }
 
-    fn alignment_within(&self, ty: &Type, depth: usize) -> u64 {
-        let scalar = |size: Option<u64>| self.target.scalar_alignment(size.unwrap_or(1));
+    /// `depth` counts the records and arrays around the type.
+    fn alignment_at_depth(&self, ty: &Type, depth: usize) -> u64 {
+        if depth > limits::TYPE_DEPTH {
+            return 1;
+        }
         match ty {
-            _ if depth > limits::TYPE_DEPTH => 1,
             Type::Array(array) if array.vector => self.size(ty).unwrap_or(1).clamp(1, 16),
-            Type::Array(array) => self.alignment_within(&array.element, depth + 1),
+            Type::Array(array) => self.alignment_at_depth(&array.element, depth + 1),
             Type::MemberPointer(_) => self.target.pointer_size(),
             Type::Named(id) => match &self.types[*id].body {
                 Body::Opaque { .. } => self.target.pointer_size(),
-                Body::Scalar { class: Class::Complex, size } => scalar(Some(size / 2)),
-                Body::Record(record) => {
-                    // Filled in first, so that a record that holds itself ends the walk.
-                    if let Some(known) = self.alignments.borrow()[id.index()] {
-                        return known;
-                    }
-                    self.alignments.borrow_mut()[id.index()] = Some(1);
-                    let found = self.natural_within(record, depth).max(record.align.unwrap_or(1));
-                    self.alignments.borrow_mut()[id.index()] = Some(found);
-                    found
+                Body::Record(record) => self.record_alignment(*id, record, depth),
+                // A complex number is aligned as its two halves are.
+                Body::Scalar { class: Class::Complex, size } => {
+                    self.target.scalar_alignment(size / 2)
                 }
-                _ => scalar(self.size(ty)),
+                Body::Scalar { size, .. } => self.target.scalar_alignment(*size),
+                Body::Enum(definition) => self.target.scalar_alignment(definition.size),
             },
-            _ => scalar(self.size(ty)),
+            _ => self.target.scalar_alignment(self.size(ty).unwrap_or(1)),
         }
     }
 
-    /// The scalars in a type that starts at `bit_offset`; `None` if unknown or too many.
+    fn record_alignment(&self, id: TypeId, record: &Record, depth: usize) -> u64 {
+        let cached = &self.alignments[id.index()];
+        if let Some(alignment) = cached.get() {
+            return alignment;
+        }
+        // Filled in first, so that a record that holds itself ends the walk.
+        cached.set(Some(1));
+        let natural = self.natural_alignment_at_depth(record, depth);
+        let alignment = natural.max(record.align.unwrap_or(1));
+        cached.set(Some(alignment));
+        alignment
+    }
+
+    /// The scalars in a type that starts at `bit_offset`, by offset and then by size; `None` if
+    /// unknown or too many.
     pub fn leaves<'t>(&self, ty: &'t Type, bit_offset: u64) -> Option<Vec<Leaf<'t>>>
     where
         'a: 't,
     {
         let mut leaves = Vec::new();
-        let mut pending = vec![(ty, bit_offset, None)];
-        let mut budget = limits::TYPE_PARTS;
-        while let Some((ty, bit_offset, width)) = pending.pop() {
-            let before = pending.len();
-            match (ty, self.types.record(ty)) {
-                (Type::Array(array), _) if !array.vector => {
-                    let stride = self.size(&array.element)?.checked_mul(8)?;
-                    let length = array.length.unwrap_or(0);
-                    for index in 0..Some(length).filter(|&n| n <= budget as u64)? {
-                        let at = bit_offset.checked_add(stride.checked_mul(index)?)?;
-                        pending.push((&array.element, at, None));
-                    }
-                }
-                (_, Some(record)) => {
-                    for base in &record.bases {
-                        let at = bit_offset.checked_add(base.offset?.checked_mul(8)?)?;
-                        pending.push((&base.ty, at, None));
-                    }
-                    for member in &record.members {
-                        let at = bit_offset.checked_add(member.bit_offset)?;
-                        pending.push((&member.ty, at, member.width));
-                    }
-                }
-                (Type::Void, _) => {}
-                _ => {
-                    let bits = width.or_else(|| self.size(ty)?.checked_mul(8))?;
-                    leaves.push(Leaf { bit_offset, bits, ty });
-                }
+        let mut pending = vec![Part { ty, bit_offset, width: None }];
+        let mut parts_left = limits::TYPE_PARTS;
+        while let Some(Part { ty, bit_offset, width }) = pending.pop() {
+            if let Type::Array(array) = ty
+                && !array.vector
+            {
+                let length = usize::try_from(array.length.unwrap_or(0)).ok()?;
+                parts_left = parts_left.checked_sub(length)?;
+                self.push_elements(array, bit_offset, &mut pending)?;
+            } else if let Some(record) = self.types.record(ty) {
+                parts_left = parts_left.checked_sub(record.bases.len() + record.members.len())?;
+                push_bases_and_members(record, bit_offset, &mut pending)?;
+            } else if !matches!(ty, Type::Void) {
+                let bits = width.or_else(|| self.bits(ty))?;
+                leaves.push(Leaf { bit_offset, bits, ty });
             }
-            budget = budget.checked_sub(pending.len() - before)?;
         }
+        // The stack gave the last member first. Those of a union stay in their declared order.
         leaves.reverse();
         leaves.sort_by_key(|leaf| (leaf.bit_offset, leaf.bits));
         Some(leaves)
     }
+
+    /// `None` if the place of an element is not known.
+    fn push_elements<'t>(
+        &self,
+        array: &'t Array,
+        start: u64,
+        parts: &mut Vec<Part<'t>>,
+    ) -> Option<()> {
+        let stride = self.bits(&array.element)?;
+        for index in 0..array.length.unwrap_or(0) {
+            let bit_offset = start.checked_add(stride.checked_mul(index)?)?;
+            parts.push(Part { ty: &array.element, bit_offset, width: None });
+        }
+        Some(())
+    }
+}
+
+/// Adds the parts of a record that starts at the bit `start`, in the order of their declaration.
+/// `None` if the place of one is not known, as that of a virtual base is not.
+pub(super) fn push_bases_and_members<'t>(
+    record: &'t Record,
+    start: u64,
+    parts: &mut Vec<Part<'t>>,
+) -> Option<()> {
+    for base in &record.bases {
+        let bit_offset = start.checked_add(base.offset?.checked_mul(8)?)?;
+        parts.push(Part { ty: &base.ty, bit_offset, width: None });
+    }
+    for member in &record.members {
+        let bit_offset = start.checked_add(member.bit_offset)?;
+        parts.push(Part { ty: &member.ty, bit_offset, width: member.width });
+    }
+    Some(())
+}
+
+/// The offset that the member's alignment has to divide. A bit-field may start anywhere, so it
+/// tells nothing about packing.
+fn aligned_offset(member: &Member) -> u64 {
+    if member.width.is_some() { 0 } else { member.bit_offset / 8 }
+}
+
+/// The largest power of two that divides the offset. For 0, one above any real alignment.
+fn alignment_of_offset(offset: u64) -> u64 {
+    1 << offset.trailing_zeros().min(32)
 }
 
 impl Leaf<'_> {
@@ -182,6 +253,7 @@ impl Leaf<'_> {
         matches!(self.ty, Type::Array(_))
     }
 
+    /// The first bit after it.
     pub fn end(&self) -> u64 {
         self.bit_offset.saturating_add(self.bits)
     }

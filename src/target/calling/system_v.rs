@@ -3,8 +3,8 @@
 
 use super::{Passing, Register, Unclassified, Usage, Value, register_for};
 use crate::limits;
-use crate::model::{Class, Record, Type};
-use crate::target::layout::{Layout, Leaf};
+use crate::model::{Class, Type};
+use crate::target::layout::{Layout, Leaf, Part, push_bases_and_members};
 
 /// The psABI's classes, apart from MEMORY, which is `InMemory`, and COMPLEX_X87.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -78,15 +78,6 @@ fn on_x87_stack(usage: Usage) -> Result<Passing, InMemory> {
     }
 }
 
-/// The value itself, or a base or member at any depth within it.
-struct Part<'a> {
-    ty: &'a Type,
-    /// From the start of the whole value.
-    bit_offset: u64,
-    /// The bits of a bit-field.
-    width: Option<u64>,
-}
-
 /// Merging is not associative, so each record is settled by itself, in the order of its members.
 fn classify_part(layout: &Layout, part: Part, depth: usize) -> Result<Classes, InMemory> {
     let Part { ty, bit_offset, width } = part;
@@ -94,7 +85,9 @@ fn classify_part(layout: &Layout, part: Part, depth: usize) -> Result<Classes, I
     if let Some(record) = layout.types.record(ty)
         && depth < limits::TYPE_DEPTH
     {
-        for inner in parts_of(record, bit_offset) {
+        let mut inner_parts = Vec::new();
+        push_bases_and_members(record, bit_offset, &mut inner_parts).ok_or(InMemory)?;
+        for inner in inner_parts {
             merge(&mut classes, classify_part(layout, inner, depth + 1)?)?;
         }
     } else if let Some(bits) = width {
@@ -106,21 +99,6 @@ fn classify_part(layout: &Layout, part: Part, depth: usize) -> Result<Classes, I
     }
     clean_up(&mut classes)?;
     Ok(classes)
-}
-
-/// The bases and members of a record that starts at `bit_offset`.
-fn parts_of(record: &Record, bit_offset: u64) -> impl Iterator<Item = Part<'_>> {
-    let bases = record.bases.iter().map(move |base| Part {
-        ty: &base.ty,
-        bit_offset: bit_offset + base.offset.unwrap_or(0) * 8,
-        width: None,
-    });
-    let members = record.members.iter().map(move |member| Part {
-        ty: &member.ty,
-        bit_offset: bit_offset + member.bit_offset,
-        width: member.width,
-    });
-    bases.chain(members)
 }
 
 fn classify_scalar(layout: &Layout, leaf: &Leaf) -> Result<Classes, InMemory> {
