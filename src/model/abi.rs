@@ -45,6 +45,7 @@ pub struct Abi {
 /// What `Abi::name` is.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[schemars(description = "What `Library::name` is.")]
 pub enum Naming {
     /// The soname, install name or DLL name.
     Soname,
