@@ -46,7 +46,7 @@ impl<'a> Layout<'a> {
             Type::Unknown | Type::Function(_) => None,
             Type::Scalar(scalar) => Some(scalar.size.unwrap_or(pointer)),
             Type::Pointer(_) => Some(pointer),
-            // Itanium C++ ABI, "Member Pointers": one to a function also has an adjustment of `this`.
+            // Itanium C++ ABI, "Member Pointers": one to a function also adjusts `this`.
             Type::MemberPointer(parts) if matches!(parts.1, Type::Function(_)) => Some(2 * pointer),
             Type::MemberPointer(_) => Some(pointer),
             Type::Array(array) => self.size(&array.element)?.checked_mul(array.length.unwrap_or(0)),

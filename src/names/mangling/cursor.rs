@@ -40,16 +40,14 @@ impl<'a> Cursor<'a> {
     /// `<template-args>`, from its `I` to its `E`. The arguments are not parsed: it is enough to
     /// count what an `E` closes, and to step over whatever holds letters or digits of its own.
     pub fn skip_template_args(&mut self) -> Option<()> {
-        let mut depth = 0usize;
-        loop {
+        self.advance(1);
+        let mut depth = 1usize;
+        while depth > 0 {
             match self.rest() {
                 [] => return None,
                 [b'E', ..] => {
+                    depth -= 1;
                     self.advance(1);
-                    depth = depth.checked_sub(1)?;
-                    if depth == 0 {
-                        return Some(());
-                    }
                 }
                 // <template-args>, <nested-name>, an expression, <function-type>, an argument
                 // pack, <local-name>.
@@ -78,6 +76,7 @@ impl<'a> Cursor<'a> {
                 _ => self.advance(1),
             }
         }
+        Some(())
     }
 
     /// `L <type> <value> E`, in which the digits of the value are no length.
@@ -97,18 +96,16 @@ impl<'a> Cursor<'a> {
         self.skip_past(b'E')
     }
 
-    /// The `<nested-name>` of a literal's enum type, which holds no literals of its own.
+    /// The `<nested-name>` of a literal's enum type, from its `N`. It holds no literals of its own.
     fn skip_nested_enum_name(&mut self) -> Option<()> {
-        let mut depth = 0usize;
-        loop {
+        self.advance(1);
+        let mut depth = 1usize;
+        while depth > 0 {
             match self.rest() {
                 [] => return None,
                 [b'E', ..] => {
+                    depth -= 1;
                     self.advance(1);
-                    depth = depth.checked_sub(1)?;
-                    if depth == 0 {
-                        return Some(());
-                    }
                 }
                 [b'N' | b'I', ..] => {
                     depth += 1;
@@ -120,6 +117,7 @@ impl<'a> Cursor<'a> {
                 _ => self.advance(1),
             }
         }
+        Some(())
     }
 
     fn skip_past(&mut self, end: u8) -> Option<()> {
