@@ -81,15 +81,17 @@ fn sample<'a>(lines: &[Line<'a>]) -> Vec<Line<'a>> {
 }
 
 fn by_heading(sample: &[Line]) -> Option<Format> {
-    first_format(
-        |signature| matches!(signature, Signature::Heading(test) if count(sample, test) > 0),
-    )
+    first_format(|signature| match signature {
+        Signature::Heading(test) => count(sample, test) > 0,
+        _ => false,
+    })
 }
 
 fn by_keyword(sample: &[Line]) -> Option<Format> {
-    first_format(
-        |signature| matches!(signature, Signature::Keyword(test) if count(sample, test) > 0),
-    )
+    first_format(|signature| match signature {
+        Signature::Keyword(test) => count(sample, test) > 0,
+        _ => false,
+    })
 }
 
 fn by_syntax(output: &Output) -> Option<Format> {
