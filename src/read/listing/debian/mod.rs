@@ -22,7 +22,7 @@ use crate::model::{
     Abi, Library, Naming, Node, Omission, Optionality, Pattern, PatternSyntax, Symbol, Version,
 };
 use crate::read::text_cleanup::{self, Line, Output};
-use crate::read::{Context, FileRequest};
+use crate::read::{Context, FileRequest, FileResolver};
 use crate::{limits, names};
 use syntax::Row;
 use tags::Tags;
@@ -33,7 +33,9 @@ const SYNTAX: RowSyntax = RowSyntax { synopsis: " name@NODE minimum-version", is
 
 /// The state of reading one file and all that it includes.
 struct SymbolsFile<'a> {
-    context: &'a Context<'a>,
+    resolver: &'a dyn FileResolver,
+    /// The Debian architecture whose rows are kept.
+    arch: &'a str,
     /// The first takes the rows before any header.
     sections: Vec<Section>,
     section_by_soname: FxHashMap<String, usize>,
@@ -53,7 +55,8 @@ struct Section {
 
 fn read(output: &Output, context: &Context) -> Result<Vec<Library>> {
     let mut file = SymbolsFile {
-        context,
+        resolver: context.resolver,
+        arch: context.arch.unwrap_or(debian_arch::host()),
         sections: vec![Section::default()],
         section_by_soname: FxHashMap::default(),
         current_section: 0,
@@ -85,7 +88,7 @@ impl SymbolsFile<'_> {
             self.section().symbols.remove(row.subject);
         } else if let Some(row) = syntax::parse_row(text) {
             let tags = inherited.with(row.tags);
-            if tags.allow(self.context.arch.unwrap_or(debian_arch::host())) {
+            if tags.allow(self.arch) {
                 self.section().add(&row, &tags)?;
             }
         } else if let Some(soname) = syntax::parse_header(text) {
@@ -126,7 +129,7 @@ impl SymbolsFile<'_> {
         }
         let referrer = self.include_stack.last().map(String::as_str);
         let request = FileRequest::Include { name, referrer };
-        let Some(found) = self.context.resolver.find(&request).pop() else {
+        let Some(found) = self.resolver.find(&request).pop() else {
             return Err(Error::new(format!("cannot include \"{name}\""))
                 .with_kind(ErrorKind::Io)
                 .help("an included file must be in the folder of the first one, or below it"));
@@ -160,7 +163,7 @@ impl Section {
             return Ok(());
         }
         let since = Some(Arc::from(row.minimum_version));
-        let (name, node) = row.name_and_node();
+        let Row { name, node, .. } = *row;
         if name == node {
             self.abi.nodes.push(Node { since, ..Node::new(node) });
             return Ok(());
@@ -189,7 +192,7 @@ impl Section {
 
 /// The pattern that a row is, if it is one: see "Using symbol patterns" in deb-src-symbols(5).
 fn pattern_of(row: &Row, tags: &Tags) -> Result<Option<Pattern>> {
-    let (name, node) = row.name_and_node();
+    let Row { name, node, .. } = *row;
     let pattern = if tags.has("regex") {
         // Compiled here only to report a fault at its line.
         names::regex(row.subject)?;

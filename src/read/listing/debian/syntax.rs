@@ -12,6 +12,10 @@ pub struct Row<'a> {
     pub tags: &'a str,
     /// `name@NODE`, or a pattern.
     pub subject: &'a str,
+    /// The subject up to its last `@`.
+    pub name: &'a str,
+    /// The rest of the subject, or `Base` if it has no `@`.
+    pub node: &'a str,
     /// The first version of the package that had it.
     pub minimum_version: &'a str,
 }
@@ -20,13 +24,6 @@ pub struct Row<'a> {
 pub struct Include<'a> {
     pub tags: &'a str,
     pub file: &'a str,
-}
-
-impl<'a> Row<'a> {
-    /// The subject, split at its last `@`.
-    pub fn name_and_node(&self) -> (&'a str, &'a str) {
-        self.subject.rsplit_once('@').unwrap_or((self.subject, BASE_VERSION))
-    }
 }
 
 pub fn parse_row(text: &str) -> Option<Row<'_>> {
@@ -38,15 +35,21 @@ pub fn parse_row(text: &str) -> Option<Row<'_>> {
     };
     let (minimum_version, template_id) = split_field(rest)?;
 
+    let name_and_node = subject.rsplit_once('@');
+    let has_node = name_and_node.is_some_and(|(name, node)| is_versioned_name(name, node));
     let needs_no_node = tags.split('|').any(|tag| matches!(tag, "symver" | "regex"));
-    let is_row = (needs_no_node || is_name_at_node(subject))
+    let is_row = (needs_no_node || has_node)
         && minimum_version.starts_with(|c: char| c.is_ascii_digit() || VARIABLE_SIGNS.contains(&c))
         && template_id.bytes().all(|byte| byte.is_ascii_digit());
-    if is_row { Some(Row { tags, subject, minimum_version }) } else { None }
+    if !is_row {
+        return None;
+    }
+    let (name, node) = name_and_node.unwrap_or((subject, BASE_VERSION));
+    Some(Row { tags, subject, name, node, minimum_version })
 }
 
-fn is_name_at_node(subject: &str) -> bool {
-    let Some((name, node)) = subject.rsplit_once('@') else { return false };
+/// Debian never writes `@@`, and `#` starts a comment.
+fn is_versioned_name(name: &str, node: &str) -> bool {
     !name.is_empty() && !name.ends_with('@') && !name.starts_with('#') && !node.is_empty()
 }
 
