@@ -6,5 +6,6 @@ pub mod ifunc_signatures;
 pub mod inline_copies;
 pub mod installed_headers;
 pub mod linker_symbols;
+pub mod node_markers;
 pub mod rust_handles;
 pub mod source_files;

@@ -4,6 +4,7 @@ use serde::Deserialize;
 
 use super::format::{Reader, Signature};
 use crate::error::Result;
+use crate::heuristics::node_markers;
 use crate::model::{Abi, Binding, Kind, Library, Naming, Node, Omission, Symbol, Version};
 use crate::read::Context;
 use crate::read::text_cleanup::Output;
@@ -47,7 +48,7 @@ fn read(output: &Output, _: &Context) -> Result<Vec<Library>> {
     }
     for entry in stub.symbols.into_iter().filter(|entry| !entry.undefined) {
         let symbol = symbol_of(entry);
-        if is_node_marker(&symbol) {
+        if node_markers::is_node_marker(&symbol) {
             abi.nodes.push(Node::new(symbol.name));
         } else {
             abi.symbols.push(symbol);
@@ -74,10 +75,4 @@ fn symbol_of(entry: Entry) -> Symbol {
     }
     symbol.binding = Some(if entry.weak { Binding::Weak } else { Binding::Global });
     symbol
-}
-
-/// A marker is kept as an empty object, and only its name gives it away.
-fn is_node_marker(symbol: &Symbol) -> bool {
-    let is_node_name = symbol.name.contains('.') || !symbol.name.contains(char::is_lowercase);
-    symbol.kind == Some(Kind::Object) && symbol.size == Some(0) && is_node_name
 }
