@@ -176,7 +176,7 @@ fn supplement_link(file: &object::File) -> Option<SupplementLink> {
     debug_sup(file).filter(|link| !link.path.is_empty())
 }
 
-/// Reads `.debug_sup`: a version of two bytes, a flag, a file name, and a checksum after its length.
+/// Reads `.debug_sup`: a two-byte version, a flag, a file name, a length, and a checksum.
 fn debug_sup(file: &object::File) -> Option<SupplementLink> {
     let data = file.section_by_name(".debug_sup")?.data().ok()?.get(3..)?;
     let path_end = data.iter().position(|&byte| byte == 0)?;
