@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use crate::baseline;
-use crate::compare::{self, Options};
+use crate::compare::compare_alone as compare;
 use crate::finding::{Comparison, Rule};
 use crate::input::read_any;
 use crate::model::{
@@ -63,16 +63,12 @@ fn library() -> impl Strategy<Value = Library> {
     )
 }
 
-fn compare(old: &Library, new: &Library) -> Comparison {
-    compare::compare(old, new, &Options::default())
-}
-
 fn subjects(comparison: &Comparison, rule: Rule) -> Vec<&str> {
     comparison
         .findings
         .iter()
         .filter(|finding| finding.rule == rule)
-        .map(|finding| &*finding.subject)
+        .map(|finding| finding.subject.key())
         .collect()
 }
 

@@ -68,6 +68,11 @@ pub fn pluralize(number: usize, noun: &str) -> String {
     }
 }
 
+/// Each item as `spell` gives it, with a separator between them.
+pub fn join<T>(items: &[T], spell: impl Fn(&T) -> String, separator: &str) -> String {
+    items.iter().map(spell).collect::<Vec<String>>().join(separator)
+}
+
 /// The first few items, and how many more there are.
 pub fn list_truncated<T: AsRef<str>>(items: &[T], shown: usize) -> String {
     let listed: Vec<&str> = items.iter().take(shown).map(AsRef::as_ref).collect();

@@ -48,7 +48,7 @@ impl Prompter {
                 Choice::Accept => {}
                 Choice::AcceptRest => accepts_rest = true,
                 Choice::Decline if adds_symbol(finding.rule) => {
-                    decisions.declined_symbols.push(finding.subject.to_string());
+                    decisions.declined_symbols.push(finding.subject.key().to_owned());
                     continue;
                 }
                 // A baseline describes one build, and cannot mix the types and nodes of two.

@@ -2,115 +2,113 @@
 
 use std::sync::Arc;
 
-use super::matching::{Added, Matching};
-use super::{Excuse, Finding, Rule, Sides, next_node};
-use crate::model::{Abi, Library, Omission, Symbol, Version};
+use super::matching::{Added, Matching, SymbolPair};
+use super::sides::Sides;
+use crate::finding::change::{NodeChange, SymbolChange};
+use crate::finding::{Exemption, Finding, NewNode, Repair, Rule, SymbolName};
+use crate::heuristics::next_node::next_node;
+use crate::model::{Omission, Symbol, Version};
 use crate::names::split_node;
-use crate::text::pluralize;
-
-/// The most names that a suggested node spells out.
-const NAMES_IN_REPAIR: usize = 30;
 
 pub fn report(sides: &Sides, matching: &Matching, findings: &mut Vec<Finding>) {
     let first = findings.len();
     let mut misplaced = Vec::new();
     for added in &matching.added {
-        let finding = judge(sides, added);
+        let mut finding = addition(sides, added);
+        if added.new.node().is_some_and(|node| sides.is_private(node)) {
+            finding.exempt(Exemption::PrivateNode);
+        }
         if finding.level.fails() {
             misplaced.push(added.new);
         }
         findings.push(finding);
     }
-    if let Some(repair) = new_node_block(sides, &misplaced) {
+    if let Some(node) = node_for(sides, &misplaced).map(Arc::new) {
         for finding in findings[first..].iter_mut().filter(|finding| finding.level.fails()) {
-            finding.repair = Some(repair.clone());
+            finding.repair = Some(Repair::MoveToNewNode(node.clone()));
         }
     }
-
-    let gained_version = |(old, new): &&(&Symbol, &Symbol)| {
-        old.version == Version::Unversioned && new.node().is_some()
-    };
-    let versioned: Vec<_> = matching.bound.iter().filter(gained_version).collect();
-    if !sides.old.abi.nodes.is_empty() {
-        let finding = |(old, new): &(&Symbol, &Symbol)| {
-            Finding::about(Rule::SymbolVersioned, old, format!("is now {}", new.spelled_as("")))
-        };
-        findings.extend(versioned.into_iter().map(finding));
-    } else if !versioned.is_empty() {
-        let message = format!("gave versions to {}", pluralize(versioned.len(), "symbol"));
-        let finding = Finding::new(Rule::VersionsIntroduced, sides.new.abi.label(), message);
-        findings.push(finding.over(versioned.iter().map(|(old, _)| *old)));
-    }
+    report_gained_versions(sides, matching, findings);
 }
 
-pub fn keys(matching: &Matching) -> Vec<(String, Option<Arc<str>>)> {
-    let key = |Added { new, .. }: &Added| (new.name.clone(), new.shared_node().cloned());
-    matching.added.iter().map(key).collect()
-}
-
-fn judge(sides: &Sides, &Added { new, earlier }: &Added) -> Finding {
+fn addition(sides: &Sides, &Added { new, earlier }: &Added) -> Finding {
     // Programs have their own copy of what may be inline, and new ones cannot link to a
     // non-default version; so neither can be what a program misses in the old library.
     let can_be_missed = new.optionality.is_none() && new.default_mark() != Some(false);
-    let is_versioned = !sides.old.abi.nodes.is_empty()
-        && !sides.new.abi.nodes.is_empty()
-        && !sides.old.abi.omits.contains(&Omission::Nodes);
-    let has_nodeless_ancestor = earlier.iter().any(|old| old.node().is_none());
     let takes_default = !earlier.is_empty() && new.default_mark() == Some(true);
-    let moved = || {
-        format!(
-            "is the new default; {} stays",
-            earlier[earlier.len() - 1].spelled().replace("@@", "@")
-        )
-    };
 
-    let (rule, message) = match new.node() {
-        Some(node)
-            if sides.old.abi.has_shipped(node) && can_be_missed && !has_nodeless_ancestor =>
-        {
-            if takes_default {
-                (
-                    Rule::DefaultMovedToReleasedNode,
-                    format!("is the new default, but {node} has shipped"),
-                )
-            } else {
-                (Rule::AddedToReleasedNode, format!("was added, but {node} has shipped"))
-            }
+    // An unversioned definition in OLD serves a reference to any version.
+    if can_be_missed
+        && let Some(node) = new.shared_node()
+        && sides.old.has_shipped(node)
+        && earlier.iter().all(|old| old.node().is_some())
+    {
+        let node = node.clone();
+        if takes_default {
+            let change = SymbolChange::DefaultMovedToReleasedNode { node };
+            return Finding::of_symbol(Rule::DefaultMovedToReleasedNode, new, change);
         }
-        None if new.version == Version::Unversioned
-            && is_versioned
-            && can_be_missed
-            && earlier.is_empty() =>
-        {
-            (Rule::AddedWithoutVersion, "was added with no version".to_owned())
-        }
-        _ if takes_default && sides.new.abi.versions_of(&new.name).len() > 1 => {
-            (Rule::DefaultMoved, moved())
-        }
-        _ => (Rule::SymbolAdded, "was added".to_owned()),
-    };
-    Finding::about(rule, new, message)
-        .excused(sides.is_private(new.node()).then_some(Excuse::PrivateNode))
+        let change = SymbolChange::AddedToReleasedNode { node };
+        return Finding::of_symbol(Rule::AddedToReleasedNode, new, change);
+    }
+    if can_be_missed
+        && new.version == Version::Unversioned
+        && earlier.is_empty()
+        && are_versioned(sides)
+    {
+        return Finding::of_symbol(
+            Rule::AddedWithoutVersion,
+            new,
+            SymbolChange::AddedWithoutVersion,
+        );
+    }
+    if takes_default
+        && sides.new.versions_of(&new.name).len() > 1
+        && let Some(kept) = earlier.last()
+    {
+        let kept = SymbolName::of_reference(&kept.name, kept.node());
+        return Finding::of_symbol(Rule::DefaultMoved, new, SymbolChange::DefaultMoved { kept });
+    }
+    Finding::of_symbol(Rule::SymbolAdded, new, SymbolChange::SymbolAdded)
 }
 
-fn new_node_block(sides: &Sides, symbols: &[&Symbol]) -> Option<Arc<str>> {
-    let private = sides.options.private_nodes;
-    let first = symbols.first()?;
+fn are_versioned(sides: &Sides) -> bool {
+    !sides.old.nodes.is_empty()
+        && !sides.new.nodes.is_empty()
+        && !sides.old.omits.contains(&Omission::Nodes)
+}
+
+/// The node that has not shipped, in which these symbols belong.
+fn node_for(sides: &Sides, symbols: &[&Symbol]) -> Option<NewNode> {
+    let mut nodes = sides.public_nodes_of_new();
     // In a library with several families of nodes, stay in the family that was meant.
-    let mut family = Library::from(Abi { nodes: sides.new.abi.nodes.clone(), ..Abi::default() });
-    if let Some(node) = first.node() {
-        family.abi.nodes.retain(|other| split_node(&other.name).0 == split_node(node).0);
+    if let Some(meant) = symbols.first()?.node() {
+        nodes.retain(|node| split_node(node).0 == split_node(meant).0);
     }
-    let node = next_node(&family, Some(sides.old), private)?;
-    let mut names: String =
-        symbols.iter().take(NAMES_IN_REPAIR).map(|s| format!("    {};\n", s.name)).collect();
-    if symbols.len() > NAMES_IN_REPAIR {
-        names += "    /* and the others */\n";
+    let name = next_node(&nodes, Some(sides.old))?;
+    let (family, _) = split_node(&name);
+    let parent = nodes.into_iter().rfind(|node| node.starts_with(family) && *node != name);
+    let symbols = symbols.iter().map(|symbol| symbol.name.clone()).collect();
+    Some(NewNode { parent: parent.map(Arc::from), name, symbols })
+}
+
+fn report_gained_versions(sides: &Sides, matching: &Matching, findings: &mut Vec<Finding>) {
+    let mut versioned = Vec::new();
+    for &SymbolPair { old, new } in &matching.bound {
+        if old.version != Version::Unversioned || new.node().is_none() {
+            continue;
+        }
+        if sides.old.nodes.is_empty() {
+            versioned.push(old);
+        } else {
+            let change = SymbolChange::VersionGained { new: SymbolName::of(new) };
+            findings.push(Finding::of_symbol(Rule::SymbolVersioned, old, change));
+        }
     }
-    let prefix = split_node(&node).0;
-    let parent = family.abi.nodes.iter().rfind(|other| {
-        other.name.starts_with(prefix) && *other.name != node && !private.contains(&other.name)
-    });
-    let parent = parent.map(|parent| format!(" {}", parent.name)).unwrap_or_default();
-    Some(format!("In the version script, move it to a node that has not shipped:\n{node} {{\n  global:\n{names}}}{parent};").into())
+    // A library's first version script is one finding.
+    if !versioned.is_empty() {
+        let change = NodeChange::VersionsIntroduced { symbols: versioned.len() };
+        let finding = Finding::new(Rule::VersionsIntroduced, sides.new_library(), change);
+        findings.push(finding.with_symbols(versioned));
+    }
 }

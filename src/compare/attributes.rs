@@ -1,151 +1,155 @@
 //! What the symbol table says about an export that both sides have.
 
-use super::matching::Matching;
-use super::{Finding, Rule, Sides};
-use crate::model::{Binding, Kind, Omission, Symbol, Version, Visibility};
-use crate::text::pluralize;
+use super::matching::{Matching, SymbolPair};
+use super::sides::Sides;
+use crate::finding::change::{LibraryChange, Renumbering, SymbolChange};
+use crate::finding::{Finding, Rule};
+use crate::model::{Binding, Kind, Omission, Version, Visibility};
+use crate::names::special::is_table_or_thunk;
 
 pub fn compare(sides: &Sides, matching: &Matching, findings: &mut Vec<Finding>) {
-    let has_exact_kinds =
-        [sides.old, sides.new].iter().all(|side| !side.abi.omits.contains(&Omission::ExactKinds));
-    let moved = matching.moved.iter().map(|moved| (moved.old, moved.new));
-    for (old, new) in matching.counterparts().chain(moved) {
-        let changes = match kind(old, new, has_exact_kinds) {
-            // Once the kind is another, the rest follows from that.
-            Some(change) if change.0 == Rule::KindChanged => [Some(change), None, None, None, None],
-            other => [
-                other,
-                size(old, new),
-                visibility(old, new),
-                writability(old, new),
-                linkage(old, new),
-            ],
-        };
-        for (rule, message, detail) in changes.into_iter().flatten() {
-            let finding =
-                Finding { location: new.location.clone(), ..Finding::about(rule, old, message) };
-            findings.push(
-                Finding { details: detail.into_iter().collect(), ..finding }
-                    .excused(sides.excuse(old)),
-            );
+    let has_exact_kinds = !sides.old.omits.contains(&Omission::ExactKinds)
+        && !sides.new.omits.contains(&Omission::ExactKinds);
+    let moved = matching.moved.iter().map(|moved| moved.symbols);
+    for pair in matching.counterparts().chain(moved) {
+        let kind_finding = kind(pair, has_exact_kinds);
+        // Once the kind is another, the rest follows from that.
+        let explains_the_rest =
+            kind_finding.as_ref().is_some_and(|finding| finding.rule == Rule::KindChanged);
+        let first = findings.len();
+        findings.extend(kind_finding);
+        if !explains_the_rest {
+            findings.extend(size(pair));
+            findings.extend(visibility(pair));
+            findings.extend(writability(pair));
+            findings.extend(linkage(pair));
+        }
+        for finding in &mut findings[first..] {
+            finding.location = pair.new.location.clone();
+            if let Some(exemption) = sides.exemption(pair.old) {
+                finding.exempt(exemption);
+            }
         }
     }
-    for &(old, new) in &matching.bound {
-        findings.extend(version(sides, old, new).map(|finding| finding.excused(sides.excuse(old))));
+    for &pair in &matching.bound {
+        if let Some(finding) = version(sides, pair) {
+            findings.push(finding.with_exemption(sides.exemption(pair.old)));
+        }
     }
     findings.extend(ordinals(sides, matching));
 }
 
-/// A rule, a message, and the exact change if the message does not settle it.
-type Change = Option<(Rule, String, Option<String>)>;
-
-fn known_and_different<T: PartialEq>(old: Option<T>, new: Option<T>) -> Option<(T, T)> {
-    old.zip(new).filter(|(old, new)| old != new)
+/// The old and the new value, if both sides know it and they differ.
+fn changed<T: PartialEq>(old: Option<T>, new: Option<T>) -> Option<(T, T)> {
+    let (old, new) = (old?, new?);
+    if old == new { None } else { Some((old, new)) }
 }
 
-fn kind(old: &Symbol, new: &Symbol, has_exact_kinds: bool) -> Change {
-    let (was, is) = known_and_different(old.kind, new.kind)?;
-    let is_label = [was, is].contains(&Kind::Notype) && ![was, is].contains(&Kind::Tls);
-    let rule = if is_label || (was.is_code() && is.is_code()) {
-        Rule::LinkageChanged
-    } else {
-        Rule::KindChanged
-    };
-    let is_certain =
-        has_exact_kinds || (rule == Rule::KindChanged && was.is_code() != is.is_code());
-    is_certain.then(|| {
-        (rule, "changed kind".to_owned(), Some(format!("{} -> {}", was.name(), is.name())))
-    })
+fn kind(pair: SymbolPair, has_exact_kinds: bool) -> Option<Finding> {
+    let (old, new) = changed(pair.old.kind, pair.new.kind)?;
+    // A label with no type serves as code or as data, but never as a thread-local.
+    let is_label =
+        (old == Kind::Notype || new == Kind::Notype) && old != Kind::Tls && new != Kind::Tls;
+    let is_harmless = is_label || (old.is_code() && new.is_code());
+    // A listing with inexact kinds still tells code from data.
+    if !has_exact_kinds && (is_harmless || old.is_code() == new.is_code()) {
+        return None;
+    }
+    let rule = if is_harmless { Rule::LinkageChanged } else { Rule::KindChanged };
+    Some(Finding::of_symbol(rule, pair.old, SymbolChange::KindChanged { old, new }))
 }
 
-fn size(old: &Symbol, new: &Symbol) -> Change {
-    let (was, is) = known_and_different(old.size, new.size)?;
-    let rule = if new.kind == Some(Kind::Tls) && is > was {
-        Rule::TlsGrown
-    } else {
-        Rule::ObjectSizeChanged
-    };
-    let message = if is > was { "grew" } else { "shrank" };
-    Some((rule, message.to_owned(), Some(format!("size {was} -> {is} bytes"))))
+/// A program's copy relocation has the size of the object that it was linked against.
+fn size(pair: SymbolPair) -> Option<Finding> {
+    let (old, new) = changed(pair.old.size, pair.new.size)?;
+    let is_grown_tls = pair.new.kind == Some(Kind::Tls) && new > old;
+    let rule = if is_grown_tls { Rule::TlsGrown } else { Rule::ObjectSizeChanged };
+    Some(Finding::of_symbol(rule, pair.old, SymbolChange::SizeChanged { old, new }))
 }
 
-fn visibility(old: &Symbol, new: &Symbol) -> Change {
-    let (rule, message) = match (known_and_different(old.visibility, new.visibility)?.1, new.kind) {
-        (Visibility::Default, _) => (Rule::LinkageChanged, "is no longer protected"),
-        (Visibility::Protected, Some(Kind::Object)) => {
-            (Rule::ObjectBecameProtected, "became protected")
-        }
+fn visibility(SymbolPair { old, new }: SymbolPair) -> Option<Finding> {
+    let (_, new_visibility) = changed(old.visibility, new.visibility)?;
+    if new_visibility == Visibility::Default {
+        return Some(Finding::of_symbol(
+            Rule::LinkageChanged,
+            old,
+            SymbolChange::NoLongerProtected,
+        ));
+    }
+    let rule = match new.kind {
+        Some(Kind::Object) => Rule::ObjectBecameProtected,
         // Programs never copy a thread-local variable.
-        (Visibility::Protected, Some(Kind::Tls)) => (Rule::LinkageChanged, "became protected"),
-        (Visibility::Protected, _) => (Rule::FunctionBecameProtected, "became protected"),
+        Some(Kind::Tls) => Rule::LinkageChanged,
+        _ => Rule::FunctionBecameProtected,
     };
-    Some((rule, message.to_owned(), None))
+    Some(Finding::of_symbol(rule, old, SymbolChange::BecameProtected))
 }
 
-fn writability(old: &Symbol, new: &Symbol) -> Change {
+fn writability(SymbolPair { old, new }: SymbolPair) -> Option<Finding> {
+    let (_, is_writable) = changed(old.writable, new.writable)?;
     // Nothing writes to vtables and type information, wherever the linker puts them.
-    let (_, is_writable) =
-        known_and_different(old.writable, new.writable).filter(|_| !old.name.starts_with("_ZT"))?;
-    let message = if is_writable { "became writable" } else { "became read-only" };
-    Some((Rule::WritabilityChanged, message.to_owned(), None))
+    if is_table_or_thunk(&old.name) {
+        return None;
+    }
+    let change =
+        if is_writable { SymbolChange::BecameWritable } else { SymbolChange::BecameReadOnly };
+    Some(Finding::of_symbol(Rule::WritabilityChanged, old, change))
 }
 
-fn linkage(old: &Symbol, new: &Symbol) -> Change {
-    // Only what debug info showed to be more than a copy has a type.
-    if new.is_toolchain_artifact() && new.is_weak() && old.ty.is_some() && old.optionality.is_none()
+fn linkage(SymbolPair { old, new }: SymbolPair) -> Option<Finding> {
+    // Inline copies are given no type, so one with a type was shown to be a real definition.
+    let had_own_definition = old.ty.is_some() && old.optionality.is_none();
+    if had_own_definition && new.is_toolchain_artifact() && new.is_weak() {
+        return Some(Finding::of_symbol(Rule::SymbolBecameInline, old, SymbolChange::BecameInline));
+    }
+    let change = match changed(old.portable_binding(), new.portable_binding()) {
+        Some((_, Binding::Global)) => SymbolChange::NoLongerWeak,
+        Some(_) => SymbolChange::BecameWeak,
+        None => {
+            let target = new.forward.as_deref()?;
+            // A list of names says neither that an export is defined nor that it is forwarded.
+            let old_says = old.kind.is_some() || old.forward.is_some();
+            if !old_says || old.forward == new.forward {
+                return None;
+            }
+            SymbolChange::Forwarded { target: target.to_owned() }
+        }
+    };
+    Some(Finding::of_symbol(Rule::LinkageChanged, old, change))
+}
+
+fn version(sides: &Sides, SymbolPair { old, new }: SymbolPair) -> Option<Finding> {
+    if new.version == Version::Unversioned {
+        let change = SymbolChange::VersionLost { node: old.shared_node()?.clone() };
+        return Some(Finding::of_symbol(Rule::VersionLost, old, change));
+    }
+    let is_default = new.default_mark()?;
+    if is_default && old.default_mark() == Some(false) {
+        return Some(Finding::of_symbol(Rule::DefaultMoved, new, SymbolChange::DefaultRestored));
+    }
+    let old_is_linkable = old.version == Version::Unversioned || old.default_mark() == Some(true);
+    if !is_default
+        && old_is_linkable
+        && sides.new.versions_of(&new.name).iter().all(|other| other.default_mark() == Some(false))
     {
-        return Some((Rule::SymbolBecameInline, "is now inline".to_owned(), None));
+        return Some(Finding::of_symbol(Rule::DefaultRetired, old, SymbolChange::DefaultRetired));
     }
-    let message =
-        match (known_and_different(old.portable_binding(), new.portable_binding()), &new.forward) {
-            (Some((_, Binding::Global)), _) => "is no longer weak".to_owned(),
-            (Some(_), _) => "became weak".to_owned(),
-            (None, Some(target))
-                if old.forward != new.forward && (old.kind.is_some() || old.forward.is_some()) =>
-            {
-                format!("is now forwarded to {target}")
-            }
-            (None, _) => return None,
-        };
-    Some((Rule::LinkageChanged, message, None))
-}
-
-fn version(sides: &Sides, old: &Symbol, new: &Symbol) -> Option<Finding> {
-    if let Some(node) = old.node().filter(|_| new.version == Version::Unversioned) {
-        return Some(Finding::about(Rule::VersionLost, old, format!("is no longer in {node}")));
-    }
-    let was_linkable = old.version == Version::Unversioned || old.default_mark() == Some(true);
-    match new.default_mark()? {
-        false if was_linkable => {
-            let versions = sides.new.abi.versions_of(&new.name);
-            match versions.iter().find(|other| other.default_mark() != Some(false)) {
-                None => Some(Finding::about(
-                    Rule::DefaultRetired,
-                    old,
-                    "is no longer a default version",
-                )),
-                Some(_) => None,
-            }
-        }
-        true if old.default_mark() == Some(false) => {
-            Some(Finding::about(Rule::DefaultMoved, new, "is the default version again"))
-        }
-        _ => None,
-    }
+    None
 }
 
 /// One inserted export renumbers all that follow it, so this is one finding.
 fn ordinals(sides: &Sides, matching: &Matching) -> Option<Finding> {
-    let change = |&(old, new): &(&Symbol, &Symbol)| {
-        let (was, is) = known_and_different(old.ordinal, new.ordinal)?;
-        Some(format!("{}: {was} -> {is}", old.name))
-    };
-    let details: Vec<String> = matching.bound.iter().filter_map(change).collect();
-    let message = format!("renumbered {}", pluralize(details.len(), "export"));
-    let renumbered =
-        matching.bound.iter().filter(|pair| change(pair).is_some()).map(|(old, _)| *old);
-    (!details.is_empty()).then(|| {
-        Finding { details, ..Finding::new(Rule::OrdinalChanged, sides.new.abi.label(), message) }
-            .over(renumbered)
-    })
+    let mut exports = Vec::new();
+    let mut symbols = Vec::new();
+    for pair in &matching.bound {
+        if let Some((old, new)) = changed(pair.old.ordinal, pair.new.ordinal) {
+            exports.push(Renumbering { name: pair.old.name.clone(), old, new });
+            symbols.push(pair.old);
+        }
+    }
+    if exports.is_empty() {
+        return None;
+    }
+    let change = LibraryChange::OrdinalsChanged { exports };
+    Some(Finding::new(Rule::OrdinalChanged, sides.new_library(), change).with_symbols(symbols))
 }

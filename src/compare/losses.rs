@@ -1,164 +1,134 @@
 //! Exports of OLD that its programs no longer find in the library itself.
 
-use std::cell::LazyCell;
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
+use super::locals::LocalNames;
 use super::matching::{Matching, Missing};
-use super::{Finding, Rule, Sides};
+use super::sides::Sides;
+use crate::finding::change::{LibraryChange, SymbolChange};
+use crate::finding::{Finding, Note, Repair, Rule, Subject, SymbolName};
+use crate::heuristics::renames::SymbolRenames;
 use crate::model::{Library, Optionality, Spelling, Symbol};
-use crate::names::demangle::demangle_bare;
-use crate::text::{list_truncated, nearest, pluralize};
+use crate::names::mangling::is_mangled;
 
-/// Past this many pairs of a removed and an added name, the library was rewritten, not renamed.
-const RENAME_CANDIDATES: usize = 5_000;
-
+/// `removed_nodes` have findings of their own, which stand for their symbols.
 pub fn report(
     sides: &Sides,
     matching: &Matching,
     dependencies: &[Library],
+    removed_nodes: &FxHashSet<&str>,
     findings: &mut Vec<Finding>,
 ) {
-    // A removed node stands for all its symbols; a renamed one only for those that went along.
-    let covering = findings.iter().filter(|finding| finding.rule == Rule::NodeRemoved);
-    let covered: FxHashSet<String> = covering.map(|finding| finding.subject.clone()).collect();
-    let is_covered = |missing: &&Missing| {
-        missing.node_is_gone
-            && (missing.successor.is_some()
-                || missing.old.node().is_some_and(|n| covered.contains(n)))
+    let mut missing: Vec<&Missing> = matching.missing.iter().collect();
+    missing.retain(|missing| !is_under_node_finding(missing, removed_nodes));
+    let new_names = matching.added.iter().filter(|added| added.earlier.is_empty());
+    let hints = RemovalHints {
+        sides,
+        locals: OnceCell::new(),
+        renames: SymbolRenames {
+            old_types: &sides.old.types,
+            new_types: &sides.new.types,
+            new_names: new_names.map(|added| added.new).collect(),
+            removals: missing.len(),
+            additions: matching.added.len(),
+        },
+        unread_dependencies: unread_dependencies(sides, dependencies),
     };
-    let missing: Vec<&Missing> = matching.missing.iter().filter(|m| !is_covered(m)).collect();
-    let locals = LazyCell::new(|| local_names(sides.new));
-    let unread = unread_dependencies(sides, dependencies);
-    let may_be_renames = missing.len() * matching.added.len() <= RENAME_CANDIDATES;
 
-    for &&Missing { old, successor, .. } in &missing {
-        let mut finding = match (successor, old.optionality) {
-            (_, Some(Optionality::Tagged)) => {
-                Finding::about(Rule::OptionalSymbolRemoved, old, "was removed")
-            }
-            (_, Some(_)) => Finding::about(Rule::InlineCopyRemoved, old, "was removed"),
-            (Some(new), None) => reversioned(sides, old, new),
-            (None, None) => Finding::about(Rule::SymbolRemoved, old, "was removed"),
+    for &Missing { old, successor, .. } in missing {
+        let finding = match (old.optionality, successor) {
+            (Some(Optionality::Tagged), _) => removed(Rule::OptionalSymbolRemoved, old),
+            (Some(_), _) => removed(Rule::InlineCopyRemoved, old),
+            (None, Some(new)) => reversioned(sides, old, new),
+            (None, None) => hints.add_to(removed(Rule::SymbolRemoved, old), old),
         };
-        if finding.rule == Rule::SymbolRemoved {
-            if is_local(&locals, old) {
-                finding = finding.note("it is still defined, but as a local symbol").repair(format!(
-                    "Export it again: give it default visibility, and list it under `global:`{}.",
-                    old.node().map_or(" if there is a version script".to_owned(), |n| format!(" in {n}"))
-                ));
-            } else if let Some(new) =
-                may_be_renames.then(|| likely_rename(sides, matching, old, missing.len())).flatten()
-            {
-                finding = renamed(finding, old, new);
-            }
-            finding.notes.extend(unread.clone());
-        }
-        findings.push(finding.excused(sides.excuse(old)));
+        findings.push(finding.with_exemption(sides.exemption(old)));
     }
-
-    let mut moved: FxHashMap<&str, Vec<&Symbol>> = FxHashMap::default();
-    matching
-        .moved
-        .iter()
-        .for_each(|m| moved.entry(m.provider.abi.label()).or_default().push(m.old));
-    for (provider, symbols) in moved {
-        findings.push(match symbols[..] {
-            [only] => Finding::about(Rule::SymbolMoved, only, format!("moved to {provider}")),
-            _ => {
-                let message = format!("now provides {}", pluralize(symbols.len(), "symbol"));
-                Finding::new(Rule::SymbolMoved, provider, message).over(symbols)
-            }
-        });
-    }
+    report_moves(matching, findings);
 }
 
-pub fn local_names(library: &Library) -> FxHashSet<&str> {
-    library.evidence.locals.iter().map(|local| local.name.as_str()).collect()
+/// A removed node stands for all its symbols; a renamed one only for those that went along.
+fn is_under_node_finding(missing: &Missing, removed_nodes: &FxHashSet<&str>) -> bool {
+    missing.node_is_gone
+        && (missing.successor.is_some()
+            || missing.old.node().is_some_and(|node| removed_nodes.contains(node)))
 }
 
-/// A listing may show its local symbols demangled.
-pub fn is_local(locals: &FxHashSet<&str>, symbol: &Symbol) -> bool {
-    !locals.is_empty()
-        && (locals.contains(&*symbol.name) || locals.contains(&*symbol.readable_name()))
+fn removed(rule: Rule, old: &Symbol) -> Finding {
+    Finding::of_symbol(rule, old, SymbolChange::SymbolRemoved)
 }
 
 fn reversioned(sides: &Sides, old: &Symbol, new: &Symbol) -> Finding {
-    let name = &old.name;
-    let now = new.spelled_as("");
-    let finding = Finding::about(Rule::SymbolReversioned, old, format!("is now only {now}"));
-    match (old.node(), new.node()) {
+    let repair = match (old.shared_node().cloned(), new.shared_node().cloned()) {
         // A second version would be an addition to a node that has shipped.
-        (Some(was), Some(is)) if sides.old.abi.has_shipped(is) => {
-            finding.repair(format!("In the version script, move it from {is} back to {was}."))
+        (Some(old_node), Some(new_node)) if sides.old.has_shipped(&new_node) => {
+            Repair::MoveBack { old_node, new_node }
         }
-        (Some(was), Some(is)) => finding.repair(format!(
-            "List it in {was} again. To keep both versions, list it in both nodes, define \
-             {name}_old and {name}_new in its place, and write:\n\
-             __asm__(\".symver {name}_old, {name}@{was}\");\n\
-             __asm__(\".symver {name}_new, {name}@@{is}\");"
-        )),
-        _ => finding.repair("Give it a default version (@@), or a version in the first node."),
+        (Some(old_node), Some(new_node)) => Repair::KeepBothVersions { old_node, new_node },
+        _ => Repair::GiveDefaultVersion,
+    };
+    let change = SymbolChange::Reversioned { new: SymbolName::of(new) };
+    Finding::of_symbol(Rule::SymbolReversioned, old, change).with_repair(repair)
+}
+
+/// What may have become of a removed export.
+struct RemovalHints<'a> {
+    sides: &'a Sides<'a>,
+    /// Of NEW. A large library has very many, so they are gathered only if needed.
+    locals: OnceCell<LocalNames<'a>>,
+    renames: SymbolRenames<'a>,
+    unread_dependencies: Vec<String>,
+}
+
+impl RemovalHints<'_> {
+    fn add_to(&self, mut finding: Finding, old: &Symbol) -> Finding {
+        let node = old.shared_node().cloned();
+        let locals = self.locals.get_or_init(|| LocalNames::of(self.sides.new_evidence));
+        if locals.contains_symbol(old) {
+            finding.notes.push(Note::StillLocal);
+            finding.repair = Some(Repair::ExportAgain { node });
+        } else if let Some(new) = self.renames.renamed_to(old) {
+            finding.notes.push(Note::MaybeRenamed { new_name: new.name.clone() });
+            // The repair is C, and spells the old name.
+            if !is_mangled(&old.name) && old.spelling == Spelling::Exact {
+                finding.repair = Some(Repair::Alias { new_name: new.name.clone(), node });
+            }
+        }
+        if !self.unread_dependencies.is_empty() {
+            let libraries = self.unread_dependencies.clone();
+            finding.notes.push(Note::MaybeInUnreadDependency { libraries });
+        }
+        finding
     }
 }
 
-fn likely_rename<'a>(
-    sides: &Sides,
-    matching: &Matching<'a>,
-    old: &Symbol,
-    removed: usize,
-) -> Option<&'a Symbol> {
-    let fresh =
-        matching.added.iter().filter(|added| added.earlier.is_empty()).map(|added| added.new);
-    let added: Vec<&Symbol> =
-        fresh.filter(|new| old.kind.zip(new.kind).is_none_or(|(a, b)| a == b)).collect();
-    let same_function = || {
-        let bare = demangle_bare(&old.name)?;
-        added.iter().find(|new| demangle_bare(&new.name).as_ref() == Some(&bare))
-    };
-    let similar = || {
-        let name = nearest(&old.name, added.iter().map(|new| &*new.name))?;
-        added.iter().find(|new| new.name == name)
-    };
-    let extended = || {
-        added.iter().find(|new| new.name.starts_with(&old.name) || new.name.ends_with(&old.name))
-    };
-    let lone_twin = || {
-        let same_type = |new: &&&Symbol| {
-            let types = old.ty.as_ref().zip(new.ty.as_ref());
-            types.is_some_and(|(a, b)| sides.old.abi.types.show(a) == sides.new.abi.types.show(b))
-        };
-        added.first().filter(|_| removed == 1 && added.len() == 1).filter(same_type)
-    };
-    same_function().or_else(similar).or_else(extended).or_else(lone_twin).copied()
-}
-
-fn renamed(finding: Finding, old: &Symbol, new: &Symbol) -> Finding {
-    let finding = finding.note(format!("it may have been renamed to {}", new.readable_name()));
-    if old.name.starts_with("_Z") || old.spelling != Spelling::Exact {
-        return finding;
+/// The libraries that NEW newly needs and that were not there to be read.
+fn unread_dependencies(sides: &Sides, dependencies: &[Library]) -> Vec<String> {
+    if sides.old.requires.is_none() {
+        return Vec::new();
     }
-    let listed = old.node().map(|node| format!(", listed in {node}")).unwrap_or_default();
-    finding.repair(format!(
-        "If so, keep the old name as an alias{listed}:\nextern __typeof__({new}) {old} __attribute__((alias(\"{new}\")));",
-        new = new.name,
-        old = old.name,
-    ))
+    let mut known: FxHashSet<&str> = sides.old.needed().collect();
+    known.extend(dependencies.iter().map(|library| library.abi.label()));
+    sides.new.needed().filter(|name| !known.contains(name)).map(str::to_owned).collect()
 }
 
-/// A symbol may have moved to a newly needed library that was not there to be read.
-fn unread_dependencies(sides: &Sides, dependencies: &[Library]) -> Option<String> {
-    let known: FxHashSet<&str> = sides
-        .old
-        .abi
-        .needed()
-        .chain(dependencies.iter().map(|library| library.abi.label()))
-        .collect();
-    let unread: Vec<&str> = sides.new.abi.needed().filter(|name| !known.contains(name)).collect();
-    (sides.old.abi.requires.is_some() && !unread.is_empty()).then(|| {
-        format!(
-            "if it moved to {}, pass that library's folder with --lib-dir",
-            list_truncated(&unread, 3)
-        )
-    })
+/// One finding for each library that took symbols over.
+fn report_moves(matching: &Matching, findings: &mut Vec<Finding>) {
+    let mut by_provider: BTreeMap<&str, Vec<&Symbol>> = BTreeMap::new();
+    for moved in &matching.moved {
+        by_provider.entry(moved.provider.abi.label()).or_default().push(moved.symbols.old);
+    }
+    for (provider, symbols) in by_provider {
+        if let [only] = symbols[..] {
+            let change = SymbolChange::MovedToDependency { library: provider.to_owned() };
+            findings.push(Finding::of_symbol(Rule::SymbolMoved, only, change));
+        } else {
+            let change = LibraryChange::SymbolsTakenOver { symbols: symbols.len() };
+            let finding = Finding::new(Rule::SymbolMoved, Subject::library(provider), change);
+            findings.push(finding.with_symbols(symbols));
+        }
+    }
 }

@@ -1,23 +1,31 @@
 //! Binds each export of OLD in NEW as the loader would, and collects what is left on both sides.
 
 use std::cell::LazyCell;
+use std::ptr;
 
 use rustc_hash::FxHashSet;
 
-use super::Sides;
-use crate::model::{Kind, Library, Omission, Spelling, Symbol, Version};
+use super::sides::Sides;
+use crate::model::{Library, Spelling, Symbol, Version};
+use crate::target::binding::bind;
 
 #[derive(Default)]
 pub struct Matching<'a> {
     /// Exports of OLD, each with the definition that its users now get.
-    pub bound: Vec<(&'a Symbol, &'a Symbol)>,
-    pub missing: Vec<Missing<'a>>,
-    pub moved: Vec<Moved<'a>>,
-    pub added: Vec<Added<'a>>,
+    pub(super) bound: Vec<SymbolPair<'a>>,
+    pub(super) missing: Vec<Missing<'a>>,
+    pub(super) moved: Vec<Moved<'a>>,
+    pub(super) added: Vec<Added<'a>>,
     /// Exports of OLD that NEW's format could not show.
-    pub unseen: Vec<&'a Symbol>,
+    pub(super) unseen: Vec<&'a Symbol>,
     /// How many exports of NEW may or may not be new, since OLD is not all there.
-    pub unproven_additions: usize,
+    pub(super) unproven_additions: usize,
+}
+
+#[derive(Clone, Copy)]
+pub struct SymbolPair<'a> {
+    pub old: &'a Symbol,
+    pub new: &'a Symbol,
 }
 
 pub struct Missing<'a> {
@@ -27,9 +35,9 @@ pub struct Missing<'a> {
     pub node_is_gone: bool,
 }
 
+/// An export that a library which NEW needs defines now.
 pub struct Moved<'a> {
-    pub old: &'a Symbol,
-    pub new: &'a Symbol,
+    pub symbols: SymbolPair<'a>,
     pub provider: &'a Library,
 }
 
@@ -39,127 +47,163 @@ pub struct Added<'a> {
     pub earlier: &'a [Symbol],
 }
 
+/// All versions of one name, on each side.
+#[derive(Clone, Copy)]
+struct Versions<'a> {
+    old: &'a [Symbol],
+    new: &'a [Symbol],
+}
+
 impl<'a> Matching<'a> {
-    pub fn of(sides: &Sides<'a>) -> Self {
+    pub(super) fn new(sides: &Sides<'a>) -> Self {
+        let old_nodes = sides.old.nodes.iter().map(|node| &*node.name);
+        let gone_nodes: FxHashSet<&str> =
+            old_nodes.filter(|node| sides.lacks_node(sides.new, node)).collect();
+
         let mut matching = Self::default();
-        let nodes = sides.old.abi.nodes.iter().map(|node| &*node.name);
-        let gone: FxHashSet<&str> =
-            nodes.filter(|node| is_absent(sides.new, node, sides)).collect();
-        let (mut old, mut new) = (&sides.old.abi.symbols[..], &sides.new.abi.symbols[..]);
-        while let Some(name) = old.first().into_iter().chain(new.first()).map(|s| &s.name).min() {
-            let split = |symbols: &'a [Symbol]| {
-                symbols.split_at(symbols.iter().take_while(|symbol| symbol.name == *name).count())
-            };
-            let ((old_versions, old_rest), (new_versions, new_rest)) = (split(old), split(new));
-            matching.match_name(sides, &gone, old_versions, new_versions);
-            (old, new) = (old_rest, new_rest);
+        // Both sides are sorted by name, so one walk meets every name.
+        let mut old = &sides.old.symbols[..];
+        let mut new = &sides.new.symbols[..];
+        while let Some(name) = first_name(old, new) {
+            let versions =
+                Versions { old: take_named(&mut old, name), new: take_named(&mut new, name) };
+            let bound_before = matching.bound.len();
+            let missing_before = matching.missing.len();
+            matching.bind_old_versions(sides, versions, &gone_nodes);
+            matching.collect_additions(sides, versions, bound_before, missing_before);
         }
         matching
     }
 
-    fn match_name(
+    fn bind_old_versions(
         &mut self,
         sides: &Sides<'a>,
-        gone: &FxHashSet<&str>,
-        olds: &'a [Symbol],
-        news: &'a [Symbol],
+        versions: Versions<'a>,
+        gone_nodes: &FxHashSet<&str>,
     ) {
-        let is_fresh = |new: &&Symbol| olds.iter().all(|old| old.node() != new.node());
-        let fresh =
-            LazyCell::new(|| news.iter().filter(is_fresh).max_by_key(|new| new.default_mark()));
-        let (bound_before, missing_before) = (self.bound.len(), self.missing.len());
-        for old in olds.iter().filter(|old| !old.is_toolchain_artifact()) {
-            let node_is_gone = old.node().is_some_and(|node| gone.contains(node));
-            let definition = crate::target::binding::bind(&sides.new.abi, news, old.node())
-                .filter(|_| !node_is_gone);
-            match definition.or(news.first().filter(|_| old.version == Version::Unknown)) {
+        let best_new_version =
+            LazyCell::new(|| versions.only_in_new().max_by_key(|new| new.default_mark()));
+        for old in versions.old.iter().filter(|old| !old.is_toolchain_artifact()) {
+            // The loader refuses a program whose node is gone before it looks for any symbol.
+            let node_is_gone = old.node().is_some_and(|node| gone_nodes.contains(node));
+            let mut definition =
+                if node_is_gone { None } else { bind(sides.new, versions.new, old.node()) };
+            if old.version == Version::Unknown {
+                definition = definition.or(versions.new.first());
+            }
+            match definition {
                 // One of several rows that read the same has gone.
                 Some(new) if old.spelling != Spelling::Exact && old.repeats > new.repeats => {
                     self.missing.push(Missing { old, successor: None, node_is_gone });
                 }
-                Some(new) => self.bound.push((old, new)),
-                None if sides.new.abi.incomplete.is_some()
-                    || is_left_out(sides.new, old, sides) =>
-                {
+                Some(new) => self.bound.push(SymbolPair { old, new }),
+                None if sides.new.incomplete.is_some() || sides.would_omit(sides.new, old) => {
                     self.unseen.push(old);
                 }
                 None => {
-                    let only_hidden = || news.first().filter(|_| old.node().is_none());
-                    let successor = fresh.or_else(only_hidden);
+                    let mut successor = *best_new_version;
+                    // An unversioned reference passes over versions that are not the default.
+                    if old.node().is_none() {
+                        successor = successor.or(versions.new.first());
+                    }
                     self.missing.push(Missing { old, successor, node_is_gone });
                 }
             }
         }
-        let has_unknown_version =
-            |all: &[Symbol]| all.iter().any(|s| s.version == Version::Unknown);
-        if !olds.is_empty() && (has_unknown_version(olds) || has_unknown_version(news)) {
+    }
+
+    /// The old versions of this name are in `bound` and `missing`, from the given indexes on.
+    fn collect_additions(
+        &mut self,
+        sides: &Sides<'a>,
+        versions: Versions<'a>,
+        first_bound: usize,
+        first_missing: usize,
+    ) {
+        if !versions.old.is_empty() && versions.has_unknown_version() {
             return;
         }
-        for new in news.iter().filter(is_fresh).filter(|new| !new.is_toolchain_artifact()) {
-            let bound = self.bound[bound_before..].iter().map(|(_, new)| *new);
-            let successors = self.missing[missing_before..].iter().filter_map(|m| m.successor);
-            if bound.chain(successors).any(|taken| std::ptr::eq(taken, new))
-                || is_left_out(sides.old, new, sides)
+        for new in versions.only_in_new().filter(|new| !new.is_toolchain_artifact()) {
+            let is_bound = self.bound[first_bound..].iter().any(|pair| ptr::eq(pair.new, new));
+            let mut successors =
+                self.missing[first_missing..].iter().filter_map(|lost| lost.successor);
+            if is_bound
+                || successors.any(|other| ptr::eq(other, new))
+                || sides.would_omit(sides.old, new)
             {
                 continue;
             }
-            match sides.old.abi.incomplete {
-                Some(_) => self.unproven_additions += 1,
-                None => self.added.push(Added { new, earlier: olds }),
+            if sides.old.incomplete.is_some() {
+                self.unproven_additions += 1;
+            } else {
+                self.added.push(Added { new, earlier: versions.old });
             }
         }
     }
 
-    /// Only the node is tied to the library's file; the symbol may be in any library loaded.
-    pub fn missing_under_kept_nodes(&self) -> impl Iterator<Item = &'a Symbol> {
-        self.missing.iter().filter(|missing| !missing.node_is_gone).map(|missing| missing.old)
+    /// The names that may have moved to another library. Only a node is tied to its library's
+    /// file; the symbol may be in any library that is loaded.
+    pub fn names_sought_elsewhere(&self) -> Vec<&'a str> {
+        let under_kept_nodes = self.missing.iter().filter(|missing| !missing.node_is_gone);
+        under_kept_nodes.map(|missing| missing.old.name.as_str()).collect()
     }
 
-    pub fn find_moved(&mut self, dependencies: &'a [Library]) {
-        self.missing.retain(|&Missing { old, node_is_gone, .. }| {
-            let provide = |provider: &'a Library| {
-                let new = crate::target::binding::bind(
-                    &provider.abi,
-                    provider.abi.versions_of(&old.name),
-                    old.node(),
-                )?;
-                Some(Moved { old, new, provider })
-            };
-            let moved = dependencies.iter().filter(|_| !node_is_gone).find_map(provide);
-            moved.map(|moved| self.moved.push(moved)).is_none()
-        });
+    pub(super) fn find_moved(&mut self, dependencies: &'a [Library]) {
+        for missing in std::mem::take(&mut self.missing) {
+            match provided_by(dependencies, missing.old) {
+                Some(moved) if !missing.node_is_gone => self.moved.push(moved),
+                _ => self.missing.push(missing),
+            }
+        }
     }
 
     /// Every export of OLD that has a counterpart in NEW itself, under whatever version.
-    pub fn counterparts(&self) -> impl Iterator<Item = (&'a Symbol, &'a Symbol)> {
-        let succeeded =
-            self.missing.iter().filter_map(|missing| Some((missing.old, missing.successor?)));
+    pub(super) fn counterparts(&self) -> impl Iterator<Item = SymbolPair<'a>> {
+        let reversioned = self.missing.iter().filter_map(Missing::with_successor);
         // An old version that was dropped says nothing about the types of the new one.
-        self.bound
-            .iter()
-            .copied()
-            .chain(succeeded.filter(|(old, _)| old.default_mark() != Some(false)))
+        let reversioned = reversioned.filter(|pair| pair.old.default_mark() != Some(false));
+        self.bound.iter().copied().chain(reversioned)
     }
 }
 
-/// Whether a library is known not to have a node.
-pub fn is_absent(library: &Library, node: &str, sides: &Sides) -> bool {
-    library.abi.node(node).is_none()
-        && library.abi.incomplete.is_none()
-        && !library.abi.omits.contains(&Omission::Nodes)
-        && !(library.abi.omits.contains(&Omission::PrivateNodes) && is_private_by_name(node, sides))
+impl<'a> Missing<'a> {
+    fn with_successor(&self) -> Option<SymbolPair<'a>> {
+        Some(SymbolPair { old: self.old, new: self.successor? })
+    }
 }
 
-fn is_private_by_name(node: &str, sides: &Sides) -> bool {
-    node.ends_with("_PRIVATE") || sides.is_private(Some(node))
+impl<'a> Versions<'a> {
+    fn only_in_new(self) -> impl Iterator<Item = &'a Symbol> {
+        self.new.iter().filter(move |new| self.old.iter().all(|old| old.node() != new.node()))
+    }
+
+    fn has_unknown_version(self) -> bool {
+        self.old.iter().chain(self.new).any(|symbol| symbol.version == Version::Unknown)
+    }
 }
 
-/// Whether a library's format would not show this symbol even if the library had it.
-fn is_left_out(library: &Library, symbol: &Symbol, sides: &Sides) -> bool {
-    library.abi.omits.iter().any(|omission| match omission {
-        Omission::PrivateNodes => symbol.node().is_some_and(|node| is_private_by_name(node, sides)),
-        Omission::Tls => symbol.kind == Some(Kind::Tls),
-        Omission::CompatVersions => symbol.default_mark() == Some(false),
-        Omission::Nodes | Omission::EmptyNodes | Omission::ExactKinds => false,
-    })
+fn first_name<'a>(old: &'a [Symbol], new: &'a [Symbol]) -> Option<&'a str> {
+    match (old.first(), new.first()) {
+        (Some(old), Some(new)) => Some(old.name.as_str().min(&new.name)),
+        (Some(only), None) | (None, Some(only)) => Some(&only.name),
+        (None, None) => None,
+    }
+}
+
+/// Takes the versions of a name off the front of sorted symbols.
+fn take_named<'a>(symbols: &mut &'a [Symbol], name: &str) -> &'a [Symbol] {
+    let count = symbols.iter().take_while(|symbol| symbol.name == name).count();
+    let (named, rest) = symbols.split_at(count);
+    *symbols = rest;
+    named
+}
+
+fn provided_by<'a>(dependencies: &'a [Library], old: &'a Symbol) -> Option<Moved<'a>> {
+    for provider in dependencies {
+        let versions = provider.abi.versions_of(&old.name);
+        if let Some(new) = bind(&provider.abi, versions, old.node()) {
+            return Some(Moved { symbols: SymbolPair { old, new }, provider });
+        }
+    }
+    None
 }

@@ -1,116 +1,124 @@
-//! Two models in, findings out, judged by what the loader and the CPU do. No I/O happens here.
+//! Two libraries in, findings out, judged by what the loader and the CPU do. It knows no settings
+//! and no English, and reads no file.
+//!
+//! It takes two calls, because an export that is missing may have moved to a library that NEW
+//! needs: `Aligned::match_symbols` says which are missing, the caller reads those libraries, and
+//! `compare` does the rest.
 
 mod additions;
 pub mod align;
 mod attributes;
-mod evidence;
-mod identity;
-pub mod losses;
+mod coverage;
+mod library;
+mod locals;
+mod losses;
 mod matching;
-mod next_node;
 mod nodes;
-pub mod patterns;
-/// Transitional path.
-pub mod process {
-    pub use crate::program::{Absent, Process};
-}
 pub mod pairing;
-pub use pairing as set;
+mod sides;
 mod tally;
+mod type_coverage;
 mod types;
 
 use std::borrow::Cow;
 
-use crate::finding::{Comparison, Excuse, Fate, Finding, NodeTally, Part, Rule, Shape};
-pub use next_node::next_node;
+pub use locals::LocalNames;
+pub use matching::Matching;
 
-use crate::model::{Library, Symbol};
-use crate::names::NameSet;
+use crate::finding::{Comparison, Gap, Observation, SymbolName};
+use crate::heuristics::next_node::next_node;
+use crate::model::{Abi, Library};
 use crate::timings;
-use matching::Matching;
+use sides::Sides;
 
-pub struct Options<'a> {
-    /// Nodes that promise nothing.
-    pub private_nodes: &'a NameSet,
-    /// Types that only the library allocates, so that they may grow at their end.
-    pub library_allocated: &'a NameSet,
-    pub symbols_only: bool,
-    /// Rules that will not fail, so that their findings cannot stand for those of other rules.
-    pub relaxed_rules: &'a [Rule],
-    /// The libraries that NEW needs. It is asked only when the given names are missing.
-    pub dependencies: &'a (dyn Fn(&[&str]) -> Vec<Library> + Sync),
+/// How far a comparison goes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Depth {
+    Symbols,
+    Types,
 }
 
-#[cfg(any(test, fuzzing))]
-impl Default for Options<'_> {
-    fn default() -> Self {
-        Self {
-            private_nodes: NameSet::NONE,
-            library_allocated: NameSet::NONE,
-            symbols_only: false,
-            relaxed_rules: &[],
-            dependencies: &|_| Vec::new(),
-        }
+/// Two libraries that spell each symbol which they share in the same way.
+pub struct Aligned<'a> {
+    old: &'a Library,
+    new: &'a Library,
+    old_abi: Cow<'a, Abi>,
+    new_abi: Cow<'a, Abi>,
+    doubts: align::Doubts,
+}
+
+impl<'a> Aligned<'a> {
+    pub fn new(old: &'a Library, new: &'a Library) -> Self {
+        let mut old_abi = Cow::Borrowed(&old.abi);
+        let mut new_abi = Cow::Borrowed(&new.abi);
+        let doubts = timings::time("align names", || align::align(&mut old_abi, &mut new_abi));
+        Self { old, new, old_abi, new_abi, doubts }
+    }
+
+    pub fn match_symbols(&self) -> Matching<'_> {
+        timings::time("match symbols", || Matching::new(&self.sides()))
+    }
+
+    fn sides(&self) -> Sides<'_> {
+        Sides::new(&self.old_abi, &self.new_abi, &self.old.evidence, &self.new.evidence)
     }
 }
 
-/// The two sides, as every family of rules sees them.
-struct Sides<'a> {
-    old: &'a Library,
-    new: &'a Library,
-    options: &'a Options<'a>,
-}
-
-pub fn compare(old: &Library, new: &Library, options: &Options) -> Comparison {
-    let name =
-        [new, old].into_iter().find_map(|library| library.abi.soname()).or(new.abi.name.as_deref());
-    let mut comparison =
-        Comparison { library: name.unwrap_or(old.abi.label()).to_owned(), ..Comparison::default() };
-    let (mut old, mut new) = (Cow::Borrowed(old), Cow::Borrowed(new));
-    timings::time("align names", || align::align(&mut old, &mut new, &mut comparison));
-    let sides = Sides { old: &old, new: &new, options };
-
-    let mut matching = timings::time("match symbols", || Matching::of(&sides));
-    let sought: Vec<&str> = matching.missing_under_kept_nodes().map(|s| &*s.name).collect();
-    let dependencies = if sought.is_empty() { Vec::new() } else { (options.dependencies)(&sought) };
-    matching.find_moved(&dependencies);
+/// `dependencies` are the libraries that NEW needs, in the loader's order.
+pub fn compare<'a>(
+    libraries: &'a Aligned,
+    mut matching: Matching<'a>,
+    dependencies: &'a [Library],
+    depth: Depth,
+) -> Comparison {
+    let sides = libraries.sides();
+    matching.find_moved(dependencies);
+    let mut comparison = Comparison::named(sides.library_name());
+    record_doubts(&libraries.doubts, &mut comparison);
 
     let findings = &mut comparison.findings;
     timings::time("compare symbols", || {
-        identity::compare(&sides, findings);
-        nodes::compare(&sides, &matching, findings);
-        losses::report(&sides, &matching, &dependencies, findings);
+        library::compare(&sides, findings);
+        let removed_nodes = nodes::compare(&sides, &matching, findings);
+        losses::report(&sides, &matching, dependencies, &removed_nodes, findings);
         additions::report(&sides, &matching, findings);
         attributes::compare(&sides, &matching, findings);
     });
-    if !options.symbols_only {
-        let private =
-            timings::time("compare types", || types::compare(&sides, &matching, findings));
-        comparison.not_compared.extend(evidence::private_types(private));
-    }
-    evidence::describe(&sides, &matching, &mut comparison);
-    comparison.nodes = tally::tally(&sides, &matching);
-    comparison.added = additions::keys(&matching);
-    comparison.next_node = next_node(&new, Some(&old), options.private_nodes);
-    comparison
-}
-
-impl Sides<'_> {
-    fn is_private(&self, node: Option<&str>) -> bool {
-        node.is_some_and(|node| self.options.private_nodes.contains(node))
-    }
-
-    /// Why no program that counts can depend on a symbol of OLD.
-    fn excuse(&self, old: &Symbol) -> Option<Excuse> {
-        if self.is_private(old.node()) {
-            Some(Excuse::PrivateNode)
-        } else {
-            old.unreleased.then_some(Excuse::Unreleased)
+    if depth == Depth::Types {
+        let types = timings::time("compare types", || types::compare(&sides, &matching, findings));
+        if !types.is_empty() {
+            comparison.coverage.gaps.push(Gap::PrivateTypes { types });
         }
     }
 
-    /// An excuse for what concerns several symbols, if every one of them has one.
-    fn excuse_all<'s>(&self, symbols: impl IntoIterator<Item = &'s Symbol>) -> Option<Excuse> {
-        symbols.into_iter().try_fold(None, |_, symbol| self.excuse(symbol).map(Some))?
+    coverage::describe_symbols(&sides, &matching, &mut comparison);
+    match depth {
+        Depth::Types => type_coverage::describe(&sides, &matching, &mut comparison),
+        Depth::Symbols => comparison.coverage.gaps.push(Gap::TypesNotWanted),
     }
+    coverage::describe_inputs(&sides, &mut comparison);
+    comparison.nodes = tally::tally(&sides, &matching);
+    comparison.added = matching.added.iter().map(|added| SymbolName::of(added.new)).collect();
+    comparison.next_node = next_node(&sides.public_nodes_of_new(), Some(sides.old));
+    comparison
+}
+
+fn record_doubts(doubts: &align::Doubts, comparison: &mut Comparison) {
+    if !doubts.old_wildcards.is_empty() {
+        comparison.coverage.gaps.push(Gap::OldWildcards { patterns: doubts.old_wildcards.clone() });
+    }
+    if doubts.matched_by_pattern > 0 {
+        let exports = doubts.matched_by_pattern;
+        comparison.observations.push(Observation::MatchedByPattern { exports });
+    }
+    if doubts.matched_loosely > 0 {
+        comparison.observations.push(Observation::MatchedLoosely { names: doubts.matched_loosely });
+    }
+}
+
+/// Both calls in one, for libraries that need no others.
+#[cfg(any(test, fuzzing))]
+pub fn compare_alone(old: &Library, new: &Library) -> Comparison {
+    let libraries = Aligned::new(old, new);
+    compare(&libraries, libraries.match_symbols(), &[], Depth::Types)
 }

@@ -5,106 +5,143 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::matching::{Matching, Missing, is_absent};
-use super::{Excuse, Finding, Rule, Sides};
-use crate::model::{Library, Node, Omission, Symbol};
-use crate::text::{list_truncated, pluralize};
+use super::matching::{Matching, Missing};
+use super::sides::Sides;
+use crate::finding::change::{NodeChange, NodeParents};
+use crate::finding::{Exemption, Finding, Note, Repair, Rule, Subject};
+use crate::heuristics::renames;
+use crate::model::{Node, Omission, Symbol};
 
-pub fn compare(sides: &Sides, matching: &Matching, findings: &mut Vec<Finding>) {
-    let &Sides { old, new, .. } = sides;
-    let mut lost: FxHashMap<&str, Vec<&Missing>> = FxHashMap::default();
+/// Returns the nodes that were removed. The finding of each stands for all of its symbols.
+pub fn compare<'a>(
+    sides: &Sides<'a>,
+    matching: &Matching<'a>,
+    findings: &mut Vec<Finding>,
+) -> FxHashSet<&'a str> {
+    let mut removed_nodes = FxHashSet::default();
+    if let Some(finding) = versions_dropped(sides, matching) {
+        findings.push(finding);
+        return removed_nodes;
+    }
+
+    let mut lost_by_node: FxHashMap<&str, Vec<&Missing>> = FxHashMap::default();
     for missing in matching.missing.iter().filter(|missing| missing.node_is_gone) {
-        lost.entry(missing.old.node().unwrap_or_default()).or_default().push(missing);
+        lost_by_node.entry(missing.old.node().unwrap_or_default()).or_default().push(missing);
     }
-    let is_unversioned_now =
-        |missing: &&Missing| missing.node_is_gone && missing.successor.is_some();
-    if new.abi.nodes.is_empty() && matching.missing.iter().any(|m| is_unversioned_now(&m)) {
-        let symbols =
-            || matching.missing.iter().filter(is_unversioned_now).map(|missing| missing.old);
-        let names: Vec<&str> = old.abi.nodes.iter().map(|node| &*node.name).collect();
-        let message = format!("no longer has {}", list_truncated(&names, 8));
-        let finding = Finding::new(Rule::VersionsDropped, new.abi.label(), message).over(symbols());
-        findings.push(finding.excused(sides.excuse_all(symbols())));
-        return;
-    }
-
-    let mut heirs = FxHashSet::default();
-    for node in old.abi.nodes.iter().filter(|node| is_absent(new, &node.name, sides)) {
-        match lost.get(&*node.name) {
-            Some(missing) => findings.push(lost_node(sides, node, missing, &mut heirs)),
-            None if new.abi.omits.contains(&Omission::EmptyNodes) => {}
-            None => {
-                findings.push(about(Rule::EmptyNodeRemoved, node, "was removed; it had no symbols"))
+    let mut new_names = FxHashSet::default();
+    for node in sides.old.nodes.iter().filter(|node| sides.lacks_node(sides.new, &node.name)) {
+        let Some(lost) = lost_by_node.get(&*node.name) else {
+            if !sides.new.omits.contains(&Omission::EmptyNodes) {
+                findings.push(about(node, Rule::EmptyNodeRemoved, NodeChange::EmptyNodeRemoved));
             }
+            continue;
+        };
+        let successors = lost.iter().filter_map(|missing| missing.successor);
+        let finding = match renames::renamed_node(sides.old, successors, lost.len()) {
+            Some(new_name) => {
+                new_names.insert(&**new_name);
+                renamed(node, new_name, lost)
+            }
+            None => {
+                removed_nodes.insert(&*node.name);
+                removed(node, lost)
+            }
+        };
+        findings.push(finding.with_exemption(exemption(sides, node, lost)));
+    }
+    additions(sides, &new_names, findings);
+    findings.extend(changed_parents(sides));
+    removed_nodes
+}
+
+/// A library that was linked without its version script is one finding, not one for each node.
+fn versions_dropped(sides: &Sides, matching: &Matching) -> Option<Finding> {
+    if !sides.new.nodes.is_empty() {
+        return None;
+    }
+    let mut symbols = Vec::new();
+    for missing in &matching.missing {
+        if missing.node_is_gone && missing.successor.is_some() {
+            symbols.push(missing.old);
         }
     }
-    let filled =
-        LazyCell::new(|| FxHashSet::from_iter(new.abi.interface().filter_map(Symbol::node)));
-    for node in new.abi.nodes.iter().filter(|node| is_absent(old, &node.name, sides)) {
-        if !heirs.contains(&*node.name)
-            && (!old.abi.omits.contains(&Omission::EmptyNodes) || filled.contains(&*node.name))
+    if symbols.is_empty() {
+        return None;
+    }
+    let nodes = sides.old.nodes.iter().map(|node| node.name.clone()).collect();
+    let finding = Finding::new(
+        Rule::VersionsDropped,
+        sides.new_library(),
+        NodeChange::VersionsDropped { nodes },
+    );
+    Some(finding.with_exemption(sides.exemption_of_all(&symbols)).with_symbols(symbols))
+}
+
+fn renamed(node: &Node, new_name: &Arc<str>, lost: &[&Missing]) -> Finding {
+    let symbols = still_exported(lost);
+    let change = NodeChange::NodeRenamed { new: new_name.clone(), symbols: symbols.len() };
+    about(node, Rule::NodeRenamed, change)
+        .with_repair(Repair::RenameNodeBack { new_node: new_name.clone() })
+        .with_symbols(symbols)
+}
+
+fn removed(node: &Node, lost: &[&Missing]) -> Finding {
+    let finding = about(node, Rule::NodeRemoved, NodeChange::NodeRemoved { symbols: lost.len() })
+        .with_symbols(lost.iter().map(|missing| missing.old));
+    match still_exported(lost).len() {
+        0 => finding,
+        symbols => finding.with_note(Note::ExportedUnderOtherVersion { symbols }),
+    }
+}
+
+/// Those whose names NEW exports with another version.
+fn still_exported<'a>(lost: &[&Missing<'a>]) -> Vec<&'a Symbol> {
+    lost.iter().filter(|missing| missing.successor.is_some()).map(|missing| missing.old).collect()
+}
+
+fn exemption(sides: &Sides, node: &Node, lost: &[&Missing]) -> Option<Exemption> {
+    let symbols: Vec<&Symbol> = lost.iter().map(|missing| missing.old).collect();
+    if sides.is_private(&node.name) {
+        return Some(Exemption::PrivateNode);
+    }
+    sides.exemption_of_all(&symbols)
+}
+
+/// `new_names` are those of renamed nodes, which are no additions.
+fn additions(sides: &Sides, new_names: &FxHashSet<&str>, findings: &mut Vec<Finding>) {
+    let nodes_with_symbols = LazyCell::new(|| {
+        sides.new.interface().filter_map(Symbol::node).collect::<FxHashSet<&str>>()
+    });
+    for node in &sides.new.nodes {
+        if !sides.lacks_node(sides.old, &node.name) || new_names.contains(&*node.name) {
+            continue;
+        }
+        let old_would_omit_it = sides.old.omits.contains(&Omission::EmptyNodes)
+            && !nodes_with_symbols.contains(&*node.name);
+        if !old_would_omit_it {
+            findings.push(about(node, Rule::NodeAdded, NodeChange::NodeAdded));
+        }
+    }
+}
+
+fn changed_parents(sides: &Sides) -> Option<Finding> {
+    let mut nodes = Vec::new();
+    for node in &sides.old.nodes {
+        if let Some(old) = &node.parents
+            && let Some(Node { parents: Some(new), .. }) = sides.new.node(&node.name)
+            && FxHashSet::from_iter(old) != FxHashSet::from_iter(new)
         {
-            findings.push(about(Rule::NodeAdded, node, "was added"));
+            nodes.push(NodeParents { node: node.name.clone(), old: old.clone(), new: new.clone() });
         }
     }
-    findings.extend(changed_parents(old, new));
-}
-
-fn about(rule: Rule, node: &Node, message: impl Into<String>) -> Finding {
-    Finding { node: Some(node.name.clone()), ..Finding::new(rule, &*node.name, message) }
-}
-
-/// The new node that took over most of a lost node's symbols.
-fn heir<'a>(old: &Library, missing: &[&Missing<'a>]) -> Option<&'a str> {
-    let mut votes: FxHashMap<&str, usize> = FxHashMap::default();
-    for node in missing.iter().filter_map(|missing| missing.successor?.node()) {
-        *votes.entry(node).or_default() += 1;
+    if nodes.is_empty() {
+        return None;
     }
-    let (node, votes) = votes.into_iter().max_by_key(|&(node, votes)| (votes, node))?;
-    (old.abi.node(node).is_none() && votes * 2 >= missing.len()).then_some(node)
+    let change = NodeChange::ParentsChanged { nodes };
+    Some(Finding::new(Rule::NodeParentsChanged, sides.new_library(), change))
 }
 
-fn lost_node<'a>(
-    sides: &Sides,
-    node: &Node,
-    missing: &[&Missing<'a>],
-    heirs: &mut FxHashSet<&'a str>,
-) -> Finding {
-    let excuse = sides.excuse_all(missing.iter().map(|missing| missing.old));
-    let excuse = excuse.or(sides.is_private(Some(&node.name)).then_some(Excuse::PrivateNode));
-    let succeeded: Vec<_> =
-        missing.iter().filter(|m| m.successor.is_some()).map(|m| m.old).collect();
-    let finding = if let Some(heir) = heir(sides.old, missing) {
-        heirs.insert(heir);
-        let message = format!("is now {heir}, with {}", pluralize(succeeded.len(), "symbol"));
-        about(Rule::NodeRenamed, node, message)
-            .repair(format!("In the version script, rename {heir} back to {}.", node.name))
-            .over(succeeded)
-    } else {
-        let message = format!("was removed, with {}", pluralize(missing.len(), "symbol"));
-        let mut finding = about(Rule::NodeRemoved, node, message);
-        if !succeeded.is_empty() {
-            finding = finding
-                .note(format!("{} of them are exported under another version", succeeded.len()));
-        }
-        finding.over(missing.iter().map(|missing| missing.old))
-    };
-    finding.excused(excuse)
-}
-
-fn changed_parents(old: &Library, new: &Library) -> Option<Finding> {
-    let describe = |parents: &[Arc<str>]| {
-        if parents.is_empty() { "none".to_owned() } else { parents.join(" ") }
-    };
-    let change = |node: &Node| {
-        let (before, after) = (node.parents.as_ref()?, new.abi.node(&node.name)?.parents.as_ref()?);
-        let is_same = FxHashSet::from_iter(before) == FxHashSet::from_iter(after);
-        (!is_same).then(|| format!("{}: {} -> {}", node.name, describe(before), describe(after)))
-    };
-    let details: Vec<String> = old.abi.nodes.iter().filter_map(change).collect();
-    let message = format!("has other parents for {}", pluralize(details.len(), "node"));
-    (!details.is_empty()).then(|| Finding {
-        details,
-        ..Finding::new(Rule::NodeParentsChanged, new.abi.label(), message)
-    })
+fn about(node: &Node, rule: Rule, change: NodeChange) -> Finding {
+    let finding = Finding::new(rule, Subject::node(node.name.clone()), change);
+    Finding { node: Some(node.name.clone()), ..finding }
 }

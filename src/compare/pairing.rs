@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Comparison, Finding, Rule};
+use crate::finding::change::LibraryChange;
+use crate::finding::{Comparison, Finding, Note, Rule, Subject};
 use crate::model::{Abi, Library, Target};
-use crate::names::{library_stem, without_version};
-use crate::text::pluralize;
+use crate::names::library_stem;
 
 /// What is known of a library before it is read in full.
 #[derive(Debug, Clone)]
@@ -114,42 +114,51 @@ pub fn pair(old: &[&Identity], new: &[&Identity]) -> Vec<Pairing> {
     pairings
 }
 
+/// The comparison for a library that only NEW has.
 pub fn added(abi: &Abi) -> Comparison {
-    lone(abi, Rule::LibraryAdded)
+    let exports = abi.interface().count();
+    whole_library(abi, Rule::LibraryAdded, LibraryChange::LibraryAdded { exports })
 }
 
+/// The comparison for a library that only OLD has.
 pub fn removed(abi: &Abi) -> Comparison {
-    lone(abi, Rule::LibraryRemoved)
+    let exports = abi.interface().count();
+    whole_library(abi, Rule::LibraryRemoved, LibraryChange::LibraryRemoved { exports })
 }
 
-fn lone(abi: &Abi, rule: Rule) -> Comparison {
-    let verb = if rule == Rule::LibraryAdded { "added" } else { "removed" };
-    let message = format!("was {verb}, with {}", pluralize(abi.interface().count(), "export"));
-    let finding = Finding::new(rule, abi.label(), message).over(abi.interface());
-    Comparison { findings: vec![finding], ..Comparison::named(abi.label()) }
+fn whole_library(abi: &Abi, rule: Rule, change: LibraryChange) -> Comparison {
+    let finding = Finding::new(rule, Subject::library(abi.label()), change);
+    let findings = vec![finding.with_symbols(abi.interface())];
+    Comparison { findings, ..Comparison::named(abi.label()) }
 }
 
 /// Points each lost symbol to the library of the set that gained it. Moves to a library that
 /// the first one needs were found by the comparison itself; these others do not help programs.
-pub fn note_moves(mut comparisons: Vec<&mut Comparison>) {
-    let bare = |spelled: &str| without_version(spelled).to_owned();
-    let mut gainers: FxHashMap<String, String> = FxHashMap::default();
-    for comparison in comparisons.iter() {
+pub fn note_moves(comparisons: Vec<&mut Comparison>) {
+    let mut gained_by: FxHashMap<String, String> = FxHashMap::default();
+    for comparison in &comparisons {
         let whole = comparison.findings.iter().filter(|finding| finding.rule == Rule::LibraryAdded);
-        let names = whole.flat_map(|finding| finding.symbols.iter().map(|symbol| bare(symbol)));
-        let names = names.chain(comparison.added.iter().map(|(name, _)| name.clone()));
-        gainers.extend(names.map(|name| (name, comparison.library.clone())));
+        for symbol in whole.flat_map(|finding| finding.symbols.iter()).chain(&comparison.added) {
+            gained_by.insert(symbol.name().to_owned(), comparison.library.clone());
+        }
     }
-    let is_loss =
-        |rule| matches!(rule, Rule::SymbolRemoved | Rule::NodeRemoved | Rule::LibraryRemoved);
-    for Comparison { library, findings, .. } in comparisons.iter_mut().map(|c| &mut **c) {
-        for finding in findings.iter_mut().filter(|finding| is_loss(finding.rule)) {
-            let gainer =
-                finding.affected().find_map(|s| gainers.get(&bare(s)).filter(|g| *g != library));
-            finding.notes.extend(gainer.map(|gainer| match finding.rule {
-                Rule::SymbolRemoved => format!("it moved to {gainer}, which {library} does not need, or which gives it another version"),
-                _ => format!("symbols of it moved to {gainer}"),
-            }));
+    for Comparison { library, findings, .. } in comparisons {
+        for finding in findings {
+            if !matches!(
+                finding.rule,
+                Rule::SymbolRemoved | Rule::NodeRemoved | Rule::LibraryRemoved
+            ) {
+                continue;
+            }
+            let gainers =
+                finding.affected_symbols().filter_map(|symbol| gained_by.get(symbol.name()));
+            let Some(to) = gainers.into_iter().find(|gainer| *gainer != library).cloned() else {
+                continue;
+            };
+            finding.notes.push(match finding.rule {
+                Rule::SymbolRemoved => Note::MovedWithinSet { from: library.clone(), to },
+                _ => Note::SymbolsMovedWithinSet { to },
+            });
         }
     }
 }

@@ -2,41 +2,53 @@
 
 use rustc_hash::FxHashMap;
 
-use super::matching::{Matching, is_absent};
-use super::{NodeTally, Sides};
-use crate::model::{Library, Omission};
+use super::matching::Matching;
+use super::sides::Sides;
+use crate::finding::NodeTally;
+use crate::model::Omission;
 use crate::names::version_order;
 
+/// The exports without a node come first, and then the nodes by version.
 pub fn tally(sides: &Sides, matching: &Matching) -> Vec<NodeTally> {
-    let &Sides { old, new, .. } = sides;
-    let mut tallies: FxHashMap<Option<&str>, NodeTally> = FxHashMap::default();
-    for node in old.abi.nodes.iter().chain(&new.abi.nodes) {
+    let mut by_node: FxHashMap<Option<&str>, NodeTally> = FxHashMap::default();
+    for node in sides.old.nodes.iter().chain(&sides.new.nodes) {
         let tally = NodeTally {
             name: Some(node.name.clone()),
             parents: node.parents.clone().unwrap_or_default(),
-            is_new: is_absent(old, &node.name, sides),
-            is_gone: is_absent(new, &node.name, sides),
+            is_new: sides.lacks_node(sides.old, &node.name),
+            is_gone: sides.lacks_node(sides.new, &node.name),
             ..NodeTally::default()
         };
-        tallies.insert(Some(&node.name), tally);
+        by_node.insert(Some(&node.name), tally);
     }
-    for symbol in
-        matching.bound.iter().map(|(old, _)| *old).chain(matching.moved.iter().map(|m| m.old))
-    {
-        tallies.entry(symbol.node()).or_default().kept += 1;
+    for pair in &matching.bound {
+        by_node.entry(pair.old.node()).or_default().kept += 1;
+    }
+    for moved in &matching.moved {
+        by_node.entry(moved.symbols.old.node()).or_default().kept += 1;
     }
     for missing in &matching.missing {
-        let tally = tallies.entry(missing.old.node()).or_default();
-        *if missing.successor.is_some() { &mut tally.reversioned } else { &mut tally.removed } += 1;
+        let tally = by_node.entry(missing.old.node()).or_default();
+        if missing.successor.is_some() {
+            tally.reversioned += 1;
+        } else {
+            tally.removed += 1;
+        }
     }
     for added in &matching.added {
-        tallies.entry(added.new.node()).or_default().added += 1;
+        by_node.entry(added.new.node()).or_default().added += 1;
     }
-    let hidden_if_empty = |side: &Library| side.abi.omits.contains(&Omission::EmptyNodes);
-    let mut tallies: Vec<NodeTally> = tallies.into_values().collect();
+
+    let mut tallies: Vec<NodeTally> = by_node.into_values().collect();
     for tally in &mut tallies {
-        tally.is_new &= tally.added > 0 || !hidden_if_empty(old);
-        tally.is_gone &= tally.removed + tally.reversioned > 0 || !hidden_if_empty(new);
+        // A side that does not show empty nodes may have this one all the same.
+        if tally.added == 0 && sides.old.omits.contains(&Omission::EmptyNodes) {
+            tally.is_new = false;
+        }
+        if tally.removed + tally.reversioned == 0 && sides.new.omits.contains(&Omission::EmptyNodes)
+        {
+            tally.is_gone = false;
+        }
     }
     tallies.sort_by(|a, b| {
         version_order(a.name.as_deref().unwrap_or(""), b.name.as_deref().unwrap_or(""))

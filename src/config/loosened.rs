@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::options::{Options, ReadOptions};
-use crate::finding::{Loosening, Rule};
+use crate::finding::Rule;
+use crate::finding::change::Loosening;
 use crate::normalize::Declarations;
 use crate::policy::{Action, PolicyOptions};
 use crate::read::Detail;

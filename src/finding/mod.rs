@@ -1,16 +1,25 @@
-//! What a comparison yields.
+//! What a comparison yields, as data. `report` puts it into words, and `key` into the text that
+//! waivers and baselines store.
 
-mod loosening;
+pub mod change;
+mod comparison;
+mod context;
+mod coverage;
+mod key;
+mod layout;
 mod rules;
+mod subject;
 mod verdict;
 
 use std::sync::Arc;
 
-use schemars::JsonSchema;
-use serde::Serialize;
-
-pub use loosening::Loosening;
-pub use rules::{Level, Rule};
+pub use change::Change;
+pub use comparison::{Comparison, NodeTally, Observation};
+pub use context::{Cause, Exemption, NewNode, Note, PathStep, Repair, Through, Use};
+pub use coverage::{Compared, Coverage, Fact, Gap, Side};
+pub use layout::{LayoutRow, LayoutView, Layouts, MemberStatus};
+pub use rules::{Direction, Level, Rule};
+pub use subject::{Subject, SymbolName};
 pub use verdict::Verdict;
 
 use crate::model::{Location, Symbol};
@@ -19,206 +28,116 @@ use crate::model::{Location, Symbol};
 #[derive(Debug, Clone)]
 pub struct Finding {
     pub rule: Rule,
+    /// The rule's level, until an exemption or the policy changes it.
     pub level: Level,
     /// Evidence was lost, and the settings do not say to live with that.
     pub inconclusive: bool,
-    /// A symbol as `name@NODE`, a node, a type or a library.
-    pub subject: String,
-    /// Continues a sentence that starts with the subject.
-    pub message: String,
+    pub subject: Subject,
+    pub change: Change,
+    /// The node that reports group it under.
     pub node: Option<Arc<str>>,
-    /// Exactly what changed, where one subject can change in many ways.
-    pub details: Vec<String>,
     /// Context that is no part of the change.
-    pub notes: Vec<String>,
+    pub notes: Vec<Note>,
     /// The exports under a node, or those that reach a type.
-    pub symbols: Arc<[Arc<str>]>,
+    pub symbols: Arc<[SymbolName]>,
     /// A shortest way from an export to the type.
-    pub path: Vec<String>,
+    pub path: Vec<PathStep>,
     /// A repair for this very case, in place of the rule's.
-    pub repair: Option<Arc<str>>,
+    pub repair: Option<Repair>,
     pub location: Option<Location>,
-    pub shapes: Option<Box<[Shape; 2]>>,
+    pub layouts: Option<Box<Layouts>>,
+    /// Other findings that explain this one. The policy decides whether they stand for it.
+    pub caused_by: Vec<Cause>,
     /// Why it does not count at its rule's level.
-    pub excuse: Option<Excuse>,
+    pub exemption: Option<Exemption>,
     pub used_by: Vec<Use>,
 }
 
-#[derive(Debug, Clone, PartialEq)]
-pub enum Excuse {
-    PrivateNode,
-    Unreleased,
-    Waived(String),
-    Accepted(String),
-    /// None of the given programs is affected.
-    Unused,
-}
-
-/// A program that a finding hurts, or a profile that saw its symbol in use.
-#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
-pub struct Use {
-    pub by: String,
-    /// For a profile, the percentage of its whole weight.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub share: Option<f64>,
-    /// For a profile, `time` or `calls`.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub measure: Option<&'static str>,
-}
-
-/// The layout of one side of a changed struct, or the values of a changed enum.
-#[derive(Debug, Clone, Serialize, JsonSchema)]
-pub struct Shape {
-    pub size: u64,
-    pub parts: Vec<Part>,
-}
-
-#[derive(Debug, Clone, Serialize, JsonSchema)]
-pub struct Part {
-    pub name: String,
-    /// A member's type, or an enumerator's value.
-    pub text: String,
-    pub bit_offset: u64,
-    pub bits: u64,
-    pub fate: Fate,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum Fate {
-    Kept,
-    Moved,
-    Changed,
-    Added,
-    Removed,
-}
-
 impl Finding {
-    pub fn new(rule: Rule, subject: impl Into<String>, message: impl Into<String>) -> Self {
+    pub fn new(rule: Rule, subject: Subject, change: impl Into<Change>) -> Self {
         Self {
             rule,
             level: rule.describe().level,
             inconclusive: rule.is_inconclusive(),
-            subject: subject.into(),
-            message: message.into(),
+            subject,
+            change: change.into(),
             node: None,
-            details: Vec::new(),
             notes: Vec::new(),
             symbols: Arc::default(),
             path: Vec::new(),
             repair: None,
             location: None,
-            shapes: None,
-            excuse: None,
+            layouts: None,
+            caused_by: Vec::new(),
+            exemption: None,
             used_by: Vec::new(),
         }
     }
 
-    pub fn about(rule: Rule, symbol: &Symbol, message: impl Into<String>) -> Self {
+    pub fn of_symbol(rule: Rule, symbol: &Symbol, change: impl Into<Change>) -> Self {
         Self {
             node: symbol.shared_node().cloned(),
             location: symbol.location.clone(),
-            ..Self::new(rule, symbol.spelled(), message)
+            ..Self::new(rule, Subject::Symbol(SymbolName::of(symbol)), change)
         }
     }
 
-    pub fn note(mut self, note: impl Into<String>) -> Self {
-        self.notes.push(note.into());
+    pub fn with_note(mut self, note: Note) -> Self {
+        self.notes.push(note);
         self
     }
 
-    pub fn repair(mut self, repair: impl Into<Arc<str>>) -> Self {
-        self.repair = Some(repair.into());
+    pub fn with_repair(mut self, repair: Repair) -> Self {
+        self.repair = Some(repair);
         self
     }
 
-    pub fn over<'a>(mut self, symbols: impl IntoIterator<Item = &'a Symbol>) -> Self {
-        self.symbols = symbols.into_iter().map(|symbol| symbol.spelled().into()).collect();
+    pub fn with_symbols<'a>(mut self, symbols: impl IntoIterator<Item = &'a Symbol>) -> Self {
+        self.symbols = symbols.into_iter().map(SymbolName::of).collect();
         self
     }
 
-    pub fn excuse(&mut self, excuse: Option<Excuse>) {
-        if excuse.is_some() && self.excuse.is_none() && self.level > Level::Compatible {
-            (self.excuse, self.level, self.inconclusive) = (excuse, Level::Compatible, false);
+    pub fn with_exemption(mut self, exemption: Option<Exemption>) -> Self {
+        if let Some(exemption) = exemption {
+            self.exempt(exemption);
+        }
+        self
+    }
+
+    /// Lets it pass, unless it does so already. The first exemption is the one that is shown.
+    pub fn exempt(&mut self, exemption: Exemption) {
+        if self.level > Level::Compatible {
+            self.exemption = Some(exemption);
+            self.level = Level::Compatible;
+            self.inconclusive = false;
         }
     }
 
-    pub fn excused(mut self, excuse: Option<Excuse>) -> Self {
-        self.excuse(excuse);
-        self
-    }
-
-    /// The change in one line, which is the same whether OLD is a binary or its baseline.
-    pub fn change(&self) -> String {
-        if self.details.is_empty() { self.message.clone() } else { self.details.join("; ") }
-    }
-
-    pub fn repair_text(&self) -> &str {
-        self.repair.as_deref().unwrap_or(self.rule.describe().repair)
-    }
-
-    /// The symbols that it concerns, as `name@NODE`; the subject may be a node or type instead.
-    pub fn affected(&self) -> impl Iterator<Item = &str> {
-        std::iter::once(&*self.subject).chain(self.symbols.iter().map(|symbol| &**symbol))
+    /// The symbols that it concerns: its subject if that is one, and those under it.
+    pub fn affected_symbols(&self) -> impl Iterator<Item = &SymbolName> {
+        self.subject.symbol().into_iter().chain(self.symbols.iter())
     }
 
     pub fn has_rule_and_subject_of(&self, other: &Self) -> bool {
-        self.rule == other.rule && self.subject == other.subject
-    }
-}
-
-impl Excuse {
-    pub fn kind(&self) -> &'static str {
-        match self {
-            Self::PrivateNode => "private",
-            Self::Unreleased => "unreleased",
-            Self::Waived(_) => "waived",
-            Self::Accepted(_) => "accepted",
-            Self::Unused => "unused",
-        }
+        self.rule == other.rule && self.subject.key() == other.subject.key()
     }
 
-    pub fn reason(&self) -> &str {
-        match self {
-            Self::PrivateNode => "its node promises nothing",
-            Self::Unreleased => "it has not shipped",
-            Self::Waived(reason) | Self::Accepted(reason) => reason,
-            Self::Unused => "none of the given programs is affected",
+    /// Whether it does not pass by its rule alone, and so is worth a reviewer's look.
+    pub fn is_notable(&self) -> bool {
+        self.level > Level::Compatible || self.exemption.is_some()
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        match self.level {
+            Level::Breaking => Verdict::Breaking,
+            Level::Violation => Verdict::Violation,
+            _ if self.inconclusive => Verdict::Inconclusive,
+            _ => Verdict::Compatible,
         }
     }
 }
 
-/// Everything that comparing two versions of one library found.
-#[derive(Debug, Clone, Default)]
-pub struct Comparison {
-    pub library: String,
-    pub findings: Vec<Finding>,
-    pub compared: Vec<String>,
-    pub not_compared: Vec<String>,
-    pub notes: Vec<String>,
-    pub nodes: Vec<NodeTally>,
-    /// The keys of the symbols that no program built against OLD can use.
-    pub added: Vec<(String, Option<Arc<str>>)>,
-    /// A name for the next node, in the library's own pattern.
-    pub next_node: Option<String>,
-}
-
-impl Comparison {
-    pub fn named(library: impl Into<String>) -> Self {
-        Self { library: library.into(), ..Self::default() }
-    }
-}
-
-/// What one node, or the exports without one, gained and lost.
-#[derive(Debug, Clone, Default, Serialize, JsonSchema)]
-pub struct NodeTally {
-    pub name: Option<Arc<str>>,
-    pub parents: Vec<Arc<str>>,
-    pub is_new: bool,
-    pub is_gone: bool,
-    /// Exports of OLD that programs still find.
-    pub kept: usize,
-    pub added: usize,
-    pub removed: usize,
-    pub reversioned: usize,
+/// The worst verdict of the findings, and `Unchanged` if there are none.
+pub fn verdict_of<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> Verdict {
+    findings.into_iter().map(Finding::verdict).max().unwrap_or(Verdict::Unchanged)
 }

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::error::{Error, Result};
-use crate::text::nearest;
+use crate::text::{nearest, printable};
 
 /// From the least to the most severe.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema)]
@@ -16,19 +16,31 @@ pub enum Level {
     Breaking,
 }
 
+/// Whether a rule's subject is new, gone, or there on both sides.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Direction {
+    Added,
+    Removed,
+    Changed,
+}
+
 pub struct Description {
     pub name: &'static str,
     pub level: Level,
-    /// `+`, `-` or `~`.
-    pub sign: char,
+    pub direction: Direction,
     pub summary: &'static str,
     /// What happens at run time.
     pub effect: &'static str,
     pub repair: &'static str,
 }
 
+/// A row is: variant, name, level, direction, summary, effect at run time, and repair. Reports
+/// list the rules of one level in this order.
 macro_rules! rules {
-    ($($rule:ident $name:literal $level:ident $sign:literal $summary:literal $effect:literal $repair:literal;)+) => {
+    ($(
+        $rule:ident $name:literal $level:ident $direction:ident
+        $summary:literal $effect:literal $repair:literal;
+    )+) => {
         #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub enum Rule { $($rule),+ }
 
@@ -39,7 +51,7 @@ macro_rules! rules {
         static DESCRIPTIONS: &[Description] = &[$(Description {
             name: $name,
             level: Level::$level,
-            sign: $sign,
+            direction: Direction::$direction,
             summary: $summary,
             effect: $effect,
             repair: $repair,
@@ -48,290 +60,290 @@ macro_rules! rules {
 }
 
 rules! {
-    LibraryRemoved "library-removed" Breaking '-'
+    LibraryRemoved "library-removed" Breaking Removed
         "A library is gone"
         "Programs that need it do not start: \"cannot open shared object file\"."
         "Keep shipping it, if only as a stub that needs the library which now has its symbols.";
-    SonameChanged "soname-changed" Breaking '~'
+    SonameChanged "soname-changed" Breaking Changed
         "The soname changed"
         "Programs ask for the old name and do not start: \"cannot open shared object file\"."
         "If the break is meant, this is the right way to announce it: run `symgate accept`. \
          Otherwise restore the soname.";
-    CompatibilityLowered "compatibility-lowered" Breaking '~'
+    CompatibilityLowered "compatibility-lowered" Breaking Changed
         "A dylib's compatibility version went down"
         "dyld refuses the library for programs that were linked against the higher version."
         "Pass the old value or a higher one to -compatibility_version.";
-    ReexportRemoved "reexport-removed" Breaking '-'
+    ReexportRemoved "reexport-removed" Breaking Removed
         "A dylib no longer re-exports another"
         "Programs look for the other library's symbols in this one, and do not find them."
         "Link with -reexport_library again.";
-    VersionsDropped "versions-dropped" Breaking '-'
+    VersionsDropped "versions-dropped" Breaking Removed
         "The library lost all its symbol versions"
         "Every program starts with the warning \"no version information available\"; if the \
          library imports nothing versioned either, the loader aborts."
         "Link with -Wl,--version-script again.";
-    NodeRemoved "node-removed" Breaking '-'
+    NodeRemoved "node-removed" Breaking Removed
         "A version node was removed"
         "Programs that use any symbol of the node do not start: \"version not found\"."
         "Restore the node and its symbols in the version script.";
-    NodeRenamed "node-renamed" Breaking '~'
+    NodeRenamed "node-renamed" Breaking Changed
         "A version node was renamed"
         "Programs that use any symbol of the node do not start: \"version not found\"."
         "Give the node its old name. A node that has shipped keeps its name for good.";
-    SymbolRemoved "symbol-removed" Breaking '-'
+    SymbolRemoved "symbol-removed" Breaking Removed
         "An export was removed"
         "Programs that use it die with \"undefined symbol\", at start or at the first call."
         "Keep exporting it, if only as a wrapper or an alias; or change the soname.";
-    SymbolReversioned "symbol-reversioned" Breaking '~'
+    SymbolReversioned "symbol-reversioned" Breaking Changed
         "An export left its version for another"
         "Programs ask for the old version and die with \"undefined symbol\". A node inherits \
          nothing from its parents."
         "Keep the old version beside the new one with .symver.";
-    KindChanged "kind-changed" Breaking '~'
+    KindChanged "kind-changed" Breaking Changed
         "An export changed between function, object and thread-local"
         "The loader does not check kinds: programs jump into data or misread an address, and crash."
         "Keep the old kind under the old name, and give the new thing a new name or version.";
-    ObjectSizeChanged "object-size-changed" Breaking '~'
+    ObjectSizeChanged "object-size-changed" Breaking Changed
         "An exported object changed size"
         "A program holds its own copy at the old size, which the library then uses too: it is \
          cut short, or its tail reads as zero."
         "Keep the size, and export the new data under a new name or through a function.";
-    ObjectBecameProtected "object-became-protected" Breaking '~'
+    ObjectBecameProtected "object-became-protected" Breaking Changed
         "An exported object became protected"
         "The program uses its copy and the library its own, so they see different variables."
         "Give it default visibility.";
-    WritabilityChanged "writability-changed" Breaking '~'
+    WritabilityChanged "writability-changed" Breaking Changed
         "An exported object moved between read-only and writable memory"
         "A write by the program, or by the library to the program's read-only copy, is a \
          segmentation fault."
         "Restore its const qualifier as it was.";
-    SignatureChanged "signature-changed" Breaking '~'
+    SignatureChanged "signature-changed" Breaking Changed
         "A function is called differently"
         "Programs still pass arguments and read results the old way, and get garbage or crash."
         "Keep the old function, and add the new one under a new name or version.";
-    VariableTypeChanged "variable-type-changed" Breaking '~'
+    VariableTypeChanged "variable-type-changed" Breaking Changed
         "An exported variable changed type"
         "Programs read and write its bytes as the old type."
         "Keep the old variable, and add the new one under a new name.";
-    TypeLayoutChanged "type-layout-changed" Breaking '~'
+    TypeLayoutChanged "type-layout-changed" Breaking Changed
         "A public type changed layout"
         "Programs still use the old size and offsets: they and the library read each other's \
          members wrongly, or write past the end."
         "Restore the layout. Put new members in reserved space, or in a new type with new \
          functions.";
-    PassingChanged "passing-changed" Breaking '~'
+    PassingChanged "passing-changed" Breaking Changed
         "A type is passed by value differently"
         "Caller and callee look for the value in different registers, or one takes it for an \
          address."
         "Undo what changed its class: a member of another kind, or a user-provided destructor, \
          copy or move constructor.";
-    VtableChanged "vtable-changed" Breaking '~'
+    VtableChanged "vtable-changed" Breaking Changed
         "A class's virtual functions changed slots"
         "Programs call the wrong function, or the library calls past the end of a derived \
          class's vtable."
         "Restore the virtual functions and their order. Add new behaviour as non-virtual \
          functions or in a derived interface.";
-    EnumChanged "enum-changed" Breaking '~'
+    EnumChanged "enum-changed" Breaking Changed
         "An enum changed size or values"
         "Programs have the old numbers compiled in, which now mean something else."
         "Keep every value and the size, and append new enumerators.";
-    VersionNotProvided "version-not-provided" Breaking '-'
+    VersionNotProvided "version-not-provided" Breaking Removed
         "A program needs a library or version that the given ones lack"
         "The program does not start: \"version not found\" or \"cannot open shared object file\"."
         "Build the program against the oldest libraries that it must run on.";
-    SymbolNotProvided "symbol-not-provided" Breaking '-'
+    SymbolNotProvided "symbol-not-provided" Breaking Removed
         "A program needs a symbol that the given libraries lack"
         "The program dies with \"undefined symbol\", at start or at the first call."
         "Build the program against the oldest libraries that it must run on.";
 
-    AddedToReleasedNode "added-to-released-node" Violation '+'
+    AddedToReleasedNode "added-to-released-node" Violation Added
         "An export was added to a node that has shipped"
         "A program built against the new library passes the version check on the old one, \
          starts, and dies later with \"undefined symbol\"."
         "Put it in a new node.";
-    AddedWithoutVersion "added-without-version" Violation '+'
+    AddedWithoutVersion "added-without-version" Violation Added
         "A versioned library gained an export with no version"
         "A program built against the new library starts on the old one, and dies later with \
          \"undefined symbol\"."
         "Put it in a new node, or hide it with `local: *;`.";
-    DefaultMovedToReleasedNode "default-moved-to-released-node" Violation '~'
+    DefaultMovedToReleasedNode "default-moved-to-released-node" Violation Changed
         "A symbol's new default version is in a node that has shipped"
         "A program built against the new library starts on the old one, and dies later with \
          \"undefined symbol\"."
         "Put the new default in a new node.";
-    RequirementTooNew "requirement-too-new" Violation '~'
+    RequirementTooNew "requirement-too-new" Violation Changed
         "A binary requires a version above the ceiling"
         "It does not start on the oldest system that it is meant to support."
         "Build against that system's libraries, or avoid the symbols named.";
-    BaselineStale "baseline-stale" Violation '~'
+    BaselineStale "baseline-stale" Violation Changed
         "The baseline does not describe the build"
         "Nothing yet, but what the baseline lacks could be removed again unnoticed."
         "Run `symgate accept` and commit the result.";
-    BaselineEdited "baseline-edited" Violation '~'
+    BaselineEdited "baseline-edited" Violation Changed
         "The baseline forgot something that has shipped"
         "Nothing yet, but a later change could break it unnoticed."
         "Restore the baseline from the base revision and run `symgate accept`.";
-    ScriptNotApplied "script-not-applied" Violation '~'
+    ScriptNotApplied "script-not-applied" Violation Changed
         "The library was not linked with its version script"
         "Internal symbols are exported, and programs record no versions."
         "Link with -Wl,--version-script=FILE.";
-    ScriptNameMissing "script-name-missing" Violation '-'
+    ScriptNameMissing "script-name-missing" Violation Removed
         "The version script names a symbol that the library lacks"
         "GNU ld ignores the name, so what it was meant to export is missing; lld refuses to link."
         "Correct the name, or remove it from the script.";
-    ScriptNodeMismatch "script-node-mismatch" Violation '~'
+    ScriptNodeMismatch "script-node-mismatch" Violation Changed
         "A symbol is not where the version script puts it"
         "Programs record a version other than the one intended."
         "Link again with this script, and check for a .symver or a second entry that overrides it.";
 
-    ListingIncomplete "listing-incomplete" Warning '~'
+    ListingIncomplete "listing-incomplete" Warning Changed
         "A listing is cut off or filtered, so it cannot show a removal"
         "Unknown: the verdict is inconclusive."
         "Give the whole listing, or the library itself.";
-    TypesLost "types-lost" Warning '~'
+    TypesLost "types-lost" Warning Changed
         "More than a tenth of the typed exports lost their types"
         "Unknown: a changed struct or signature would go unseen, so the verdict is inconclusive."
         "Build with -g (in Rust, debug = 2), pass --debug DIR, or pass --symbols-only if types \
          are not wanted.";
-    DebugInfoUnusable "debug-info-unusable" Warning '~'
+    DebugInfoUnusable "debug-info-unusable" Warning Changed
         "Debug info is there but could not be used"
         "Unknown: a changed struct or signature would go unseen, so the verdict is inconclusive."
         "Supply the matching files with --debug DIR, or pass --symbols-only if types are not \
          wanted.";
-    TypeNotCompared "type-not-compared" Warning '~'
+    TypeNotCompared "type-not-compared" Warning Changed
         "A type or signature that was known is no longer described"
         "Nothing, if it is unchanged; symgate cannot tell."
         "For a C++ class, build with -fstandalone-debug (clang) or -femit-class-debug-always (gcc).";
-    SourceChanged "source-changed" Warning '~'
+    SourceChanged "source-changed" Warning Changed
         "A change that built programs survive, but their source may not"
         "Nothing: the bytes stay where they were. Code may stop compiling, or mean something else."
         "Mention it in the release notes.";
-    PaddingUsed "padding-used" Warning '~'
+    PaddingUsed "padding-used" Warning Changed
         "A new member lies in what was padding"
         "No offset moves, but a struct that an old program filled in has garbage there."
         "Read the member only from structs that the library initialised.";
-    DefaultRetired "default-retired" Warning '~'
+    DefaultRetired "default-retired" Warning Changed
         "A symbol has no default version any more"
         "Built programs work. New ones cannot link to it, and dlsym returns null."
         "If that is not meant, write @@ in its .symver.";
-    VersionLost "version-lost" Warning '~'
+    VersionLost "version-lost" Warning Changed
         "An export fell out of its node"
         "Built programs work while the node exists; dlvsym returns null."
         "List it in its node again.";
-    VersionsIntroduced "versions-introduced" Warning '+'
+    VersionsIntroduced "versions-introduced" Warning Added
         "The library has symbol versions for the first time"
         "Built programs work. One built against the new library is not refused by the old one: \
          it gets a warning, or the loader aborts."
         "Make packages that use it depend on this release.";
-    FunctionBecameProtected "function-became-protected" Warning '~'
+    FunctionBecameProtected "function-became-protected" Warning Changed
         "A function became protected"
         "Calls work, but in a non-PIE program its address differs from the library's."
         "Give it default visibility if its address is ever compared.";
-    TlsGrown "tls-grown" Warning '~'
+    TlsGrown "tls-grown" Warning Changed
         "A thread-local object grew"
         "Programs hold no copy of it and work, seeing only the old part."
         "None needed.";
-    InlineCopyRemoved "inline-copy-removed" Warning '-'
+    InlineCopyRemoved "inline-copy-removed" Warning Removed
         "A weak C++ symbol that looks like an inline copy is gone"
         "Nothing if a header has its body, since every program then has its own copy; otherwise \
          \"undefined symbol\"."
         "Build the old library with -g, so that symgate can tell.";
-    SymbolBecameInline "symbol-became-inline" Warning '~'
+    SymbolBecameInline "symbol-became-inline" Warning Changed
         "An export is now only a weak copy of an inline function"
         "Programs work as long as the compiler happens to emit the copy."
         "Keep an out-of-line definition.";
-    OrdinalChanged "ordinal-changed" Warning '~'
+    OrdinalChanged "ordinal-changed" Warning Changed
         "A DLL's named exports changed ordinals"
         "Imports by name work; imports by ordinal get the wrong function."
         "Fix the ordinals in the .def file.";
-    SonamePresenceChanged "soname-presence-changed" Warning '~'
+    SonamePresenceChanged "soname-presence-changed" Warning Changed
         "The library gained or lost its soname"
         "Programs work as long as a file of the name that they recorded is installed."
         "Link with -Wl,-soname, and keep a link under the old name.";
-    RequirementRaised "requirement-raised" Warning '~'
+    RequirementRaised "requirement-raised" Warning Changed
         "The library needs a new dependency, or a newer version of one"
         "It no longer loads on systems that lack it."
         "Build on the oldest system that you support, or raise your packages' dependencies.";
-    DependencyNotChecked "dependency-not-checked" Warning '~'
+    DependencyNotChecked "dependency-not-checked" Warning Changed
         "A needed library was not supplied"
         "Unknown: what the program takes from it was not checked."
         "Add it to --against.";
-    LoaderWarning "loader-warning" Warning '~'
+    LoaderWarning "loader-warning" Warning Changed
         "The program starts, but the loader complains or copies the wrong size"
         "A message on standard error at every start, or a variable that is cut short."
         "Build the program against these libraries.";
-    UnversionedExport "unversioned-export" Warning '~'
+    UnversionedExport "unversioned-export" Warning Changed
         "A versioned library has exports with no version"
         "The loader cannot refuse a library that is too old for them."
         "List them in a node, or hide them with `local: *;`.";
-    WildcardInShippedNode "wildcard-in-shipped-node" Warning '~'
+    WildcardInShippedNode "wildcard-in-shipped-node" Warning Changed
         "A node that has shipped has a wildcard"
         "Any new symbol that matches joins the shipped node."
         "List the node's symbols by name.";
-    ParentChainBroken "parent-chain-broken" Warning '~'
+    ParentChainBroken "parent-chain-broken" Warning Changed
         "A node does not follow from the one before it"
         "Nothing in glibc's loader; people and packaging tools read the chain as the order of \
          releases."
         "Name the previous node after the closing brace.";
-    SonameMissing "soname-missing" Warning '~'
+    SonameMissing "soname-missing" Warning Changed
         "The library has no soname"
         "Programs record its file name or path, so incompatible releases cannot be told apart."
         "Link with -Wl,-soname,libNAME.so.1.";
-    LeakedSymbols "leaked-symbols" Warning '~'
+    LeakedSymbols "leaked-symbols" Warning Changed
         "The library exports symbols of a runtime or of another library"
         "They can override the real ones in any process that loads it."
         "Hide them with `local: *;` or -Wl,--exclude-libs,ALL.";
-    SettingsLoosened "settings-loosened" Warning '~'
+    SettingsLoosened "settings-loosened" Warning Changed
         "The change under review loosens the gate's own settings"
         "Nothing, but a break that failed before may pass now."
         "Review the change to symgate.yaml.";
-    WaiverUnused "waiver-unused" Warning '~'
+    WaiverUnused "waiver-unused" Warning Changed
         "A waiver matched no finding"
         "Nothing, but it could hide a later break."
         "Remove it.";
-    WaiverExpired "waiver-expired" Warning '~'
+    WaiverExpired "waiver-expired" Warning Changed
         "A waiver has expired"
         "What it covered counts again."
         "Remove it, or move its end.";
 
-    LibraryAdded "library-added" Compatible '+'
+    LibraryAdded "library-added" Compatible Added
         "A library was added" "Nothing." "None needed.";
-    NodeAdded "node-added" Compatible '+'
+    NodeAdded "node-added" Compatible Added
         "A version node was added"
         "The old library refuses, at start, a program that needs the node: what versions are for."
         "None needed.";
-    SymbolAdded "symbol-added" Compatible '+'
+    SymbolAdded "symbol-added" Compatible Added
         "An export was added" "Nothing." "None needed.";
-    DefaultMoved "default-moved" Compatible '~'
+    DefaultMoved "default-moved" Compatible Changed
         "A symbol has a new default version and keeps the old one"
         "Built programs keep the old version; new ones get the new."
         "None needed.";
-    SymbolVersioned "symbol-versioned" Compatible '~'
+    SymbolVersioned "symbol-versioned" Compatible Changed
         "An export with no version joined a node"
         "Programs work in both directions."
         "None needed.";
-    SymbolMoved "symbol-moved" Compatible '~'
+    SymbolMoved "symbol-moved" Compatible Changed
         "An export moved to a library that this one needs"
         "The loader finds it there; for a versioned symbol that takes glibc 2.30."
         "None needed, as long as its node stays in this library.";
-    TypeExtended "type-extended" Compatible '~'
+    TypeExtended "type-extended" Compatible Changed
         "A type gained something without moving anything"
         "Nothing, as long as programs zero reserved space and tolerate new enumerators."
         "None needed.";
-    TypeRespelled "type-respelled" Compatible '~'
+    TypeRespelled "type-respelled" Compatible Changed
         "A type or signature is written differently and works the same"
         "Nothing." "None needed.";
-    LinkageChanged "linkage-changed" Compatible '~'
+    LinkageChanged "linkage-changed" Compatible Changed
         "An export is bound or implemented differently"
         "Nothing: the loader treats weak and global, and plain and indirect functions, alike."
         "None needed.";
-    OptionalSymbolRemoved "optional-symbol-removed" Compatible '-'
+    OptionalSymbolRemoved "optional-symbol-removed" Compatible Removed
         "A symbol that the listing tags as optional is gone"
         "Nothing, by the packager's word." "None needed.";
-    EmptyNodeRemoved "empty-node-removed" Compatible '-'
+    EmptyNodeRemoved "empty-node-removed" Compatible Removed
         "A node with no symbols was removed"
         "Nothing: no program can have recorded it." "None needed.";
-    NodeParentsChanged "node-parents-changed" Compatible '~'
+    NodeParentsChanged "node-parents-changed" Compatible Changed
         "Nodes name other parents"
         "Nothing: the loader never reads them, and lld and mold do not write them."
         "None needed.";
@@ -347,12 +359,13 @@ impl Rule {
     }
 
     pub fn named(name: &str) -> Result<Self> {
-        Self::ALL.iter().copied().find(|rule| rule.name() == name).ok_or_else(|| {
-            let error = Error::new(format!("there is no rule `{name}`"));
-            match nearest(name, Self::ALL.iter().map(|rule| rule.name())) {
-                Some(near) => error.help(format!("did you mean `{near}`?")),
-                None => error.help("`symgate explain` lists the rules"),
-            }
+        if let Some(rule) = Self::ALL.iter().find(|rule| rule.name() == name) {
+            return Ok(*rule);
+        }
+        let error = Error::settings(format!("there is no rule `{name}`"));
+        Err(match nearest(name, Self::ALL.iter().map(|rule| rule.name())) {
+            Some(near) => error.help(format!("did you mean `{near}`?")),
+            None => error.help("`symgate explain` lists the rules"),
         })
     }
 
@@ -363,7 +376,7 @@ impl Rule {
 
     /// Whether programs built against the new library may rely on something that the old lacks.
     pub fn is_addition(self) -> bool {
-        self.describe().sign == '+'
+        self.describe().direction == Direction::Added
             || matches!(
                 self,
                 Self::DefaultMoved
@@ -382,8 +395,10 @@ impl Serialize for Rule {
 
 impl<'de> Deserialize<'de> for Rule {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let named = Self::named(&String::deserialize(deserializer)?);
-        named.map_err(|error| serde::de::Error::custom(error.to_string().replace("\n  help:", ";")))
+        Self::named(&String::deserialize(deserializer)?).map_err(|error| {
+            let hint = error.hint().unwrap_or_default();
+            serde::de::Error::custom(format!("{}; {hint}", printable(error.message())))
+        })
     }
 }
 

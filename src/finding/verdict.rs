@@ -3,8 +3,6 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Finding, Level};
-
 /// What a comparison comes to.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -44,18 +42,5 @@ impl Verdict {
             Self::Violation => "violation",
             Self::Breaking => "breaking",
         }
-    }
-
-    pub(crate) fn of_finding(finding: &Finding) -> Self {
-        match finding.level {
-            Level::Breaking => Self::Breaking,
-            Level::Violation => Self::Violation,
-            _ if finding.inconclusive => Self::Inconclusive,
-            _ => Self::Compatible,
-        }
-    }
-
-    pub(crate) fn of<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> Self {
-        findings.into_iter().map(Self::of_finding).max().unwrap_or(Self::Unchanged)
     }
 }

@@ -7,7 +7,8 @@ use super::library_check::{Baseline, LibraryCheck};
 use super::project::{ConfiguredLibrary, Project};
 use crate::config::{self, Config, Options};
 use crate::error::Result;
-use crate::finding::{Finding, Loosening, Rule, Verdict};
+use crate::finding::change::{GateFault, Loosening};
+use crate::finding::{Finding, Observation, Rule, Subject};
 use crate::input::files;
 use crate::input::git::Revision;
 use crate::release::{advice, base_check};
@@ -54,11 +55,12 @@ impl BaseProject {
         let Some(base_baseline) = self.baseline_of(check)? else {
             check.require_baseline()?;
             for result in &mut against_current {
-                let note = format!(
-                    "there is no baseline at {}, so the current one was used",
-                    self.revision.name
-                );
-                result.section.comparison.notes.push(note);
+                let revision = self.revision.name.clone();
+                result
+                    .section
+                    .comparison
+                    .observations
+                    .push(Observation::NoBaselineAtBase { revision });
             }
             return Ok(against_current);
         };
@@ -143,13 +145,8 @@ impl BaseProject {
         if loosenings.is_empty() {
             return Ok(None);
         }
-        let mut finding = Finding::new(
-            Rule::SettingsLoosened,
-            new.name,
-            "is judged less strictly than at the base",
-        );
-        finding.details = loosenings.iter().map(Loosening::key).collect();
-        Ok(Some(finding))
+        let fault = GateFault::SettingsLoosened { settings: loosenings };
+        Ok(Some(Finding::new(Rule::SettingsLoosened, Subject::library(new.name), fault)))
     }
 }
 
@@ -165,11 +162,11 @@ fn counterpart<'a>(
 /// Adds those of `others` that fail, each in the place of a passing finding of its rule and subject.
 fn add_failures(findings: &mut Vec<Finding>, others: Vec<Finding>) {
     for failure in others {
-        if Verdict::of_finding(&failure).passes() {
+        if failure.verdict().passes() {
             continue;
         }
         match findings.iter_mut().find(|finding| finding.has_rule_and_subject_of(&failure)) {
-            Some(same) if Verdict::of_finding(same).passes() => *same = failure,
+            Some(same) if same.verdict().passes() => *same = failure,
             Some(_) => {}
             None => findings.push(failure),
         }

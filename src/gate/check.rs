@@ -8,7 +8,8 @@ use super::checker::{Mode, PairResult, settings_section};
 use super::library_check::LibraryCheck;
 use super::project::{ConfiguredLibrary, Project, Selection};
 use crate::error::Result;
-use crate::finding::{Finding, Rule, Verdict};
+use crate::finding::change::GateFault;
+use crate::finding::{Finding, Rule, Subject, verdict_of};
 use crate::input::glob;
 use crate::policy::WaiverTally;
 use crate::report::Report;
@@ -47,8 +48,11 @@ pub fn check(request: &CheckRequest, observer: &dyn Observer) -> Result<Report> 
         && selection.names.is_empty()
     {
         for library in base.dropped_from(&project) {
-            let finding =
-                Finding::new(Rule::SettingsLoosened, library.name, "is no longer in the config");
+            let finding = Finding::new(
+                Rule::SettingsLoosened,
+                Subject::library(library.name),
+                GateFault::LibraryUnlisted,
+            );
             run.settings_findings.push(finding);
             // A library that is still built stays guarded although the change drops its entry.
             if is_built(library, selection.target.as_deref()) {
@@ -94,7 +98,7 @@ impl Run<'_> {
         // A failure says already that the baseline does not describe the build.
         let reports_staleness = self.request.locked
             && listed == Listed::InConfig
-            && Verdict::of(results.iter().flat_map(PairResult::findings)).passes()
+            && verdict_of(results.iter().flat_map(PairResult::findings)).passes()
             && check.is_stale(&results);
         if let Some(base) = self.base {
             results = base.compare(check, listed, results)?;
@@ -115,7 +119,7 @@ impl Run<'_> {
         let mut findings = self.settings_findings;
         findings.extend(self.waivers.idle_findings());
         // Each target of a library finds the same.
-        findings.dedup_by(|a, b| a.has_rule_and_subject_of(b) && a.details == b.details);
+        findings.dedup_by(|a, b| a.has_rule_and_subject_of(b) && a.change == b.change);
         let levels = shared.with(self.request.selection.settings.clone()).rules;
         self.report.sections.extend(settings_section(findings, levels));
         self.report

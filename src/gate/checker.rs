@@ -10,15 +10,14 @@ use semver::Version;
 use super::Observer;
 use super::policy_files::load_policy;
 use crate::baseline;
-use crate::compare;
 use crate::compare::pairing::{self, Identity, Pairing};
+use crate::compare::{self, Aligned, Depth};
 use crate::config::{CONFIG_FILE, Options};
 use crate::error::{Error, Result};
-use crate::finding::{Comparison, Finding, Rule};
+use crate::finding::{Comparison, Finding, Observation, Rule};
 use crate::input::{Input, InputLibrary, InputReader};
 use crate::model::Library;
 use crate::names::{file_name, library_stem};
-use crate::normalize::Declarations;
 use crate::policy::abignore::SuppressionContext;
 use crate::policy::{Action, Policy, Scope};
 use crate::read::Detail;
@@ -27,8 +26,7 @@ use crate::report::{BaselineTexts, Section};
 
 pub struct Checker<'a> {
     pub policy: Policy,
-    detail: Detail,
-    declarations: Declarations,
+    depth: Depth,
     mode: Mode<'a>,
 }
 
@@ -80,8 +78,9 @@ impl PairResult {
 impl<'a> Checker<'a> {
     pub fn new(options: &Options, reader: &InputReader, mode: Mode<'a>) -> Result<Self> {
         let policy = load_policy(&options.policy, reader, mode.observer)?;
-        let declarations = options.read.declarations.clone();
-        Ok(Self { policy, detail: options.read.detail, declarations, mode })
+        let depth =
+            if options.read.detail == Detail::Types { Depth::Types } else { Depth::Symbols };
+        Ok(Self { policy, depth, mode })
     }
 
     /// Compares the libraries that belong together. One that cannot be read gives an error in
@@ -142,20 +141,10 @@ impl<'a> Checker<'a> {
     }
 
     fn compare(&self, old: &Library, new: &Loaded) -> Result<Comparison> {
-        let options = compare::Options {
-            private_nodes: &self.declarations.private_nodes,
-            library_allocated: &self.declarations.library_allocated,
-            symbols_only: self.detail != Detail::Types,
-            relaxed_rules: &self.policy.relaxed_rules(),
-            dependencies: &|sought| new.dependencies(sought),
+        let (old_target, new_target) = match (&old.abi.target, &new.library.abi.target) {
+            (Some(old), Some(new)) if old != new => (old.clone(), new.clone()),
+            _ => return Ok(compare_with_dependencies(old, &new.library, new, self.depth)),
         };
-        let (Some(old_target), Some(new_target)) = (&old.abi.target, &new.library.abi.target)
-        else {
-            return Ok(compare::compare(old, &new.library, &options));
-        };
-        if old_target == new_target {
-            return Ok(compare::compare(old, &new.library, &options));
-        }
         if !self.mode.any_target {
             let message =
                 format!("it is built for {new_target}, and the other side for {old_target}");
@@ -164,12 +153,15 @@ impl<'a> Checker<'a> {
                  or compare only names with `diff --any-target`",
             ));
         }
-        let options = compare::Options { symbols_only: true, ..options };
-        let mut comparison =
-            compare::compare(&names_only(old), &names_only(&new.library), &options);
-        comparison.notes.push(format!(
-            "OLD is for {old_target} and NEW for {new_target}, so no program runs on both"
-        ));
+        let mut comparison = compare_with_dependencies(
+            &names_only(old),
+            &names_only(&new.library),
+            new,
+            Depth::Symbols,
+        );
+        comparison
+            .observations
+            .push(Observation::DifferentTargets { old: old_target, new: new_target });
         Ok(comparison)
     }
 
@@ -212,6 +204,20 @@ impl<'a> Checker<'a> {
         }
         section
     }
+}
+
+/// Reads the libraries that `origin` needs only if an export may have moved to one of them.
+fn compare_with_dependencies(
+    old: &Library,
+    new: &Library,
+    origin: &Loaded,
+    depth: Depth,
+) -> Comparison {
+    let libraries = Aligned::new(old, new);
+    let matching = libraries.match_symbols();
+    let sought = matching.names_sought_elsewhere();
+    let dependencies = if sought.is_empty() { Vec::new() } else { origin.dependencies(&sought) };
+    compare::compare(&libraries, matching, &dependencies, depth)
 }
 
 /// The part of a report that is about the settings rather than a library, if there is any.

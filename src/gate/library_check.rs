@@ -10,7 +10,8 @@ use super::targets::{target_of_build, targets_of};
 use crate::baseline;
 use crate::config::{Options, ReadOptions};
 use crate::error::{Error, ErrorKind, Result};
-use crate::finding::{Finding, Rule};
+use crate::finding::change::GateFault;
+use crate::finding::{Finding, Note, Rule, Subject};
 use crate::input::script::read_script;
 use crate::input::{Input, InputLibrary, InputReader, cargo, files, glob};
 use crate::model::Library;
@@ -237,8 +238,8 @@ impl<'a> LibraryCheck<'a> {
 
     pub fn stale_finding(&self) -> Finding {
         let path = self.baseline_path.display().to_string();
-        Finding::new(Rule::BaselineStale, path, "is out of date")
-            .note("`symgate check --format diff` shows how")
+        Finding::new(Rule::BaselineStale, Subject::Baseline { path }, GateFault::BaselineStale)
+            .with_note(Note::DiffShowsHow)
     }
 }
 

@@ -83,12 +83,13 @@ impl Lint {
             return Ok(None);
         };
         let private_nodes = &self.options.read.declarations.private_nodes;
-        let fixed = fix::fix(script, library, self.shipped(), node, private_nodes)
+        let shipped = self.shipped().map(|library| &library.abi);
+        let fixed = fix::fix(script, &library.abi, shipped, node, private_nodes)
             .map_err(|error| error.in_file(path.display()))?;
         let Some(fixed) = fixed else { return Ok(None) };
 
         let label = path.display().to_string();
-        let diff = report::unified_diff([&script.text, &fixed], [&label, &label]);
+        let diff = report::unified_diff(&label, &script.text, &label, &fixed);
         let mut writes = Writes::default();
         // A link stays a link, and the file behind it is edited.
         writes.add(path.canonicalize().unwrap_or(path.clone()), fixed);
@@ -109,8 +110,8 @@ pub(super) fn lint_library(
 ) -> Vec<Finding> {
     lint::lint(&LintInput {
         library,
-        script: script.map(|script| &script.library),
-        baseline: shipped,
+        script: script.map(|script| &script.library.abi),
+        baseline: shipped.map(|library| &library.abi),
         dependencies,
         private_nodes: &options.read.declarations.private_nodes,
     })

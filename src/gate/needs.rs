@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::config::{Options, ReadOptions};
 use crate::error::Result;
-use crate::finding::{Comparison, Finding, Rule};
+use crate::finding::{Compared, Comparison, Finding, Rule};
 use crate::input::{InputReader, files, load_order};
 use crate::policy::{Policy, Scope};
 use crate::program::{Process, needs};
@@ -43,9 +43,10 @@ pub fn needs(path: &Path, against: &[PathBuf], options: &Options) -> Result<Need
 
 fn check_loading(process: &Process, comparison: &mut Comparison) -> Vec<Finding> {
     let mut findings = process.check();
-    let libraries: Vec<&str> = process.modules[1..].iter().map(|(name, _)| &**name).collect();
+    let libraries: Vec<String> =
+        process.modules[1..].iter().map(|(name, _)| name.clone()).collect();
     if !libraries.is_empty() {
-        comparison.compared.push(format!("its versions and symbols with {}", libraries.join(", ")));
+        comparison.coverage.compared.push(Compared::Imports { libraries });
         return findings;
     }
     // With none of its libraries supplied, nothing was checked.

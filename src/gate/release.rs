@@ -8,7 +8,7 @@ use super::project::{Project, Selection};
 use super::{Observer, Writes};
 use crate::baseline;
 use crate::error::Result;
-use crate::finding::Verdict;
+use crate::finding::verdict_of;
 use crate::model::Library;
 use crate::release::advice::{Bump, last_release};
 use crate::release::{Refusal, history};
@@ -52,7 +52,7 @@ impl ReleasePlan {
         let mut results = check.compare_with(current)?;
         let is_stale = check.is_stale(&results);
         check.add_build_findings(&mut results)?;
-        if is_stale || !Verdict::of(results.iter().flat_map(PairResult::findings)).passes() {
+        if is_stale || !verdict_of(results.iter().flat_map(PairResult::findings)).passes() {
             self.refusals.push(if is_stale {
                 Refusal::BaselineStale { path: check.baseline_path.display().to_string() }
             } else {

@@ -2,10 +2,19 @@
 //! can be wrong, and which setting overrides it.
 
 pub mod cxx_runtime;
+pub mod end_markers;
 pub mod ifunc_signatures;
 pub mod inline_copies;
 pub mod installed_headers;
+pub mod libc_storage;
 pub mod linker_symbols;
+pub mod lost_types;
+pub mod next_node;
 pub mod node_markers;
+pub mod private_nodes;
+pub mod renames;
+pub mod reserved_members;
+pub mod runtime_symbols;
 pub mod rust_handles;
 pub mod source_files;
+pub mod standard_templates;

@@ -45,7 +45,7 @@ impl Action {
 /// Gives each finding the level that the settings ask for. One that is exempt stays so.
 pub fn set_levels(findings: &mut [Finding], levels: &BTreeMap<Rule, Action>) {
     for finding in findings {
-        if finding.excuse.is_none()
+        if finding.exemption.is_none()
             && let Some(action) = levels.get(&finding.rule)
         {
             finding.level = action.level(finding.rule);

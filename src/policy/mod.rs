@@ -1,7 +1,8 @@
-//! How much each finding counts: levels, waivers, suppressions and users, all applied by
-//! `Policy::apply`.
+//! How much each finding counts: folding, levels, waivers, suppressions and users, all applied
+//! by `Policy::apply`.
 
 pub mod abignore;
+mod fold;
 mod level;
 mod order;
 mod waiver;
@@ -15,7 +16,7 @@ use semver::Version;
 pub use level::Action;
 pub use waiver::{Waiver, WaiverTally};
 
-use crate::finding::{Comparison, Excuse, Finding, Rule};
+use crate::finding::{Comparison, Exemption, Finding, Rule};
 use crate::program::Users;
 use abignore::{SuppressionContext, Suppressions};
 use waiver::Waivers;
@@ -75,6 +76,7 @@ impl Policy {
     /// Decides how much each of `findings` counts, and adds them to `comparison`, whose findings
     /// end up in the order of a report.
     pub fn apply(&self, mut findings: Vec<Finding>, scope: &Scope, comparison: &mut Comparison) {
+        fold::fold(&mut findings, &self.levels);
         level::set_levels(&mut findings, &self.levels);
         match scope {
             Scope::Change { libraries, release } => {
@@ -85,8 +87,8 @@ impl Policy {
                     exempt_unused(&mut findings);
                 }
                 // Profiles come last and exempt nothing: absence from one proves nothing.
-                let notes = self.users.mark_profiles(&mut findings, &libraries.old.abi);
-                comparison.notes.extend(notes);
+                let observations = self.users.mark_profiles(&mut findings, &libraries.old.abi);
+                comparison.observations.extend(observations);
             }
             Scope::Build { release } => self.waivers.apply(&mut findings, *release),
             Scope::Settings => {}
@@ -103,17 +105,12 @@ impl Policy {
     pub fn tally_waivers(&self, tally: &mut WaiverTally) {
         tally.add(&self.waivers);
     }
-
-    pub fn relaxed_rules(&self) -> Vec<Rule> {
-        let relaxed = self.levels.iter().filter(|(_, action)| **action != Action::Deny);
-        relaxed.map(|(rule, _)| *rule).collect()
-    }
 }
 
 fn exempt_unused(findings: &mut [Finding]) {
     for finding in findings {
         if finding.level.fails() && finding.used_by.is_empty() {
-            finding.excuse(Some(Excuse::Unused));
+            finding.exempt(Exemption::Unused);
         }
     }
 }

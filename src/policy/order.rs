@@ -2,23 +2,23 @@
 
 use std::cmp::Ordering;
 
-use crate::finding::{Finding, Verdict};
+use crate::finding::Finding;
 use crate::names::version_order;
 
 /// Worst first; then rule by rule, what is most used first, and by node.
 pub fn sort(findings: &mut [Finding]) {
     findings.sort_by(|a, b| {
         worst_first(a, b)
-            .then_with(|| a.excuse.is_none().cmp(&b.excuse.is_none()))
+            .then_with(|| a.exemption.is_none().cmp(&b.exemption.is_none()))
             .then_with(|| a.rule.cmp(&b.rule))
             .then_with(|| use_weight(b).total_cmp(&use_weight(a)))
             .then_with(|| by_node(a, b))
-            .then_with(|| a.subject.cmp(&b.subject))
+            .then_with(|| a.subject.key().cmp(b.subject.key()))
     });
 }
 
 fn worst_first(a: &Finding, b: &Finding) -> Ordering {
-    Verdict::of_finding(b).cmp(&Verdict::of_finding(a)).then(b.level.cmp(&a.level))
+    b.verdict().cmp(&a.verdict()).then(b.level.cmp(&a.level))
 }
 
 /// A program that is hurt weighs as much as the whole of a profile. What a profile saw at 0% still

@@ -8,11 +8,10 @@ use semver::Version;
 use serde::Deserialize;
 
 use crate::error::{Error, Result};
-use crate::finding::{Excuse, Finding, Level, Rule};
-use crate::names::demangle::readable;
-use crate::names::parse_version;
-use crate::names::{NameSet, glob_matches};
-use crate::yaml::scalar;
+use crate::finding::change::GateFault;
+use crate::finding::{Exemption, Finding, Level, Note, Rule, Subject};
+use crate::names::demangle::demangle;
+use crate::names::{NameSet, glob_matches, parse_version};
 
 #[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -41,23 +40,21 @@ impl Waiver {
             return Err(Error::new(format!("the waiver for {} has an empty reason", self.subject))
                 .help("say why the change is harmless"));
         }
-        self.expiry().map(drop)
+        self.expiry()?;
+        Ok(())
     }
 
     fn expiry(&self) -> Result<Option<Expiry>> {
-        let parse = |text: &String| {
-            let is_day_shaped = text.split('-').count() == 3 && !text.contains('.');
-            let parsed = if is_day_shaped {
-                text.parse().ok().map(Expiry::Day)
-            } else {
-                parse_version(text).ok().map(Expiry::Release)
-            };
-            parsed.ok_or_else(|| {
-                Error::new(format!("`expires: {text}` is neither a version nor a date"))
-                    .help("write it as 2.0.0 or 2030-12-31")
-            })
-        };
-        self.expires.as_ref().map(parse).transpose()
+        let Some(text) = &self.expires else { return Ok(None) };
+        let looks_like_day = text.split('-').count() == 3 && !text.contains('.');
+        if looks_like_day && let Ok(day) = text.parse() {
+            return Ok(Some(Expiry::Day(day)));
+        }
+        if !looks_like_day && let Ok(version) = parse_version(text) {
+            return Ok(Some(Expiry::Release(version)));
+        }
+        Err(Error::new(format!("`expires: {text}` is neither a version nor a date"))
+            .help("write it as 2.0.0 or 2030-12-31"))
     }
 
     fn has_expired(&self, release: Option<&Version>, today: Date) -> bool {
@@ -70,34 +67,32 @@ impl Waiver {
         }
     }
 
+    /// Whether it is for the finding's rule and subject, whatever the change.
     fn names(&self, finding: &Finding) -> bool {
-        let fits = |spelled: &str| {
-            let bare =
-                spelled.rsplit_once('@').map_or(spelled, |(name, _)| name.trim_end_matches('@'));
-            glob_matches(&self.subject.replace("@@", "@"), &spelled.replace("@@", "@"))
-                || NameSet(vec![self.subject.clone()]).contains_type(bare)
+        if self.rule != finding.rule {
+            return false;
+        }
+        let Some(symbol) = finding.subject.symbol() else {
+            return self.matches(finding.subject.key(), "");
         };
-        self.rule == finding.rule && (fits(&finding.subject) || fits(&readable(&finding.subject)))
+        self.matches(symbol.name(), symbol.version_suffix())
+            || demangle(symbol.name())
+                .is_some_and(|name| self.matches(&name, symbol.version_suffix()))
+    }
+
+    /// The waiver may leave out the version, and need not tell `@` from `@@`.
+    fn matches(&self, name: &str, version_suffix: &str) -> bool {
+        let spelled = format!("{name}{version_suffix}");
+        glob_matches(&self.subject.replace("@@", "@"), &spelled.replace("@@", "@"))
+            || NameSet(vec![self.subject.clone()]).contains_type(name)
     }
 
     fn covers(&self, finding: &Finding) -> bool {
-        self.change.as_ref().map_or(finding.details.is_empty(), |change| {
-            change == "any" || *change == finding.change()
-        })
-    }
-
-    /// A waiver for exactly this finding, as a line of the config.
-    pub fn text_for(finding: &Finding) -> String {
-        let change = if finding.details.is_empty() {
-            String::new()
-        } else {
-            format!(", change: {}", scalar(&finding.change()))
-        };
-        format!(
-            "{{rule: {}, subject: {}{change}, reason: \"…\"}}",
-            finding.rule.name(),
-            scalar(&finding.subject)
-        )
+        match self.change.as_deref() {
+            Some("any") => true,
+            Some(key) => key == finding.change.key(),
+            None => !finding.change.has_details(),
+        }
     }
 }
 
@@ -140,12 +135,9 @@ impl Waivers {
                 }
                 has_matched.store(true, Ordering::Relaxed);
                 if waiver.covers(finding) {
-                    finding.excuse(Some(Excuse::Waived(waiver.reason.clone())));
+                    finding.exempt(Exemption::Waived(waiver.reason.clone()));
                 } else {
-                    finding.notes.push(format!(
-                        "its waiver does not cover this change; for that it needs `change: {}`",
-                        scalar(&finding.change())
-                    ));
+                    finding.notes.push(Note::WaiverIsForOtherChange);
                 }
             }
         }
@@ -190,15 +182,16 @@ impl WaiverTally {
             if *has_matched {
                 continue;
             }
-            let (rule, fate) = match &waiver.expires {
-                Some(end) if *has_expired => (Rule::WaiverExpired, format!("expired at {end}")),
-                _ => (Rule::WaiverUnused, "matches no finding".to_owned()),
-            };
-            findings.push(Finding::new(
-                rule,
-                &waiver.subject,
-                format!("has a waiver for {} that {fate}", waiver.rule.name()),
-            ));
+            let subject = Subject::Waiver { pattern: waiver.subject.clone() };
+            let rule = waiver.rule;
+            findings.push(match waiver.expires.clone() {
+                Some(expires) if *has_expired => Finding::new(
+                    Rule::WaiverExpired,
+                    subject,
+                    GateFault::WaiverExpired { rule, expires },
+                ),
+                _ => Finding::new(Rule::WaiverUnused, subject, GateFault::WaiverUnused { rule }),
+            });
         }
         findings
     }

@@ -1,13 +1,17 @@
-//! Whether glibc's loader would start a program on given libraries.
+//! Whether glibc's loader would start a program on given libraries: its check of versions
+//! (`_dl_check_map_versions`), and then its lookup of each symbol (`_dl_lookup_symbol_x`).
 
-use super::needs::{causes, with_causes};
-use crate::finding::{Finding, Rule};
-use crate::model::{Import, InputKind, Kind, Library, Omission, RequiredVersion, Spelling};
-use crate::text::list_truncated;
+use super::needs::imports_with_version;
+use crate::finding::change::LoadFault;
+use crate::finding::{Finding, Rule, Subject, SymbolName};
+use crate::heuristics::private_nodes::is_private_by_convention;
+use crate::model::{Abi, Import, InputKind, Kind, Library, Omission, Spelling, Symbol};
+use crate::names::special::is_table_or_thunk;
+use crate::target::binding::bind;
 
-/// A program and the libraries that it loads, in the order in which symbols are looked up.
+/// A program and the libraries that it loads.
 pub struct Process {
-    /// Each with the name by which it was needed.
+    /// In the order in which symbols are looked up, the program first.
     pub modules: Vec<(String, Library)>,
     pub absent: Vec<Absent>,
 }
@@ -23,155 +27,174 @@ pub struct Absent {
 
 impl Process {
     pub fn check(&self) -> Vec<Finding> {
-        let mut findings: Vec<Finding> = self.absent.iter().map(absence).collect();
-        for (position, (name, module)) in self.modules.iter().enumerate() {
-            let refused = self.check_versions(name, module, &mut findings);
-            let is_refused =
-                |import: &Import| import.node().is_some_and(|node| refused.contains(&node));
-            let imports = module.imports.symbols.iter().filter(|import| !is_refused(import));
-            findings.extend(imports.filter_map(|import| self.check_import(position, import)));
+        let mut findings: Vec<Finding> = self.absent.iter().map(Absent::finding).collect();
+        for (index, (_, module)) in self.modules.iter().enumerate() {
+            let reported_versions = self.check_versions(index, &mut findings);
+            for import in &module.imports.symbols {
+                if !import.node().is_some_and(|node| reported_versions.contains(&node)) {
+                    findings.extend(self.check_import(index, import));
+                }
+            }
         }
         findings
     }
 
-    fn module(&self, name: &str) -> Option<&Library> {
-        self.modules
-            .iter()
-            .find(|(needed, library)| needed == name || library.abi.soname() == Some(name))
-            .map(|(_, l)| l)
+    fn library_named(&self, name: &str) -> Option<&Library> {
+        for (needed_as, library) in &self.modules {
+            if needed_as == name || library.abi.soname() == Some(name) {
+                return Some(library);
+            }
+        }
+        None
     }
 
-    /// Returns the versions for which the loader refuses the program.
-    fn check_versions<'m>(
-        &self,
-        name: &str,
-        module: &'m Library,
-        findings: &mut Vec<Finding>,
-    ) -> Vec<&'m str> {
-        let mut refused = Vec::new();
-        for requirement in module.abi.requires.iter().flatten() {
-            let library = &requirement.library;
-            let Some(provider) = self
-                .module(library)
-                .filter(|p| !p.abi.omits.contains(&Omission::Nodes) && p.abi.incomplete.is_none())
-            else {
+    /// Returns the versions whose findings stand for all imports that ask for them.
+    fn check_versions(&self, module_index: usize, findings: &mut Vec<Finding>) -> Vec<&str> {
+        let (name, module) = &self.modules[module_index];
+        let mut reported = Vec::new();
+        for requirement in module.abi.requires.as_deref().unwrap_or_default() {
+            let Some(provider) = self.library_named(&requirement.library) else { continue };
+            let omits = &provider.abi.omits;
+            if omits.contains(&Omission::Nodes) || provider.abi.incomplete.is_some() {
                 continue;
-            };
-            for version in
-                requirement.versions.iter().filter(|version| provider.abi.node(version).is_none())
-            {
-                let is_unused = causes(module, library, version).is_empty();
-                if (provider.abi.omits.contains(&Omission::PrivateNodes)
-                    && version.ends_with("_PRIVATE"))
-                    || (provider.abi.omits.contains(&Omission::EmptyNodes) && is_unused)
+            }
+            for version in &requirement.versions {
+                if provider.abi.node(version).is_some() {
+                    continue;
+                }
+                let library = requirement.library.clone();
+                let subject = Subject::node(version.as_str());
+                let symbols = imports_with_version(module, &library, version);
+                if (omits.contains(&Omission::PrivateNodes) && is_private_by_convention(version))
+                    || (omits.contains(&Omission::EmptyNodes) && symbols.is_empty())
                 {
-                    findings.push(Finding::new(
-                        Rule::DependencyNotChecked,
-                        version,
-                        format!("is of a kind that the listing of {library} leaves out"),
-                    ));
-                    refused.push(&**version);
+                    let fault = LoadFault::VersionNotListed { library };
+                    findings.push(Finding::new(Rule::DependencyNotChecked, subject, fault));
+                    reported.push(version.as_str());
                     continue;
                 }
                 // Without any versions the loader only warns, unless it has no table to consult.
                 let only_warns =
                     provider.abi.nodes.is_empty() && provider.evidence.has_version_table;
                 let rule = if only_warns { Rule::LoaderWarning } else { Rule::VersionNotProvided };
-                let finding = Finding::new(
-                    rule,
-                    version,
-                    format!("is required by {name}, and {library} does not define it"),
-                );
-                findings.push(with_causes(finding, module, library, version));
-                refused.extend((!only_warns).then_some(&**version));
+                let fault = LoadFault::VersionNotDefined { required_by: name.clone(), library };
+                findings.push(Finding { symbols, ..Finding::new(rule, subject, fault) });
+                if !only_warns {
+                    reported.push(version.as_str());
+                }
             }
         }
-        refused
+        reported
     }
 
-    fn check_import(&self, position: usize, import: &Import) -> Option<Finding> {
-        let node = import.node();
-        let bind = |library: &Library| {
-            crate::target::binding::bind(&library.abi, library.abi.versions_of(&import.name), node)
-                .cloned()
-        };
-        let importer = &self.modules[position].0;
-        let subject =
-            node.map_or_else(|| import.name.clone(), |node| format!("{}@{node}", import.name));
-        let others = self
-            .modules
-            .iter()
-            .enumerate()
-            .filter(|(at, _)| *at != position || import.copied.is_none());
-        if let Some((library, symbol)) =
-            others.into_iter().find_map(|(_, (_, library))| Some((library, bind(library)?)))
-        {
-            let is_tls = |kind| kind == Kind::Tls;
-            let knows_kinds =
-                !library.abi.omits.contains(&Omission::ExactKinds) && import.kind != Kind::Notype;
-            if knows_kinds && symbol.kind.is_some_and(|kind| is_tls(kind) != is_tls(import.kind)) {
-                let message = format!(
-                    "is thread-local in only one of {importer} and {}",
-                    library.abi.label()
-                );
-                return Some(Finding::new(Rule::KindChanged, subject, message));
+    fn check_import(&self, importer_index: usize, import: &Import) -> Option<Finding> {
+        let (importer, _) = &self.modules[importer_index];
+        for (index, (_, module)) in self.modules.iter().enumerate() {
+            // The lookup for a copy relocation passes over the copy itself.
+            if index == importer_index && import.copied.is_some() {
+                continue;
             }
-            let (copied, size) =
-                import.copied.zip(symbol.size).filter(|(copied, size)| copied != size)?;
-            let message = format!(
-                "has {size} bytes in {}, and {importer} copies {copied}",
-                library.abi.label()
-            );
-            return Some(Finding::new(Rule::LoaderWarning, subject, message));
+            if let Some(definition) = definition_in(&module.abi, import) {
+                return check_definition(importer, import, &module.abi, definition);
+            }
         }
-        let may_provide = |absent: &Absent| match (&import.version, &absent.stand_in) {
-            _ if absent.other_version.is_some() => true,
-            (Some(RequiredVersion { library, .. }), _) if **library == absent.name => true,
-            (_, Some(stand_in)) => bind(stand_in).is_some(),
-            (version, None) => version.is_none(),
-        };
-        if import.weak || self.absent.iter().any(may_provide) {
+        if import.weak || self.absent.iter().any(|absent| absent.may_provide(import)) {
             return None;
         }
-        let is_vague = |library: &Library| {
-            library.abi.incomplete.is_some()
-                || !library.abi.patterns.is_empty()
-                || library.abi.symbols.iter().any(|symbol| symbol.spelling != Spelling::Exact)
-                || (library.evidence.input == InputKind::Baseline && import.name.starts_with("_ZT"))
-        };
-        let vague: Vec<&str> = self
-            .modules
-            .iter()
-            .filter(|(_, library)| is_vague(library))
-            .map(|(name, _)| &**name)
-            .collect();
-        Some(if vague.is_empty() {
-            Finding::new(
-                Rule::SymbolNotProvided,
-                subject,
-                format!("is needed by {importer}, and no library defines it"),
-            )
+
+        let required_by = importer.clone();
+        let mut listings = Vec::new();
+        for (name, module) in &self.modules {
+            if may_hide(module, import) {
+                listings.push(name.clone());
+            }
+        }
+        Some(if listings.is_empty() {
+            about(import, Rule::SymbolNotProvided, LoadFault::SymbolNotDefined { required_by })
         } else {
-            let message = format!(
-                "is needed by {importer}, and the listing of {} may not show it",
-                list_truncated(&vague, 3)
-            );
-            Finding::new(Rule::ListingIncomplete, subject, message)
+            about(
+                import,
+                Rule::ListingIncomplete,
+                LoadFault::SymbolNotListed { required_by, listings },
+            )
         })
     }
 }
 
-fn absence(absent: &Absent) -> Finding {
-    match &absent.other_version {
-        Some(other) => Finding::new(
-            Rule::VersionNotProvided,
-            &absent.name,
-            format!("is needed, and only {other} was supplied"),
-        ),
-        None => Finding::new(
-            Rule::DependencyNotChecked,
-            &absent.name,
-            "was not supplied, so it was not checked",
-        ),
+fn definition_in<'a>(abi: &'a Abi, import: &Import) -> Option<&'a Symbol> {
+    bind(abi, abi.versions_of(&import.name), import.node())
+}
+
+/// The loader binds to a definition whatever its kind and size.
+fn check_definition(
+    importer: &str,
+    import: &Import,
+    provider: &Abi,
+    definition: &Symbol,
+) -> Option<Finding> {
+    let required_by = importer.to_owned();
+    let library = provider.label().to_owned();
+    if let Some(kind) = definition.kind
+        && !provider.omits.contains(&Omission::ExactKinds)
+        && import.kind != Kind::Notype
+        && (kind == Kind::Tls) != (import.kind == Kind::Tls)
+    {
+        return Some(about(
+            import,
+            Rule::KindChanged,
+            LoadFault::TlsMismatch { required_by, library },
+        ));
+    }
+    let copied = import.copied?;
+    let defined = definition.size?;
+    if copied == defined {
+        return None;
+    }
+    let fault = LoadFault::CopySizeMismatch { required_by, library, copied, defined };
+    Some(about(import, Rule::LoaderWarning, fault))
+}
+
+/// Whether the real library could have the symbol although what was read of it does not.
+fn may_hide(library: &Library, import: &Import) -> bool {
+    let abi = &library.abi;
+    abi.incomplete.is_some()
+        || !abi.patterns.is_empty()
+        || abi.symbols.iter().any(|symbol| symbol.spelling != Spelling::Exact)
+        // A baseline leaves out the vtables and type information that it takes for copies.
+        || (library.evidence.input == InputKind::Baseline && is_table_or_thunk(&import.name))
+}
+
+fn about(import: &Import, rule: Rule, fault: LoadFault) -> Finding {
+    let subject = Subject::Symbol(SymbolName::of_reference(&import.name, import.node()));
+    Finding::new(rule, subject, fault)
+}
+
+impl Absent {
+    fn finding(&self) -> Finding {
+        let subject = Subject::library(&self.name);
+        match self.other_version.clone() {
+            Some(supplied) => Finding::new(
+                Rule::VersionNotProvided,
+                subject,
+                LoadFault::OnlyOtherVersionSupplied { supplied },
+            ),
+            None => {
+                Finding::new(Rule::DependencyNotChecked, subject, LoadFault::LibraryNotSupplied)
+            }
+        }
+    }
+
+    fn may_provide(&self, import: &Import) -> bool {
+        // The library is reported as missing, and that covers whatever else is.
+        if self.other_version.is_some() {
+            return true;
+        }
+        if import.version.as_ref().is_some_and(|version| *version.library == self.name) {
+            return true;
+        }
+        match &self.stand_in {
+            Some(stand_in) => definition_in(&stand_in.abi, import).is_some(),
+            None => import.version.is_none(),
+        }
     }
 }

@@ -1,10 +1,13 @@
 //! The versions that a program requires, and the symbols that cause them.
 
+use std::sync::Arc;
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::finding::{Finding, Rule};
-use crate::model::{Import, Library, Requirement};
+use crate::finding::change::LoadFault;
+use crate::finding::{Finding, Rule, Subject, SymbolName};
+use crate::model::Library;
 use crate::names::{split_node, version_order};
 
 /// What a binary takes from one library.
@@ -17,62 +20,66 @@ pub struct Need {
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
+#[schemars(rename = "Cause")]
 pub struct NewestVersion {
     pub version: String,
     pub symbols: Vec<String>,
 }
 
 pub fn needs(program: &Library) -> Vec<Need> {
-    let need = |requirement: &Requirement| {
-        let Requirement { library, versions } = requirement;
-        let cause = |version: &String| NewestVersion {
-            symbols: causes(program, library, version),
-            version: version.clone(),
-        };
-        let newest = requirement.newest_by_family().into_values().map(cause).collect();
-        Need { library: library.clone(), versions: versions.clone(), newest }
-    };
-    program.abi.requires.iter().flatten().map(need).collect()
-}
-
-pub(super) fn causes(program: &Library, library: &str, version: &str) -> Vec<String> {
-    let is_cause = |import: &&Import| {
-        import.version.as_ref().is_some_and(|v| *v.node == *version && *v.library == *library)
-    };
-    let mut names: Vec<String> =
-        program.imports.symbols.iter().filter(is_cause).map(|i| i.name.clone()).collect();
-    names.sort();
-    names
-}
-
-pub(super) fn with_causes(
-    finding: Finding,
-    program: &Library,
-    library: &str,
-    version: &str,
-) -> Finding {
-    Finding {
-        symbols: causes(program, library, version).into_iter().map(Into::into).collect(),
-        ..finding
+    let mut needs = Vec::new();
+    for requirement in program.abi.requires.as_deref().unwrap_or_default() {
+        let library = requirement.library.clone();
+        let mut newest = Vec::new();
+        for version in requirement.newest_by_family().into_values() {
+            let imports = imports_with_version(program, &library, version);
+            let symbols = imports.iter().map(|symbol| symbol.name().to_owned()).collect();
+            newest.push(NewestVersion { version: version.clone(), symbols });
+        }
+        needs.push(Need { library, versions: requirement.versions.clone(), newest });
     }
+    needs
 }
 
 /// The requirements above a ceiling such as `GLIBC_2.28`, each within its own family.
 pub fn above(program: &Library, ceilings: &[String]) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for requirement in program.abi.requires.iter().flatten() {
+    for requirement in program.abi.requires.as_deref().unwrap_or_default() {
+        let library = &requirement.library;
         for version in &requirement.versions {
-            let is_below = |ceiling: &&String| {
-                split_node(ceiling).0 == split_node(version).0
-                    && version_order(version, ceiling).is_gt()
+            let Some(ceiling) = ceilings.iter().find(|ceiling| exceeds(version, ceiling)) else {
+                continue;
             };
-            if let Some(ceiling) = ceilings.iter().find(is_below) {
-                let message =
-                    format!("is required of {}, above the ceiling {ceiling}", requirement.library);
-                let finding = Finding::new(Rule::RequirementTooNew, version, message);
-                findings.push(with_causes(finding, program, &requirement.library, version));
-            }
+            let fault =
+                LoadFault::AboveCeiling { library: library.clone(), ceiling: ceiling.clone() };
+            let mut finding =
+                Finding::new(Rule::RequirementTooNew, Subject::node(version.as_str()), fault);
+            finding.symbols = imports_with_version(program, library, version);
+            findings.push(finding);
         }
     }
     findings
+}
+
+fn exceeds(version: &str, ceiling: &str) -> bool {
+    split_node(version).0 == split_node(ceiling).0 && version_order(version, ceiling).is_gt()
+}
+
+/// The sorted names, without that version, of the imports that ask it of a library.
+pub(super) fn imports_with_version(
+    program: &Library,
+    library: &str,
+    node: &str,
+) -> Arc<[SymbolName]> {
+    let mut names = Vec::new();
+    for import in &program.imports.symbols {
+        if let Some(version) = &import.version
+            && *version.node == *node
+            && *version.library == *library
+        {
+            names.push(SymbolName::of_reference(&import.name, None));
+        }
+    }
+    names.sort();
+    names.into()
 }

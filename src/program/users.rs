@@ -3,11 +3,10 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::profile_match::match_profile;
-use crate::finding::{Finding, Rule, Use};
+use crate::finding::{Finding, Observation, Rule, SymbolName, Use};
 use crate::model::{Abi, Library, Profile};
 use crate::names::file_name;
 use crate::target::binding::bind;
-use crate::text::pluralize;
 
 /// These stop a program from loading, whichever symbols it uses.
 const RULES_THAT_HURT_ALL: [Rule; 4] = [
@@ -39,7 +38,7 @@ impl Users {
             }
             for finding in findings.iter_mut() {
                 if RULES_THAT_HURT_ALL.contains(&finding.rule)
-                    || finding.affected().any(|symbol| used.contains(symbol))
+                    || finding.affected_symbols().any(|symbol| used.contains(symbol))
                 {
                     let by = program.abi.label().to_owned();
                     finding.used_by.push(Use { by, share: None, measure: None });
@@ -49,17 +48,13 @@ impl Users {
     }
 
     /// Notes on each finding its share of each profile. Returns how well each profile matched.
-    pub fn mark_profiles(&self, findings: &mut [Finding], old: &Abi) -> Vec<String> {
-        let mut notes = Vec::new();
-        for profile in &self.profiles {
-            notes.push(mark_profile(findings, old, profile));
-        }
-        notes
+    pub fn mark_profiles(&self, findings: &mut [Finding], old: &Abi) -> Vec<Observation> {
+        self.profiles.iter().map(|profile| mark_profile(findings, old, profile)).collect()
     }
 }
 
 /// The library's exports that a program's imports bind to.
-fn imported_symbols(program: &Library, library: &Abi) -> FxHashSet<String> {
+fn imported_symbols(program: &Library, library: &Abi) -> FxHashSet<SymbolName> {
     let mut symbols = FxHashSet::default();
     for import in &program.imports.symbols {
         let Some(symbol) = bind(library, library.versions_of(&import.name), import.node()) else {
@@ -72,27 +67,27 @@ fn imported_symbols(program: &Library, library: &Abi) -> FxHashSet<String> {
         {
             continue;
         }
-        symbols.insert(symbol.spelled());
+        symbols.insert(SymbolName::of(symbol));
     }
     symbols
 }
 
-fn mark_profile(findings: &mut [Finding], old: &Abi, named: &NamedProfile) -> String {
+fn mark_profile(findings: &mut [Finding], old: &Abi, named: &NamedProfile) -> Observation {
     let profile = &named.profile;
     let file = file_name(&named.file);
     let found = match_profile(profile, old);
     // For each export, the indexes into `found.seen` of the functions that may be it.
-    let mut functions_of: FxHashMap<String, Vec<usize>> = FxHashMap::default();
+    let mut functions_of: FxHashMap<SymbolName, Vec<usize>> = FxHashMap::default();
     for (index, function) in found.seen.iter().enumerate() {
         for symbol in &function.exports {
-            functions_of.entry(symbol.spelled()).or_default().push(index);
+            functions_of.entry(SymbolName::of(symbol)).or_default().push(index);
         }
     }
 
     let total = profile.total();
     for finding in findings {
         let mut functions: Vec<usize> = Vec::new();
-        for symbol in finding.affected() {
+        for symbol in finding.affected_symbols() {
             functions.extend(functions_of.get(symbol).into_iter().flatten());
         }
         if functions.is_empty() {
@@ -107,9 +102,9 @@ fn mark_profile(findings: &mut [Finding], old: &Abi, named: &NamedProfile) -> St
             measure: Some(profile.measure()),
         });
     }
-    format!(
-        "{file} saw {} of this library in use; {} could not be matched to an export",
-        pluralize(found.seen.len(), "function"),
-        pluralize(found.unmatched, "name")
-    )
+    Observation::Profile {
+        file: file.to_owned(),
+        seen: found.seen.len(),
+        unmatched: found.unmatched,
+    }
 }

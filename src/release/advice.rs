@@ -5,7 +5,7 @@ use semver::Version;
 use serde::Serialize;
 
 use super::history;
-use crate::finding::{Comparison, Excuse, Finding, Level, Rule};
+use crate::finding::{Comparison, Exemption, Finding, Level, Rule};
 use crate::model::{Accepted, Library};
 use crate::names::parse_version;
 
@@ -40,17 +40,19 @@ impl Bump {
     }
 
     fn of(rule: Rule, is_break: bool) -> Self {
-        match (is_break, rule.is_addition()) {
-            (true, _) => Self::Major,
-            (false, true) => Self::Minor,
-            (false, false) => Self::Patch,
+        if is_break {
+            Self::Major
+        } else if rule.is_addition() {
+            Self::Minor
+        } else {
+            Self::Patch
         }
     }
 
     fn of_finding(finding: &Finding) -> Self {
-        match finding.excuse {
-            Some(Excuse::PrivateNode | Excuse::Unreleased) => Self::Patch,
-            Some(Excuse::Accepted(_) | Excuse::Unused) => {
+        match finding.exemption {
+            Some(Exemption::PrivateNode | Exemption::Unreleased) => Self::Patch,
+            Some(Exemption::Accepted(_) | Exemption::Unused) => {
                 Self::of(finding.rule, finding.rule.describe().level == Level::Breaking)
             }
             _ => Self::of(finding.rule, finding.level == Level::Breaking),
@@ -58,31 +60,39 @@ impl Bump {
     }
 
     pub fn of_accepted(entry: &Accepted) -> Self {
-        Rule::named(&entry.rule).map_or(Self::Major, |rule| {
-            Self::of(rule, entry.reason.is_some() && rule.describe().level == Level::Breaking)
-        })
+        match Rule::named(&entry.rule) {
+            Ok(rule) => {
+                Self::of(rule, entry.reason.is_some() && rule.describe().level == Level::Breaking)
+            }
+            // A rule of a later symgate may be anything.
+            Err(_) => Self::Major,
+        }
     }
 
     /// What a baseline has taken in since its last release.
     pub fn pending(baseline: &Library) -> Self {
-        let has_additions = baseline.abi.symbols.iter().any(|s| s.unreleased)
-            || baseline.abi.nodes.iter().any(|n| n.unreleased);
-        history::pending(baseline)
-            .map(Self::of_accepted)
-            .chain(has_additions.then_some(Self::Minor))
-            .max()
-            .unwrap_or(Self::Patch)
+        let has_additions = baseline.abi.symbols.iter().any(|symbol| symbol.unreleased)
+            || baseline.abi.nodes.iter().any(|node| node.unreleased);
+        let least = if has_additions { Self::Minor } else { Self::Patch };
+        history::pending(baseline).map(Self::of_accepted).fold(least, Self::max)
     }
 
-    /// The smallest version after `last` that allows it. Below 1.0.0, each step moves one place
-    /// to the right. A pre-release of `x.0.0` or `x.y.0` has taken its step already.
+    /// The smallest version after `last` that allows it.
     pub fn smallest_after(self, last: &Version) -> Version {
-        let zeros = [last.major, last.minor].iter().take_while(|&&part| part == 0).count();
-        let place = (Self::Major as usize - self as usize + zeros).min(2);
         let mut parts = [last.major, last.minor, last.patch];
-        if last.pre.is_empty() || parts[place + 1..].iter().any(|&part| part != 0) {
-            parts[place] = parts[place].saturating_add(1);
-            parts[place + 1..].fill(0);
+        let usual_index = match self {
+            Self::Major => 0,
+            Self::Minor => 1,
+            Self::Patch => 2,
+        };
+        // As in Cargo, each leading zero moves the step one place to the right.
+        let leading_zeros = parts.iter().take_while(|&&part| part == 0).count();
+        let index = (usual_index + leading_zeros).min(2);
+        // A pre-release of `x.0.0` or `x.y.0` has taken its step already.
+        let has_stepped = !last.pre.is_empty() && parts[index + 1..].iter().all(|&part| part == 0);
+        if !has_stepped {
+            parts[index] = parts[index].saturating_add(1);
+            parts[index + 1..].fill(0);
         }
         Version::new(parts[0], parts[1], parts[2])
     }
@@ -99,20 +109,16 @@ pub fn last_release(baseline: &Library) -> Option<Version> {
 
 pub fn advise(comparison: &Comparison, old: Option<&Library>) -> Advice {
     let findings = &comparison.findings;
-    let bump = findings
-        .iter()
-        .map(Bump::of_finding)
-        .chain(old.map(Bump::pending))
-        .max()
-        .unwrap_or(Bump::Patch);
-    let is_renamed = findings
-        .iter()
-        .any(|finding| matches!(finding.rule, Rule::SonameChanged | Rule::LibraryRemoved))
-        || old.is_some_and(history::has_new_soname);
+    let pending = old.map_or(Bump::Patch, Bump::pending);
+    let bump = findings.iter().map(Bump::of_finding).fold(pending, Bump::max);
+    let has_other_soname = old.is_some_and(history::has_new_soname)
+        || findings
+            .iter()
+            .any(|finding| matches!(finding.rule, Rule::SonameChanged | Rule::LibraryRemoved));
     Advice {
         bump,
         next_version: old.and_then(last_release).map(|last| bump.smallest_after(&last).to_string()),
-        soname_must_change: bump == Bump::Major && !is_renamed,
+        soname_must_change: bump == Bump::Major && !has_other_soname,
         libtool: match bump {
             Bump::Major => "current+1:0:0",
             Bump::Minor => "current+1:0:age+1",

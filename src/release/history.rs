@@ -1,10 +1,15 @@
 //! What a baseline remembers between releases: what has not shipped, and what was let through.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashSet;
 use semver::Version;
 
-use crate::finding::{Comparison, Excuse, Finding, Level, Rule};
-use crate::model::{Accepted, Library};
+use crate::finding::{Comparison, Direction, Exemption, Finding, Level, Rule};
+use crate::model::{Abi, Accepted, Library};
+
+/// The reason that a baseline records for a new soname, unless the user gives one.
+const SONAME_REASON: &str = "the new soname announces the break";
 
 /// The changes accepted since the last release.
 pub fn pending(baseline: &Library) -> impl Iterator<Item = &Accepted> {
@@ -22,90 +27,121 @@ pub fn is_announced(old: &Library, comparison: &Comparison) -> bool {
         || comparison.findings.iter().any(|finding| finding.rule == Rule::SonameChanged)
 }
 
-pub fn entry(finding: &Finding, reason: Option<String>) -> Accepted {
-    let (rule, subject) = (finding.rule.name().to_owned(), finding.subject.clone());
-    Accepted { rule, subject, change: finding.change(), reason, release: None }
-}
-
 pub fn needs_reason(finding: &Finding, is_announced: bool) -> bool {
     finding.inconclusive || (finding.level.fails() && !is_announced)
 }
 
-/// The baseline that follows `old` for the build `new`. `reason` gives the one for a finding that
-/// needs it.
+pub fn entry(finding: &Finding, reason: Option<String>) -> Accepted {
+    Accepted {
+        rule: finding.rule.name().to_owned(),
+        subject: finding.subject.key().to_owned(),
+        change: finding.change.key(),
+        reason,
+        release: None,
+    }
+}
+
+/// The baseline that follows `old` for the build `new`. `reason_for` gives the reason for a
+/// finding that needs one.
 pub fn advance(
     old: &Library,
     new: &Library,
     comparison: &Comparison,
-    reason: impl Fn(&Finding) -> Option<String>,
+    reason_for: &dyn Fn(&Finding) -> Option<String>,
 ) -> Library {
-    let mut next = Library { history: old.history.clone(), ..new.clone() };
-    let added: FxHashSet<(&str, Option<&str>)> =
-        comparison.added.iter().map(|(name, node)| (&**name, node.as_deref())).collect();
-    for symbol in &mut next.abi.symbols {
-        let known = old.abi.symbol(symbol.key());
-        symbol.unreleased =
-            known.map_or_else(|| added.contains(&symbol.key()), |known| known.unreleased);
-        symbol.since = symbol.since.take().or_else(|| known?.since.clone());
-    }
-    let new_nodes: FxHashSet<&str> = comparison
-        .nodes
-        .iter()
-        .filter(|tally| tally.is_new)
-        .filter_map(|tally| tally.name.as_deref())
-        .collect();
-    for node in &mut next.abi.nodes {
-        let known = old.abi.node(&node.name);
-        node.unreleased =
-            known.map_or_else(|| new_nodes.contains(&*node.name), |known| known.unreleased);
-        node.since = node.since.take().or_else(|| known?.since.clone());
-    }
+    let mut next = Library { history: old.history.clone(), ..Library::from(new.abi.clone()) };
+    mark_unreleased_symbols(&mut next.abi, &old.abi, comparison);
+    mark_unreleased_nodes(&mut next.abi, &old.abi, comparison);
+
+    let accepted = &mut next.history.accepted;
     let is_announced = is_announced(old, comparison);
-    let record = |finding: &Finding| {
-        let reason = if finding.rule == Rule::SonameChanged {
-            Some(reason(finding).unwrap_or_else(|| "the new soname announces the break".to_owned()))
+    for finding in &comparison.findings {
+        if finding.rule == Rule::SonameChanged {
+            let reason = reason_for(finding).unwrap_or_else(|| SONAME_REASON.to_owned());
+            accepted.push(entry(finding, Some(reason)));
         } else if needs_reason(finding, is_announced) {
-            Some(reason(finding)?)
-        } else {
-            // The marks on symbols and nodes record plain additions.
-            let is_news = finding.rule.is_addition() && finding.rule.describe().sign != '+';
-            let is_worth_noting =
-                is_news || matches!(finding.rule, Rule::SourceChanged | Rule::DefaultRetired);
-            let counts = finding.level <= Level::Warning
-                && !matches!(finding.excuse, Some(Excuse::PrivateNode | Excuse::Unreleased));
-            (is_worth_noting && counts && !is_announced).then_some(None)?
-        };
-        Some(entry(finding, reason))
-    };
-    next.history.accepted.extend(comparison.findings.iter().filter_map(record));
+            if let Some(reason) = reason_for(finding) {
+                accepted.push(entry(finding, Some(reason)));
+            }
+        } else if !is_announced && belongs_in_release_notes(finding) {
+            accepted.push(entry(finding, None));
+        }
+    }
     next
 }
 
-/// Marks everything as shipped. Accepted changes stay for one release more, so that a pull
+fn mark_unreleased_symbols(next: &mut Abi, old: &Abi, comparison: &Comparison) {
+    let added: FxHashSet<(&str, Option<&str>)> =
+        comparison.added.iter().map(|symbol| (symbol.name(), symbol.node())).collect();
+    for symbol in &mut next.symbols {
+        let Some(known) = old.symbol(symbol.key()) else {
+            symbol.unreleased = added.contains(&symbol.key());
+            continue;
+        };
+        symbol.unreleased = known.unreleased;
+        if symbol.since.is_none() {
+            symbol.since = known.since.clone();
+        }
+    }
+}
+
+fn mark_unreleased_nodes(next: &mut Abi, old: &Abi, comparison: &Comparison) {
+    let new_tallies = comparison.nodes.iter().filter(|tally| tally.is_new);
+    let added: FxHashSet<&str> = new_tallies.filter_map(|tally| tally.name.as_deref()).collect();
+    for node in &mut next.nodes {
+        let Some(known) = old.node(&node.name) else {
+            node.unreleased = added.contains(&*node.name);
+            continue;
+        };
+        node.unreleased = known.unreleased;
+        if node.since.is_none() {
+            node.since = known.since.clone();
+        }
+    }
+}
+
+/// Whether a passing change is worth an entry. A plain addition is not: the `unreleased` mark on
+/// its symbol or node records it.
+fn belongs_in_release_notes(finding: &Finding) -> bool {
+    let rule = finding.rule;
+    let extends_something = rule.is_addition() && rule.describe().direction != Direction::Added;
+    let concerns_users =
+        !matches!(finding.exemption, Some(Exemption::PrivateNode | Exemption::Unreleased));
+    (extends_something || matches!(rule, Rule::SourceChanged | Rule::DefaultRetired))
+        && finding.level <= Level::Warning
+        && concerns_users
+}
+
+/// Marks everything as shipped. Accepted breaks stay for one release more, so that a pull
 /// request that both accepts and releases can still be checked against its base.
 pub fn release(baseline: &mut Library, version: &Version) {
+    let Library { abi, history, .. } = baseline;
     let version = version.to_string();
-    baseline.history.accepted.retain(|entry| entry.release.is_none() && entry.reason.is_some());
-    baseline.history.accepted.iter_mut().for_each(|entry| entry.release = Some(version.clone()));
+    history.accepted.retain(|entry| entry.release.is_none() && entry.reason.is_some());
+    for entry in &mut history.accepted {
+        entry.release = Some(version.clone());
+    }
     // Only a baseline that began as a Debian symbols file keeps versions for its symbols.
-    let since = baseline
-        .abi
-        .symbols
-        .iter()
-        .any(|symbol| symbol.since.is_some())
-        .then(|| version.as_str().into());
-    for symbol in baseline.abi.symbols.iter_mut().filter(|symbol| symbol.unreleased) {
-        (symbol.unreleased, symbol.since) = (false, since.clone());
+    let keeps_versions = abi.symbols.iter().any(|symbol| symbol.since.is_some());
+    let since = if keeps_versions { Some(Arc::from(version.as_str())) } else { None };
+    for symbol in abi.symbols.iter_mut().filter(|symbol| symbol.unreleased) {
+        symbol.unreleased = false;
+        symbol.since = since.clone();
     }
-    for node in baseline.abi.nodes.iter_mut().filter(|node| node.unreleased) {
-        (node.unreleased, node.since) = (false, since.clone());
+    for node in abi.nodes.iter_mut().filter(|node| node.unreleased) {
+        node.unreleased = false;
+        node.since = since.clone();
     }
-    baseline.history.release = Some(version);
+    history.release = Some(version);
 }
 
 /// For a plain comparison, in which all of OLD has shipped.
 pub fn forget(baseline: &mut Library) {
     baseline.history.accepted.clear();
-    baseline.abi.symbols.iter_mut().for_each(|symbol| symbol.unreleased = false);
-    baseline.abi.nodes.iter_mut().for_each(|node| node.unreleased = false);
+    for symbol in &mut baseline.abi.symbols {
+        symbol.unreleased = false;
+    }
+    for node in &mut baseline.abi.nodes {
+        node.unreleased = false;
+    }
 }

@@ -1,88 +1,101 @@
 //! The closing line of a report.
 
 use super::{Report, ReportKind};
-use crate::finding::{Finding, Level, NodeTally, Rule, Verdict};
+use crate::finding::{Exemption, Level, Rule, Verdict};
 use crate::text::pluralize;
 
-impl Report {
-    /// What follows the verdict on the closing line.
-    fn summary(&self) -> String {
-        let number = |test: &dyn Fn(&Finding) -> bool| {
-            self.findings().filter(|finding| test(finding)).count()
-        };
-        let tallies = || self.sections.iter().flat_map(|section| &section.comparison.nodes);
-        let sum = |part: fn(&NodeTally) -> usize| tallies().map(part).sum::<usize>();
-        let phrase = |parts: &[(usize, &str)], joint: &str| {
-            parts
-                .iter()
-                .filter(|(n, _)| *n > 0)
-                .map(|(n, noun)| pluralize(*n, noun))
-                .collect::<Vec<_>>()
-                .join(joint)
-        };
-        let let_through = |how: &str| {
-            number(&|finding| {
-                finding.rule.describe().level == Level::Breaking
-                    && finding.excuse.as_ref().is_some_and(|excuse| excuse.kind() == how)
-            })
-        };
-        let levels = [
-            (number(&|finding| finding.level == Level::Breaking), "break"),
-            (number(&|finding| finding.level == Level::Violation), "violation"),
-            (number(&|finding| finding.level == Level::Warning), "warning"),
-            (let_through("accepted"), "accepted break"),
-            (let_through("waived"), "waived break"),
-            (self.errors.len(), "unreadable file"),
-        ];
-        let changes = [
-            (
-                phrase(
-                    &[(sum(|t| t.removed), "export"), (sum(|t| t.is_gone.into()), "node")],
-                    " and ",
-                ),
-                "removed",
-            ),
-            (phrase(&[(sum(|t| t.reversioned), "export")], ""), "re-versioned"),
-            (
-                phrase(
-                    &[(sum(|t| t.added), "export"), (sum(|t| t.is_new.into()), "node")],
-                    " and ",
-                ),
-                "added",
-            ),
-        ];
-        let changes: Vec<String> = changes
-            .iter()
-            .filter(|(what, _)| !what.is_empty())
-            .map(|(what, verb)| format!("{what} {verb}"))
-            .collect();
-        let outcome = match (self.kind, self.verdict()) {
-            (ReportKind::Program, Verdict::Breaking) => "it will not run".to_owned(),
-            (ReportKind::Program, Verdict::Compatible) => {
-                let is_partial =
-                    self.findings().any(|finding| finding.rule == Rule::DependencyNotChecked);
-                if is_partial { "it will load, as far as could be checked" } else { "it will load" }
-                    .to_owned()
-            }
-            (ReportKind::Lint, _) if self.findings().next().is_none() => {
-                "nothing to report".to_owned()
-            }
-            _ if self.sections.len() > 1 => format!(
-                "{} compared",
-                pluralize(self.sections.iter().filter(|s| !s.old.is_empty()).count(), "library")
-            ),
-            _ => String::new(),
-        };
-        let parts = [outcome, phrase(&levels, ", "), changes.join(", ")];
-        parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("; ")
-    }
+/// The verdict and what led to it, as in `breaking (1 break; 2 exports added)`.
+pub fn conclusion(report: &Report) -> String {
+    let mut parts = vec![outcome(report), findings_by_level(report), changed_exports(report)];
+    parts.retain(|part| !part.is_empty());
+    let verdict = report.verdict().name();
+    if parts.is_empty() { verdict.to_owned() } else { format!("{verdict} ({})", parts.join("; ")) }
+}
 
-    /// The closing line without its `verdict:` label.
-    pub fn conclusion(&self) -> String {
-        let word = self.verdict().name();
-        match self.summary() {
-            summary if summary.is_empty() => word.to_owned(),
-            summary => format!("{word} ({summary})"),
+fn outcome(report: &Report) -> String {
+    match (report.kind, report.verdict()) {
+        (ReportKind::Program, Verdict::Breaking) => "it will not run".to_owned(),
+        (ReportKind::Program, Verdict::Compatible) => {
+            if report.findings().any(|finding| finding.rule == Rule::DependencyNotChecked) {
+                "it will load, as far as could be checked".to_owned()
+            } else {
+                "it will load".to_owned()
+            }
+        }
+        (ReportKind::Lint, _) if report.findings().next().is_none() => {
+            "nothing to report".to_owned()
+        }
+        _ if report.sections.len() > 1 => {
+            let libraries =
+                report.sections.iter().filter(|section| !section.old.is_empty()).count();
+            format!("{} compared", pluralize(libraries, "library"))
+        }
+        _ => String::new(),
+    }
+}
+
+#[derive(Default)]
+struct FindingCounts {
+    breaks: usize,
+    violations: usize,
+    warnings: usize,
+    accepted_breaks: usize,
+    waived_breaks: usize,
+}
+
+fn findings_by_level(report: &Report) -> String {
+    let mut counts = FindingCounts::default();
+    for finding in report.findings() {
+        let would_break = finding.rule.describe().level == Level::Breaking;
+        match (finding.level, &finding.exemption) {
+            (Level::Breaking, _) => counts.breaks += 1,
+            (Level::Violation, _) => counts.violations += 1,
+            (Level::Warning, _) => counts.warnings += 1,
+            (_, Some(Exemption::Accepted(_))) if would_break => counts.accepted_breaks += 1,
+            (_, Some(Exemption::Waived(_))) if would_break => counts.waived_breaks += 1,
+            _ => {}
         }
     }
+    let amounts = [
+        (counts.breaks, "break"),
+        (counts.violations, "violation"),
+        (counts.warnings, "warning"),
+        (counts.accepted_breaks, "accepted break"),
+        (counts.waived_breaks, "waived break"),
+        (report.errors.len(), "unreadable file"),
+    ];
+    nonzero(&amounts).join(", ")
+}
+
+#[derive(Default)]
+struct ExportCounts {
+    exports: usize,
+    nodes: usize,
+}
+
+fn changed_exports(report: &Report) -> String {
+    let mut removed = ExportCounts::default();
+    let mut reversioned = ExportCounts::default();
+    let mut added = ExportCounts::default();
+    for tally in report.sections.iter().flat_map(|section| &section.comparison.nodes) {
+        removed.exports += tally.removed;
+        removed.nodes += usize::from(tally.is_gone);
+        reversioned.exports += tally.reversioned;
+        added.exports += tally.added;
+        added.nodes += usize::from(tally.is_new);
+    }
+    let mut phrases = Vec::new();
+    for (counts, verb) in [(removed, "removed"), (reversioned, "re-versioned"), (added, "added")] {
+        let amounts = nonzero(&[(counts.exports, "export"), (counts.nodes, "node")]);
+        if !amounts.is_empty() {
+            phrases.push(format!("{} {verb}", amounts.join(" and ")));
+        }
+    }
+    phrases.join(", ")
+}
+
+/// Each number with its noun, leaving out those that are zero.
+fn nonzero(amounts: &[(usize, &str)]) -> Vec<String> {
+    let present = amounts.iter().filter(|(number, _)| *number > 0);
+    present.map(|(number, noun)| pluralize(*number, noun)).collect()
 }

@@ -1,18 +1,16 @@
 //! What an input exports, in the format that `dump` was asked for.
 
-use std::fmt::Write;
+use serde_json::{Value, json};
 
-use clap::ValueEnum;
-use serde_json::json;
-
-use super::export::{abilist, debian, version_script};
+use super::export;
 use super::json::pretty;
 use crate::baseline;
 use crate::error::{Error, Result};
-use crate::model::{Library, Symbol};
+use crate::model::{Abi, Library, Symbol};
 use crate::text::printable;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Format {
     /// A baseline
     #[default]
@@ -29,83 +27,100 @@ pub enum Format {
 }
 
 pub fn render(libraries: &[&Library], format: Format) -> Result<String> {
-    let only_one = || match libraries {
-        [only] => Ok(*only),
-        _ => Err(Error::new("this format describes one library, and the input has several")
-            .help("name one with --library")),
-    };
     match format {
         Format::Yaml => Ok(baseline::write(libraries.iter().copied())),
-        Format::List => Ok(lines(libraries, |library| {
-            library.abi.symbols.iter().map(Symbol::spelled).collect()
-        })),
-        Format::Json => Ok(pretty(
-            &json!({"libraries": libraries.iter().map(|l| library_json(l)).collect::<Vec<_>>()}),
-        )),
-        Format::Debian => libraries.iter().map(|library| debian(library)).collect(),
-        Format::Abilist => abilist(only_one()?),
-        Format::VersionScript => version_script(only_one()?),
+        Format::List => Ok(list(libraries, export_lines)),
+        Format::Json => {
+            let libraries: Vec<Value> =
+                libraries.iter().map(|library| library_json(&library.abi)).collect();
+            Ok(pretty(&json!({"libraries": libraries})))
+        }
+        Format::Debian => libraries.iter().map(|library| export::debian(library)).collect(),
+        Format::Abilist => export::abilist(only_library(libraries)?),
+        Format::VersionScript => export::version_script(only_library(libraries)?),
     }
 }
 
+/// The local symbols, as JSON or else as a list.
 pub fn locals(libraries: &[&Library], format: Format) -> String {
     if format != Format::Json {
-        return lines(libraries, |library| {
-            library.evidence.locals.iter().map(|l| format!("{:8} {}", l.kind, l.name)).collect()
-        });
+        return list(libraries, local_lines);
     }
-    let with_locals = |library: &&Library| {
-        let mut entry = library_json(library);
-        entry["locals"] = library
-            .evidence
-            .locals
-            .iter()
-            .map(|local| json!({"name": local.name, "kind": local.kind}))
-            .collect();
-        entry
-    };
-    pretty(&json!({"libraries": libraries.iter().map(with_locals).collect::<Vec<_>>()}))
+    let mut entries = Vec::new();
+    for library in libraries {
+        let mut entry = library_json(&library.abi);
+        let locals = library.evidence.locals.iter();
+        entry["locals"] =
+            locals.map(|local| json!({"name": local.name, "kind": local.kind})).collect();
+        entries.push(entry);
+    }
+    pretty(&json!({"libraries": entries}))
 }
 
-fn lines(libraries: &[&Library], of_library: impl Fn(&Library) -> Vec<String>) -> String {
+fn only_library<'a>(libraries: &[&'a Library]) -> Result<&'a Abi> {
+    match libraries {
+        [only] => Ok(&only.abi),
+        _ => Err(Error::new("this format describes one library, and the input has several")
+            .help("name one with --library")),
+    }
+}
+
+fn list(libraries: &[&Library], lines_of: fn(&Library) -> Vec<String>) -> String {
     let mut out = String::new();
     for library in libraries {
         if libraries.len() > 1 {
-            let _ = writeln!(out, "# {}", printable(library.abi.label()));
+            out += &format!("# {}\n", printable(library.abi.label()));
         }
-        of_library(library).iter().for_each(|line| out.extend([printable(line).trim_end(), "\n"]));
+        for line in lines_of(library) {
+            out += printable(&line).trim_end();
+            out += "\n";
+        }
     }
     out
 }
 
-fn library_json(library: &Library) -> serde_json::Value {
-    let symbol = |symbol: &Symbol| {
-        json!({
-            "name": symbol.name,
-            "node": symbol.node(),
-            "default": symbol.default_mark(),
-            "kind": symbol.kind,
-            "size": symbol.size,
-            "binding": symbol.binding,
-            "visibility": symbol.visibility,
-            "writable": symbol.writable,
-            "type": symbol.ty.as_ref().map(|ty| library.abi.types.show(ty)),
-            "since": symbol.since,
-            "ordinal": symbol.ordinal,
-            "forward": symbol.forward,
-            "noise": symbol.is_toolchain_artifact(),
-        })
-    };
-    let requirement =
-        |r: &crate::model::Requirement| json!({"library": r.library, "versions": r.versions});
+fn export_lines(library: &Library) -> Vec<String> {
+    library.abi.symbols.iter().map(Symbol::spelled).collect()
+}
+
+fn local_lines(library: &Library) -> Vec<String> {
+    library.evidence.locals.iter().map(|local| format!("{:8} {}", local.kind, local.name)).collect()
+}
+
+fn library_json(abi: &Abi) -> Value {
+    let requires: Option<Vec<Value>> = abi.requires.as_ref().map(|requirements| {
+        let all = requirements.iter();
+        all.map(|needed| json!({"library": needed.library, "versions": needed.versions})).collect()
+    });
+    let nodes: Vec<Value> =
+        abi.nodes.iter().map(|node| json!({"name": node.name, "parents": node.parents})).collect();
+    let symbols: Vec<Value> = abi.symbols.iter().map(|symbol| symbol_json(abi, symbol)).collect();
     json!({
-        "name": library.abi.name,
-        "soname": library.abi.soname(),
-        "target": library.abi.target.as_ref().map(|target| target.name()),
-        "complete": library.abi.incomplete.is_none() && library.abi.patterns.iter().all(|pattern| pattern.local),
-        "incomplete_because": library.abi.incomplete,
-        "requires": library.abi.requires.as_ref().map(|all| all.iter().map(requirement).collect::<Vec<_>>()),
-        "nodes": library.abi.nodes.iter().map(|node| json!({"name": node.name, "parents": node.parents})).collect::<Vec<_>>(),
-        "symbols": library.abi.symbols.iter().map(symbol).collect::<Vec<_>>(),
+        "name": abi.name,
+        "soname": abi.soname(),
+        "target": abi.target.as_ref().map(|target| target.name()),
+        "complete": abi.incomplete.is_none() && abi.patterns.iter().all(|pattern| pattern.local),
+        "incomplete_because": abi.incomplete,
+        "requires": requires,
+        "nodes": nodes,
+        "symbols": symbols,
+    })
+}
+
+fn symbol_json(abi: &Abi, symbol: &Symbol) -> Value {
+    json!({
+        "name": symbol.name,
+        "node": symbol.node(),
+        "default": symbol.default_mark(),
+        "kind": symbol.kind,
+        "size": symbol.size,
+        "binding": symbol.binding,
+        "visibility": symbol.visibility,
+        "writable": symbol.writable,
+        "type": symbol.ty.as_ref().map(|ty| abi.types.show(ty)),
+        "since": symbol.since,
+        "ordinal": symbol.ordinal,
+        "forward": symbol.forward,
+        "noise": symbol.is_toolchain_artifact(),
     })
 }

@@ -21,10 +21,12 @@ pub fn one(rule: Rule) -> String {
 }
 
 pub fn all() -> String {
-    let row = |rule: &Rule| {
-        format!("{:31} {:12} {}\n", rule.name(), level_word(*rule), rule.describe().summary)
-    };
-    Rule::ALL.iter().map(row).collect()
+    let mut out = String::new();
+    for &rule in Rule::ALL {
+        let _ =
+            writeln!(out, "{:31} {:12} {}", rule.name(), level_word(rule), rule.describe().summary);
+    }
+    out
 }
 
 pub fn manual() -> String {

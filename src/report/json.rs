@@ -1,20 +1,26 @@
 //! The report for programs. Fields may be added; none is removed or changes its meaning.
 
-use std::sync::Arc;
+use std::borrow::Cow;
 
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Report, Section, Style};
-use crate::finding::{Finding, Level, NodeTally, Shape, Use, Verdict};
+use super::conclusion::conclusion;
+use super::{Report, Section, Style, wording};
+use crate::finding::{
+    Change, Coverage, Exemption, Finding, LayoutView, Level, NodeTally, Subject, SymbolName, Use,
+    Verdict,
+};
 use crate::model::Location;
-use crate::names::demangle::readable;
 use crate::program::needs::Need;
 use crate::release::advice::Advice;
+use crate::text::shortened;
 
 /// How many of a finding's symbols are listed without `--all`.
 const SYMBOLS_LISTED: usize = 1_000;
+/// How many characters of its details go into a finding's `message`.
+const DETAILS_IN_MESSAGE: usize = 400;
 
 /// The result of `diff`, `check`, `lint` or `needs`.
 #[derive(Serialize, JsonSchema)]
@@ -44,35 +50,39 @@ struct FindingEntry<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     node: Option<&'a str>,
     /// Exactly what changed.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    details: Option<&'a [String]>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    details: Vec<String>,
     /// The details as a waiver's `change` takes them.
     #[serde(skip_serializing_if = "Option::is_none")]
     change: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    notes: Option<&'a [String]>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    notes: Vec<String>,
     /// The exports under a node, or those that reach a type; at most 1,000 without `--all`.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    symbols: Option<&'a [Arc<str>]>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    symbol_count: Option<usize>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    symbols: Vec<&'a str>,
+    #[serde(skip_serializing_if = "is_zero")]
+    symbol_count: usize,
     /// A shortest way from an export to the type.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    path: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    path: Option<&'a [String]>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    repair: Option<&'a str>,
+    repair: Option<Cow<'static, str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     location: Option<&'a Location>,
     /// The type in OLD and in NEW.
     #[serde(skip_serializing_if = "Option::is_none")]
-    shapes: Option<&'a [Shape; 2]>,
+    shapes: Option<[&'a LayoutView; 2]>,
     /// Why it does not count at its rule's level: private, unreleased, waived, accepted or unused.
     #[serde(skip_serializing_if = "Option::is_none")]
     excuse: Option<&'static str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<&'a str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    used_by: Option<&'a [Use]>,
+    #[serde(skip_serializing_if = "<[Use]>::is_empty")]
+    used_by: &'a [Use],
+    /// The subject in its parts.
+    subject_data: &'a Subject,
+    /// What `message` and `details` put into words. Later releases may add kinds.
+    change_data: &'a Change,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -81,11 +91,13 @@ struct LibraryEntry<'a> {
     old: &'a str,
     new: &'a str,
     verdict: Verdict,
-    compared: &'a [String],
-    not_compared: &'a [String],
-    notes: &'a [String],
+    compared: Vec<String>,
+    not_compared: Vec<String>,
+    notes: Vec<String>,
     nodes: &'a [NodeTally],
     advice: Option<&'a Advice>,
+    /// What `compared` and `not_compared` put into words. Later releases may add kinds.
+    coverage: &'a Coverage,
 }
 
 pub fn render(report: &Report, style: Style) -> String {
@@ -96,17 +108,23 @@ pub fn pretty(value: &impl Serialize) -> String {
     serde_json::to_string_pretty(value).unwrap_or_default() + "\n"
 }
 
+fn is_zero(number: &usize) -> bool {
+    *number == 0
+}
+
 impl<'a> Document<'a> {
     pub fn of(report: &'a Report, style: Style) -> Self {
-        let of_section = |section: &'a Section| {
-            let findings = section.comparison.findings.par_iter();
-            findings
-                .map(move |finding| FindingEntry::of(&section.comparison.library, finding, style))
-        };
+        let mut findings = Vec::new();
+        for section in &report.sections {
+            let library = &section.comparison.library;
+            // Demangling the subjects is most of the work.
+            let entries = section.findings().par_iter();
+            findings.par_extend(entries.map(|finding| FindingEntry::of(library, finding, style)));
+        }
         Self {
             verdict: report.verdict(),
-            summary: report.conclusion(),
-            findings: report.sections.par_iter().flat_map(of_section).collect(),
+            summary: conclusion(report),
+            findings,
             libraries: report.sections.iter().map(LibraryEntry::of).collect(),
             errors: report.errors.iter().map(ToString::to_string).collect(),
             needs: None,
@@ -114,40 +132,41 @@ impl<'a> Document<'a> {
     }
 }
 
-fn filled<T>(items: &[T]) -> Option<&[T]> {
-    (!items.is_empty()).then_some(items)
-}
-
 impl<'a> FindingEntry<'a> {
     fn of(library: &'a str, finding: &'a Finding, style: Style) -> Self {
-        let listed = if style.all { usize::MAX } else { SYMBOLS_LISTED };
-        let change = filled(&finding.details).map(|_| finding.change());
-        let details =
-            change.as_ref().map(|change| format!(": {}", crate::text::shortened(change, 400)));
+        let details = wording::details(&finding.change);
+        let mut message = wording::sentence(finding);
+        let mut change = None;
+        if finding.change.has_details() {
+            message += &format!(": {}", shortened(&details.join("; "), DETAILS_IN_MESSAGE));
+            change = Some(finding.change.key());
+        }
+        let listed_symbols = finding.symbols.iter().take(style.limit(SYMBOLS_LISTED));
         Self {
             library,
             rule: finding.rule.name(),
             level: finding.level,
-            subject: &finding.subject,
-            message: format!(
-                "{} {}{}",
-                readable(&finding.subject),
-                finding.message,
-                details.unwrap_or_default()
-            ),
+            subject: finding.subject.key(),
+            message,
             node: finding.node.as_deref(),
-            details: filled(&finding.details),
+            details,
             change,
-            notes: filled(&finding.notes),
-            symbols: filled(&finding.symbols[..finding.symbols.len().min(listed)]),
-            symbol_count: filled(&finding.symbols).map(<[_]>::len),
-            path: filled(&finding.path),
-            repair: (finding.level > Level::Compatible).then(|| finding.repair_text()),
+            notes: wording::notes(finding),
+            symbols: listed_symbols.map(SymbolName::spelled).collect(),
+            symbol_count: finding.symbols.len(),
+            path: finding.path.iter().map(wording::path_step).collect(),
+            repair: if finding.level > Level::Compatible {
+                Some(wording::repair(finding))
+            } else {
+                None
+            },
             location: finding.location.as_ref(),
-            shapes: finding.shapes.as_deref(),
-            excuse: finding.excuse.as_ref().map(|excuse| excuse.kind()),
-            reason: finding.excuse.as_ref().map(|excuse| excuse.reason()),
-            used_by: filled(&finding.used_by),
+            shapes: finding.layouts.as_ref().map(|layouts| [&layouts.old, &layouts.new]),
+            excuse: finding.exemption.as_ref().map(Exemption::name),
+            reason: finding.exemption.as_ref().map(wording::exemption_reason),
+            used_by: &finding.used_by,
+            subject_data: &finding.subject,
+            change_data: &finding.change,
         }
     }
 }
@@ -159,12 +178,13 @@ impl<'a> LibraryEntry<'a> {
             name: &comparison.library,
             old: &section.old,
             new: &section.new,
-            verdict: Verdict::of(&comparison.findings),
-            compared: &comparison.compared,
-            not_compared: &comparison.not_compared,
-            notes: &comparison.notes,
+            verdict: comparison.verdict(),
+            compared: comparison.coverage.compared.iter().map(wording::compared).collect(),
+            not_compared: comparison.coverage.gaps.iter().map(wording::gap).collect(),
+            notes: section.notes(),
             nodes: &comparison.nodes,
             advice: section.advice.as_ref(),
+            coverage: &comparison.coverage,
         }
     }
 }

@@ -4,7 +4,7 @@ use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::wording::{level_word, paragraph};
 use super::{Report, Section};
-use crate::finding::{Finding, Level, Verdict};
+use crate::finding::{Finding, Verdict};
 use crate::text::printable;
 
 pub fn render(report: &Report) -> String {
@@ -24,14 +24,12 @@ pub fn render(report: &Report) -> String {
 
 fn suite(section: &Section) -> TestSuite {
     let library = printable(&section.comparison.library).into_owned();
-    let findings = &section.comparison.findings;
     let mut suite = TestSuite::new(&*library);
-    let notable = findings
-        .iter()
-        .filter(|finding| finding.level > Level::Compatible || finding.excuse.is_some());
-    suite.add_test_cases(notable.map(|finding| case(finding, &library)));
-    let verdict = Verdict::of(findings);
-    if verdict <= Verdict::Compatible {
+    for finding in section.findings().iter().filter(|finding| finding.is_notable()) {
+        suite.add_test_case(case(finding, &library));
+    }
+    let verdict = section.comparison.verdict();
+    if verdict.passes() {
         let mut passed = TestCase::new(verdict.name(), TestCaseStatus::success());
         passed
             .set_classname(&*library)
@@ -43,7 +41,7 @@ fn suite(section: &Section) -> TestSuite {
 
 fn case(finding: &Finding, library: &str) -> TestCase {
     let lines = paragraph(finding);
-    let mut status = match Verdict::of_finding(finding) {
+    let mut status = match finding.verdict() {
         Verdict::Breaking | Verdict::Violation => {
             TestCaseStatus::non_success(NonSuccessKind::Failure)
         }
@@ -51,10 +49,12 @@ fn case(finding: &Finding, library: &str) -> TestCase {
         _ => TestCaseStatus::success(),
     };
     status.set_type(level_word(finding)).set_message(&*lines[0]).set_description(lines.join("\n"));
-    let mut case =
-        TestCase::new(format!("{}: {}", finding.rule.name(), printable(&finding.subject)), status);
+    let mut case = TestCase::new(
+        format!("{}: {}", finding.rule.name(), printable(finding.subject.key())),
+        status,
+    );
     case.set_classname(library);
-    if Verdict::of_finding(finding) == Verdict::Compatible {
+    if finding.verdict() == Verdict::Compatible {
         case.set_system_out(lines.join("\n"));
     }
     case

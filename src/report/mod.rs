@@ -1,9 +1,10 @@
-//! Results as text, in each format. Every renderer returns a string and escapes what users wrote.
+//! Results as text, in each format. Every sentence about a finding is in `wording`. A renderer
+//! returns a string, and escapes what users wrote.
 
 mod conclusion;
 pub mod dump;
 pub mod explain;
-pub mod export;
+mod export;
 mod github;
 mod html;
 pub mod json;
@@ -12,19 +13,26 @@ mod markdown;
 pub mod needs;
 pub mod notes;
 mod sarif;
+mod section;
 pub mod text;
 pub mod usage;
-mod wording;
+pub mod wording;
 
-use clap::ValueEnum;
-pub use wording::{no_types, remark};
+use std::time::Duration;
 
-use crate::baseline::LineIndex;
+pub use section::{BaselineFile, BaselineTexts, Section};
+
 use crate::error::Error;
-use crate::finding::{Comparison, Finding, Verdict};
-use crate::release::advice::{Advice, Bump};
+use crate::finding::{Finding, Verdict, verdict_of};
+use crate::text::printable;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, ValueEnum)]
+/// The exit status for bad arguments or input.
+pub const ERROR_EXIT_CODE: u8 = 2;
+/// With more libraries than this, those without findings are only counted.
+const MOST_LIBRARIES_IN_FULL: usize = 8;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Format {
     #[default]
     Text,
@@ -51,44 +59,15 @@ pub struct Report {
 /// What a report is about, which decides how its verdict is put.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum ReportKind {
+    /// The change from OLD to NEW.
     #[default]
     Change,
+    /// Whether NEW can stand in for OLD.
     DropIn,
+    /// One binary by itself.
     Lint,
+    /// Whether a program loads.
     Program,
-}
-
-/// One library's part of a report.
-#[derive(Default)]
-pub struct Section {
-    pub comparison: Comparison,
-    pub old: String,
-    pub new: String,
-    pub advice: Option<Advice>,
-    pub baseline: Option<BaselineFile>,
-    pub texts: Option<BaselineTexts>,
-}
-
-/// The committed baseline, into which annotations point.
-pub struct BaselineFile {
-    pub path: String,
-    pub text: std::sync::Arc<str>,
-}
-
-/// Both sides as baselines, for `Format::Diff`.
-pub struct BaselineTexts {
-    pub old: String,
-    pub new: String,
-}
-
-/// The exit status for bad arguments or input.
-pub const ERROR_EXIT_CODE: u8 = 2;
-
-impl Style {
-    /// How many of a list to show.
-    fn limit(self, usual: usize) -> usize {
-        if self.all { usize::MAX } else { usual }
-    }
 }
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -102,14 +81,7 @@ pub fn render(report: &Report, format: Format, style: Style) -> String {
     match format {
         Format::Text => text::render(report, style),
         Format::Json => json::render(report, style),
-        Format::Diff => report
-            .sections
-            .iter()
-            .filter_map(|section| {
-                let BaselineTexts { old, new } = section.texts.as_ref()?;
-                Some(unified_diff([old, new], [&section.old, &section.new]))
-            })
-            .collect(),
+        Format::Diff => baseline_diffs(report),
         Format::Markdown => markdown::render(report),
         Format::Github => github::render(report),
         Format::Sarif => sarif::render(report),
@@ -118,18 +90,27 @@ pub fn render(report: &Report, format: Format, style: Style) -> String {
     }
 }
 
-pub fn unified_diff([old, new]: [&str; 2], labels: [&str; 2]) -> String {
+fn baseline_diffs(report: &Report) -> String {
+    let mut out = String::new();
+    for section in &report.sections {
+        if let Some(texts) = &section.texts {
+            out += &unified_diff(&section.old, &texts.old, &section.new, &texts.new);
+        }
+    }
+    out
+}
+
+pub fn unified_diff(old_label: &str, old_text: &str, new_label: &str, new_text: &str) -> String {
     // Past the deadline the diff is still right, only not the shortest.
     let diff = similar::TextDiff::configure()
-        .timeout(std::time::Duration::from_secs(2))
-        .diff_lines(old, new);
-    let [from, to] = labels.map(crate::text::printable);
-    diff.unified_diff().header(&from, &to).to_string()
+        .timeout(Duration::from_secs(2))
+        .diff_lines(old_text, new_text);
+    diff.unified_diff().header(&printable(old_label), &printable(new_label)).to_string()
 }
 
 impl Report {
     pub fn findings(&self) -> impl Iterator<Item = &Finding> {
-        self.sections.iter().flat_map(|section| &section.comparison.findings)
+        self.sections.iter().flat_map(Section::findings)
     }
 
     pub fn verdict(&self) -> Verdict {
@@ -139,61 +120,17 @@ impl Report {
             ReportKind::Program | ReportKind::Lint => Verdict::Compatible,
             ReportKind::Change | ReportKind::DropIn => Verdict::Unchanged,
         };
-        Verdict::of(self.findings()).max(least)
+        verdict_of(self.findings()).max(least)
     }
 
     pub fn exit_code(&self) -> u8 {
-        if self.errors.is_empty() { self.verdict().exit_code() } else { 2 }
+        if self.errors.is_empty() { self.verdict().exit_code() } else { ERROR_EXIT_CODE }
     }
 }
 
-impl Section {
-    /// Findings that share a heading.
-    fn groups(&self) -> impl Iterator<Item = &[Finding]> {
-        let key = |finding: &Finding| (finding.rule, finding.level, finding.excuse.is_some());
-        self.comparison.findings.chunk_by(move |a, b| key(a) == key(b))
-    }
-
-    /// What was compared and what was not.
-    fn coverage(&self) -> Option<String> {
-        let Comparison { compared, not_compared, .. } = &self.comparison;
-        let parts: Vec<String> =
-            [compared.join(", ")].into_iter().chain(not_compared.iter().cloned()).collect();
-        (!compared.is_empty()).then(|| parts.join("; "))
-    }
-
-    fn next_step(&self) -> Option<String> {
-        let advice = self.advice.as_ref()?;
-        let version = advice.next_version.as_ref().map_or_else(
-            || format!("a {} release", advice.bump.name()),
-            |version| format!("{version} or later ({})", advice.bump.name()),
-        );
-        let soname = match advice.bump {
-            _ if advice.soname_must_change => "the soname must change",
-            Bump::Major => "no further change of soname is needed",
-            _ => "the soname can stay",
-        };
-        let node = advice
-            .next_node
-            .as_ref()
-            .map(|node| format!("; new symbols go in {node}"))
-            .unwrap_or_default();
-        Some(format!("{version}; {soname}; libtool {}{node}", advice.libtool))
-    }
-
-    /// For each finding, a file and line: in the source if known, else in the baseline.
-    fn locator<'a>(&'a self) -> impl Fn(&'a Finding) -> (&'a str, usize) {
-        let lines =
-            self.baseline.as_ref().map(|BaselineFile { path, text }| (path, LineIndex::new(text)));
-        move |finding| match (&finding.location, &lines) {
-            (Some(location), _) => (&*location.file, (location.line as usize).max(1)),
-            (None, Some((path, lines))) => {
-                let line = lines
-                    .line_of(&finding.subject)
-                    .or_else(|| lines.line_of(finding.node.as_ref()?));
-                (path.as_str(), line.unwrap_or(1))
-            }
-            (None, None) => (self.new.as_str(), 1),
-        }
+impl Style {
+    /// How many of a list to show.
+    fn limit(self, usual: usize) -> usize {
+        if self.all { usize::MAX } else { usual }
     }
 }

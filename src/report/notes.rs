@@ -1,74 +1,78 @@
-//! The ABI notes of a release, in Markdown.
-
-use std::fmt::Write;
+//! A release in words: its ABI notes in Markdown, and why one is refused.
 
 use super::markdown::escape;
+use crate::finding::SymbolName;
 use crate::model::{Accepted, Library};
 use crate::names::demangle::readable;
-use crate::release::Refusal;
 use crate::release::advice::Bump;
-use crate::release::history;
+use crate::release::{Refusal, history};
 use crate::text::pluralize;
 
 /// `baseline` is as it was before the release was recorded.
 pub fn render(name: &str, version: &str, baseline: &Library) -> String {
-    let mut out = format!("## {} {version}\n\n", escape(baseline.abi.soname().unwrap_or(name)));
-    let bump = Bump::pending(baseline);
-    out += &match (&baseline.history.release, bump) {
-        (None, Bump::Patch | Bump::Minor) => {
-            let exports = pluralize(baseline.abi.interface().count(), "export");
-            format!("The first recorded release, with {exports}.\n")
+    let abi = &baseline.abi;
+    let mut breaks = Vec::new();
+    let mut changes = Vec::new();
+    for entry in history::pending(baseline) {
+        if Bump::of_accepted(entry) == Bump::Major {
+            breaks.push(accepted_item(entry));
+        } else {
+            changes.push(accepted_item(entry));
         }
-        (last, Bump::Major) => {
+    }
+    let mut additions = Vec::new();
+    for node in abi.nodes.iter().filter(|node| node.unreleased) {
+        additions.push(format!("the version node {}", escape(&node.name)));
+    }
+    for symbol in abi.interface().filter(|symbol| symbol.unreleased) {
+        additions.push(escape(&SymbolName::of(symbol).readable()));
+    }
+
+    let title = escape(abi.soname().unwrap_or(name));
+    format!("## {title} {version}\n\n{}\n", promise(baseline))
+        + &list("Accepted breaks", &breaks)
+        + &list("Added", &additions)
+        + &list("Changed", &changes)
+}
+
+/// What the release means for programs that are built.
+fn promise(baseline: &Library) -> String {
+    let last = baseline.history.release.as_deref().map(escape);
+    match (Bump::pending(baseline), last) {
+        (Bump::Major, last) => {
+            let last = last.as_deref().unwrap_or("earlier versions");
             let soname = if history::has_new_soname(baseline) {
                 "The soname is new, so both can be installed."
             } else {
                 "**The soname is unchanged**, so they will load it and may fail."
             };
-            format!(
-                "Programs built against {} must be rebuilt. {soname}\n",
-                escape(last.as_deref().unwrap_or("earlier versions"))
-            )
+            format!("Programs built against {last} must be rebuilt. {soname}")
         }
-        (Some(last), Bump::Minor) => {
-            format!("Programs built against {} keep working.\n", escape(last))
+        (_, None) => {
+            let exports = pluralize(baseline.abi.interface().count(), "export");
+            format!("The first recorded release, with {exports}.")
         }
-        (Some(last), Bump::Patch) => format!(
-            "Programs built against {} keep working, and nothing was added.\n",
-            escape(last)
-        ),
-    };
-    let item = |entry: &Accepted| {
-        let reason = entry
-            .reason
-            .as_ref()
-            .map(|reason| format!(" Reason: {}", escape(reason)))
-            .unwrap_or_default();
-        format!("{}: {}.{reason}", escape(&readable(&entry.subject)), escape(&entry.change))
-    };
-    let (failing, passing): (Vec<&Accepted>, Vec<&Accepted>) =
-        history::pending(baseline).partition(|entry| Bump::of_accepted(entry) == Bump::Major);
-    let nodes = baseline
-        .abi
-        .nodes
-        .iter()
-        .filter(|node| node.unreleased)
-        .map(|node| format!("the version node {}", escape(&node.name)));
-    let symbols = baseline
-        .abi
-        .interface()
-        .filter(|s| s.unreleased)
-        .map(|symbol| escape(&readable(&symbol.spelled())));
-    let lists: [(&str, Vec<String>); 3] = [
-        ("Accepted breaks", failing.into_iter().map(item).collect()),
-        ("Added", nodes.chain(symbols).collect()),
-        ("Changed", passing.into_iter().map(item).collect()),
-    ];
-    for (heading, items) in lists.iter().filter(|(_, items)| !items.is_empty()) {
-        let _ = write!(out, "\n### {heading}\n\n");
-        items.iter().for_each(|item| out.extend(["- ", item, "\n"]));
+        (Bump::Minor, Some(last)) => format!("Programs built against {last} keep working."),
+        (Bump::Patch, Some(last)) => {
+            format!("Programs built against {last} keep working, and nothing was added.")
+        }
     }
-    out
+}
+
+fn accepted_item(entry: &Accepted) -> String {
+    let item = format!("{}: {}.", escape(&readable(&entry.subject)), escape(&entry.change));
+    match &entry.reason {
+        Some(reason) => format!("{item} Reason: {}", escape(reason)),
+        None => item,
+    }
+}
+
+fn list(heading: &str, items: &[String]) -> String {
+    if items.is_empty() {
+        return String::new();
+    }
+    let lines: String = items.iter().map(|item| format!("- {item}\n")).collect();
+    format!("\n### {heading}\n\n{lines}")
 }
 
 pub fn refusal(refusal: &Refusal) -> String {

@@ -1,12 +1,17 @@
 //! SARIF 2.1.0, for code scanning.
 
-use std::fmt::Write;
-
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
+use super::Report;
+use super::json::pretty;
+use super::section::{FileLine, Locator};
 use super::wording::paragraph;
-use super::{Report, json::pretty};
-use crate::finding::{Excuse, Finding, Level, Rule, Verdict};
+use crate::finding::{Exemption, Finding, Level, Rule, Verdict};
+
+/// All but the unreserved characters of RFC 3986, `/` and `+`.
+const ENCODED_IN_PATHS: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~').remove(b'/').remove(b'+');
 
 pub fn render(report: &Report) -> String {
     let mut rules: Vec<Rule> = report.findings().map(|finding| finding.rule).collect();
@@ -14,21 +19,21 @@ pub fn render(report: &Report) -> String {
     rules.dedup();
     let mut results = Vec::new();
     for section in &report.sections {
-        let locate = section.locator();
-        let library = &section.comparison.library;
-        results.extend(
-            section
-                .comparison
-                .findings
-                .iter()
-                .map(|finding| result(finding, library, locate(finding), &rules)),
-        );
+        let locator = Locator::new(section);
+        for finding in section.findings() {
+            results.push(result(
+                finding,
+                &section.comparison.library,
+                locator.locate(finding),
+                &rules,
+            ));
+        }
     }
-    let notifications: Vec<Value> = report
-        .errors
-        .iter()
-        .map(|error| json!({"level": "error", "message": {"text": plain(&error.to_string())}}))
-        .collect();
+    let mut notifications = Vec::new();
+    for error in &report.errors {
+        notifications
+            .push(json!({"level": "error", "message": {"text": plain(&error.to_string())}}));
+    }
     pretty(&json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
@@ -38,7 +43,10 @@ pub fn render(report: &Report) -> String {
                 "version": env!("CARGO_PKG_VERSION"),
                 "rules": rules.iter().copied().map(rule).collect::<Vec<_>>(),
             }},
-            "invocations": [{"executionSuccessful": report.errors.is_empty(), "toolExecutionNotifications": notifications}],
+            "invocations": [{
+                "executionSuccessful": report.errors.is_empty(),
+                "toolExecutionNotifications": notifications,
+            }],
             "properties": {"verdict": report.verdict()},
             "results": results,
         }],
@@ -64,19 +72,24 @@ fn rule(rule: Rule) -> Value {
     })
 }
 
-fn result(finding: &Finding, library: &str, (file, line): (&str, usize), rules: &[Rule]) -> Value {
+fn result(finding: &Finding, library: &str, place: FileLine, rules: &[Rule]) -> Value {
+    let is_inconclusive = finding.verdict() == Verdict::Inconclusive;
+    let subject = finding.subject.key();
     let mut result = json!({
         "ruleId": finding.rule.name(),
         "ruleIndex": rules.binary_search(&finding.rule).unwrap_or(0),
-        "level": if Verdict::of_finding(finding) == Verdict::Inconclusive { "error" } else { level(finding.level) },
+        "level": if is_inconclusive { "error" } else { level(finding.level) },
         "message": {"text": plain(&paragraph(finding).join("\n"))},
         "locations": [{
-            "physicalLocation": {"artifactLocation": {"uri": uri(file)}, "region": {"startLine": line}},
-            "logicalLocations": [{"fullyQualifiedName": finding.subject}],
+            "physicalLocation": {
+                "artifactLocation": {"uri": uri(place.file)},
+                "region": {"startLine": place.line},
+            },
+            "logicalLocations": [{"fullyQualifiedName": subject}],
         }],
-        "partialFingerprints": {"subject/v1": format!("{library}:{}", finding.subject)},
+        "partialFingerprints": {"subject/v1": format!("{library}:{subject}")},
     });
-    if let Some(Excuse::Waived(reason) | Excuse::Accepted(reason)) = &finding.excuse {
+    if let Some(Exemption::Waived(reason) | Exemption::Accepted(reason)) = &finding.exemption {
         result["suppressions"] = json!([{"kind": "external", "justification": reason}]);
     }
     result
@@ -88,13 +101,6 @@ fn plain(text: &str) -> String {
 }
 
 fn uri(path: &str) -> String {
-    let mut uri = String::from(if path.starts_with('/') { "file://" } else { "" });
-    for byte in path.trim_start_matches("./").bytes() {
-        if byte.is_ascii_alphanumeric() || b"/-._~+".contains(&byte) {
-            uri.push(byte.into());
-        } else {
-            let _ = write!(uri, "%{byte:02X}");
-        }
-    }
-    uri
+    let scheme = if path.starts_with('/') { "file://" } else { "" };
+    format!("{scheme}{}", utf8_percent_encode(path.trim_start_matches("./"), ENCODED_IN_PATHS))
 }

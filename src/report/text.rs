@@ -4,43 +4,42 @@ use std::fmt::Write;
 
 use anstyle::AnsiColor;
 
-use super::wording::{level_word, particulars, repairs, sentence};
-use super::{Report, ReportKind, Section, Style};
-use crate::finding::{Finding, Level, Rule, Verdict};
-use crate::names::demangle::readable;
-use crate::policy::Waiver;
+use super::conclusion::conclusion;
+use super::wording::{self, level_word, particulars, repairs, sentence, sign};
+use super::{MOST_LIBRARIES_IN_FULL, Report, ReportKind, Section, Style};
+use crate::finding::{Direction, Finding, Level, NodeTally, Rule, Verdict};
 use crate::text::{pluralize, printable};
+use crate::yaml::scalar;
 
-/// How many findings of one rule, and names under one finding, are shown without `--all`.
+// How many findings of one rule, and names under one finding, are shown without `--all`.
 const FAILING_SHOWN: usize = 25;
 const PASSING_SHOWN: usize = 10;
 const NAMES_SHOWN: usize = 5;
 const REPAIRS_SHOWN: usize = 3;
+/// The most that the column of nodes is padded to.
+const NODE_COLUMN_WIDTH: usize = 60;
 
 pub fn render(report: &Report, style: Style) -> String {
     let mut page = Page { out: String::new(), style };
-    // Among many libraries, the unchanged ones are only counted.
-    let is_brief = report.sections.len() > 8 && !style.all;
-    let (quiet, shown): (Vec<&Section>, Vec<&Section>) = report
-        .sections
-        .iter()
-        .partition(|section| is_brief && section.comparison.findings.is_empty());
-    for section in shown {
-        page.section(section, report.kind);
+    let counts_unchanged = report.sections.len() > MOST_LIBRARIES_IN_FULL && !style.all;
+    let mut unchanged = Vec::new();
+    for section in &report.sections {
+        if counts_unchanged && section.findings().is_empty() {
+            unchanged.push(section);
+        } else {
+            page.section(section, report.kind);
+        }
     }
-    if !quiet.is_empty() {
-        let typed = quiet
-            .iter()
-            .filter(|s| s.comparison.compared.iter().any(|what| what.starts_with("types")))
-            .count();
-        let libraries = pluralize(quiet.len(), "library");
+    if !unchanged.is_empty() {
+        let libraries = pluralize(unchanged.len(), "library");
+        let typed =
+            unchanged.iter().filter(|section| section.comparison.coverage.includes_types()).count();
         page.line(
             0,
             &format!("unchanged: {libraries}, {typed} compared with types (--all lists them)"),
         );
     }
-    let colour = page.paint(colour_of(report.verdict()).bold());
-    let _ = writeln!(page.out, "{colour}verdict: {}{colour:#}", report.conclusion());
+    page.styled(0, colour_of(report.verdict()).bold(), &format!("verdict: {}", conclusion(report)));
     page.out
 }
 
@@ -51,39 +50,13 @@ pub fn group(findings: &[Finding], style: Style) -> String {
     page.out
 }
 
-fn colour_of(verdict: Verdict) -> anstyle::Style {
-    match verdict {
-        Verdict::Breaking | Verdict::Violation => AnsiColor::Red,
-        Verdict::Inconclusive => AnsiColor::Yellow,
-        Verdict::Compatible | Verdict::Unchanged => AnsiColor::Green,
-    }
-    .on_default()
-}
-
 struct Page {
     out: String,
     style: Style,
 }
 
 impl Page {
-    fn paint(&self, style: anstyle::Style) -> anstyle::Style {
-        if self.style.colour { style } else { anstyle::Style::new() }
-    }
-
-    fn limit(&self, usual: usize) -> usize {
-        if self.style.all { usize::MAX } else { usual }
-    }
-
-    fn line(&mut self, indent: usize, text: &str) {
-        self.styled(indent, anstyle::Style::new(), text);
-    }
-
-    fn styled(&mut self, indent: usize, style: anstyle::Style, text: &str) {
-        let style = self.paint(style);
-        let _ = writeln!(self.out, "{:indent$}{style}{}{style:#}", "", printable(text));
-    }
-
-    fn section(&mut self, section: &Section, subject: ReportKind) {
+    fn section(&mut self, section: &Section, kind: ReportKind) {
         let library = &section.comparison.library;
         let title = match (&*section.old, &*section.new) {
             ("", "") => library.clone(),
@@ -91,117 +64,161 @@ impl Page {
             (old, new) => format!("{library}: {old} -> {new}"),
         };
         self.styled(0, anstyle::Style::new().bold(), &title);
-        self.out.push('\n');
-        section.groups().for_each(|group| self.group(group));
-        if subject == ReportKind::DropIn {
-            self.provision(section);
+        self.blank_line();
+        for group in section.groups() {
+            self.group(group);
         }
-        let before = self.out.len();
-        let notes = section.comparison.notes.iter().map(|note| ("note", Some(note.clone())));
-        for (label, text) in
-            notes.chain([("compared", section.coverage()), ("next", section.next_step())])
-        {
-            text.inspect(|text| self.line(0, &format!("{label}: {text}")));
+        if kind == ReportKind::DropIn {
+            self.provided_exports(&section.comparison.nodes);
         }
-        if self.out.len() > before {
-            self.out.push('\n');
+
+        let length_before = self.out.len();
+        for note in section.notes() {
+            self.line(0, &format!("note: {note}"));
+        }
+        if let Some(coverage) = section.coverage() {
+            self.line(0, &format!("compared: {coverage}"));
+        }
+        if let Some(next_step) = section.next_step() {
+            self.line(0, &format!("next: {next_step}"));
+        }
+        if self.out.len() > length_before {
+            self.blank_line();
         }
     }
 
     fn group(&mut self, group: &[Finding]) {
         let Some(first) = group.first() else { return };
-        let rule = first.rule.describe();
-        let colour = if first.level == Level::Warning {
-            AnsiColor::Yellow.on_default()
-        } else {
-            colour_of(Verdict::of_finding(first))
-        };
-        let times = if group.len() > 1 { format!(" ({})", group.len()) } else { String::new() };
-        self.styled(
-            0,
-            colour.bold(),
-            &format!("{}[{}]: {}{times}", level_word(first), rule.name, rule.summary),
-        );
+        self.heading(first, group.len());
 
-        let shown = &group[..group.len().min(self.limit(if first.level.fails() {
-            FAILING_SHOWN
-        } else {
-            PASSING_SHOWN
-        }))];
+        let limit =
+            self.style.limit(if first.level.fails() { FAILING_SHOWN } else { PASSING_SHOWN });
+        let shown = &group[..group.len().min(limit)];
         for findings in shown.chunk_by(|a, b| a.node == b.node) {
-            let node = findings[0].node.as_deref().filter(|node| *node != findings[0].subject);
-            node.inspect(|node| {
-                self.styled(2, anstyle::Style::new().dimmed(), &format!("in {node}"))
-            });
-            findings.iter().for_each(|finding| self.finding(finding));
+            if let (Some(node), Some(_)) = (&findings[0].node, findings[0].subject.symbol()) {
+                self.styled(2, anstyle::Style::new().dimmed(), &format!("in {node}"));
+            }
+            for finding in findings {
+                self.finding(finding);
+            }
         }
         if group.len() > shown.len() {
             self.line(2, &format!("and {} more (--all lists them)", group.len() - shown.len()));
         }
+
         if first.level > Level::Compatible {
-            self.advice("at run time", rule.effect);
-            repairs(shown, self.limit(REPAIRS_SHOWN))
-                .into_iter()
-                .for_each(|repair| self.advice("repair", repair));
+            self.advice("at run time", first.rule.describe().effect);
+            for repair in repairs(shown, self.style.limit(REPAIRS_SHOWN)) {
+                self.advice("repair", &repair);
+            }
         }
         if self.style.all && first.level.fails() {
-            shown.iter().for_each(|finding| self.advice("waiver", &Waiver::text_for(finding)));
+            for finding in shown {
+                self.advice("waiver", &waiver_for(finding));
+            }
         }
-        self.out.push('\n');
+        self.blank_line();
+    }
+
+    fn heading(&mut self, first: &Finding, findings: usize) {
+        let rule = first.rule.describe();
+        let mut heading = format!("{}[{}]: {}", level_word(first), rule.name, rule.summary);
+        if findings > 1 {
+            heading += &format!(" ({findings})");
+        }
+        let colour = match first.level {
+            Level::Warning => AnsiColor::Yellow.on_default(),
+            _ => colour_of(first.verdict()),
+        };
+        self.styled(0, colour.bold(), &heading);
     }
 
     fn finding(&mut self, finding: &Finding) {
-        let sign = finding.rule.describe().sign;
-        let colour = match sign {
-            '+' => AnsiColor::Green,
-            '-' => AnsiColor::Red,
-            _ => AnsiColor::Yellow,
+        let mut text = match finding.rule {
+            // The sign says it all for these.
+            Rule::SymbolAdded | Rule::SymbolRemoved | Rule::NodeAdded => {
+                wording::subject(&finding.subject)
+            }
+            _ => sentence(finding),
         };
-        // The sign says it all for these.
-        let is_plain =
-            matches!(finding.rule, Rule::SymbolAdded | Rule::SymbolRemoved | Rule::NodeAdded);
-        let mut text = if is_plain { readable(&finding.subject) } else { sentence(finding) };
-        if let Some(location) =
-            finding.location.as_ref().filter(|_| finding.rule != Rule::SymbolAdded)
+        if finding.rule != Rule::SymbolAdded
+            && let Some(location) = &finding.location
         {
-            let _ = write!(text, "  ({location})");
+            text += &format!("  ({location})");
         }
-        self.styled(2, colour.on_default(), &format!("{sign} {text}"));
-        particulars(finding, self.limit(NAMES_SHOWN)).iter().for_each(|line| self.line(6, line));
+        let colour = match finding.rule.describe().direction {
+            Direction::Added => AnsiColor::Green,
+            Direction::Removed => AnsiColor::Red,
+            Direction::Changed => AnsiColor::Yellow,
+        };
+        self.styled(2, colour.on_default(), &format!("{} {text}", sign(finding.rule)));
+        for line in particulars(finding, self.style.limit(NAMES_SHOWN)) {
+            self.line(6, &line);
+        }
     }
 
     fn advice(&mut self, label: &str, text: &str) {
         let mut lines = text.lines();
         self.line(2, &format!("= {label}: {}", lines.next().unwrap_or_default()));
-        lines.for_each(|line| self.line(4, line));
+        for line in lines {
+            self.line(4, line);
+        }
     }
 
     /// How much of each of OLD's nodes NEW provides.
-    fn provision(&mut self, section: &Section) {
-        let total =
-            |tally: &crate::finding::NodeTally| tally.kept + tally.removed + tally.reversioned;
-        let tallies: Vec<_> =
-            section.comparison.nodes.iter().filter(|tally| total(tally) > 0).collect();
-        let name = |tally: &crate::finding::NodeTally| {
-            tally.name.as_deref().unwrap_or("(no version)").to_owned()
-        };
-        let width = tallies.iter().map(|tally| name(tally).len()).max().unwrap_or(0).min(60);
-        let (kept, all): (usize, usize) =
-            (tallies.iter().map(|t| t.kept).sum(), tallies.iter().map(|t| total(t)).sum());
-        self.line(0, &format!("provided: {kept} of {}", pluralize(all, "export")));
+    fn provided_exports(&mut self, nodes: &[NodeTally]) {
+        let tallies: Vec<&NodeTally> =
+            nodes.iter().filter(|tally| tally.exports_in_old() > 0).collect();
+        let kept: usize = tallies.iter().map(|tally| tally.kept).sum();
+        let total: usize = tallies.iter().map(|tally| tally.exports_in_old()).sum();
+        self.line(0, &format!("provided: {kept} of {}", pluralize(total, "export")));
+
+        let longest_name = tallies.iter().map(|tally| node_name(tally).len()).max().unwrap_or(0);
+        let width = longest_name.min(NODE_COLUMN_WIDTH);
         for tally in tallies {
+            let name = node_name(tally);
+            let kept = tally.kept;
+            let total = tally.exports_in_old();
+            let percent = 100 * kept / total;
             let remark = if tally.is_gone { "  the node is missing" } else { "" };
-            let share = 100 * tally.kept / total(tally);
-            self.line(
-                2,
-                &format!(
-                    "{:width$}  {:>5} of {:<5} {share:>3}%{remark}",
-                    name(tally),
-                    tally.kept,
-                    total(tally)
-                ),
-            );
+            self.line(2, &format!("{name:width$}  {kept:>5} of {total:<5} {percent:>3}%{remark}"));
         }
+        self.blank_line();
+    }
+
+    fn blank_line(&mut self) {
         self.out.push('\n');
     }
+
+    fn line(&mut self, indent: usize, text: &str) {
+        self.styled(indent, anstyle::Style::new(), text);
+    }
+
+    fn styled(&mut self, indent: usize, style: anstyle::Style, text: &str) {
+        let style = if self.style.colour { style } else { anstyle::Style::new() };
+        let _ = writeln!(self.out, "{:indent$}{style}{}{style:#}", "", printable(text));
+    }
+}
+
+fn colour_of(verdict: Verdict) -> anstyle::Style {
+    let colour = match verdict {
+        Verdict::Breaking | Verdict::Violation => AnsiColor::Red,
+        Verdict::Inconclusive => AnsiColor::Yellow,
+        Verdict::Compatible | Verdict::Unchanged => AnsiColor::Green,
+    };
+    colour.on_default()
+}
+
+fn node_name(tally: &NodeTally) -> &str {
+    tally.name.as_deref().unwrap_or("(no version)")
+}
+
+/// A waiver for exactly this finding, as a line of the config.
+fn waiver_for(finding: &Finding) -> String {
+    let mut keys =
+        format!("rule: {}, subject: {}", finding.rule.name(), scalar(finding.subject.key()));
+    if finding.change.has_details() {
+        keys += &format!(", change: {}", scalar(&finding.change.key()));
+    }
+    format!("{{{keys}, reason: \"…\"}}")
 }

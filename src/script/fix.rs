@@ -1,135 +1,175 @@
 //! `lint --fix`: edits a version script, and leaves its comments and layout as they are.
 
-use super::Script;
-use super::write::script_entry;
-use crate::compare::next_node;
-use crate::error::{Error, Result};
-use crate::model::{Library, Symbol};
-use crate::names::NameSet;
-use crate::read::listing::script;
+use std::cmp::Reverse;
+use std::ops::Range;
 
-/// The script with the library's new exports in a node that has not shipped; `None` if there are
-/// none. All other text stays as it is.
+use super::Script;
+use super::write::quoted_name;
+use crate::error::{Error, Result};
+use crate::heuristics::next_node::next_node;
+use crate::model::{Abi, Symbol};
+use crate::names::NameSet;
+use crate::read::listing::script::{self, Block};
+
+const GLOBAL_LABEL: &str = "global:";
+
+/// The script with the library's new exports in `node`, or else in the next node that has not
+/// shipped; `None` if there are none.
 pub fn fix(
     script: &Script,
-    library: &Library,
-    baseline: Option<&Library>,
-    name: Option<&str>,
-    private: &NameSet,
+    library: &Abi,
+    baseline: Option<&Abi>,
+    node: Option<&str>,
+    private_nodes: &NameSet,
 ) -> Result<Option<String>> {
-    let is_new = |symbol: &&Symbol| match (symbol.node(), baseline) {
-        (None, _) => {
-            script.library.abi.versions_of(&symbol.name).is_empty()
-                && baseline.is_none_or(|b| b.abi.versions_of(&symbol.name).is_empty())
+    let mut names = Vec::new();
+    for symbol in library.interface() {
+        if is_misplaced(symbol, &script.library.abi, baseline, private_nodes) {
+            names.push(symbol.name.as_str());
         }
-        (Some(node), Some(baseline)) => {
-            baseline.abi.has_shipped(node)
-                && !private.contains(node)
-                && baseline.abi.versions_of(&symbol.name).is_empty()
-        }
-        (Some(_), None) => false,
-    };
-    let mut fresh: Vec<&str> =
-        library.abi.interface().filter(is_new).map(|symbol| &*symbol.name).collect();
-    fresh.dedup();
-    if fresh.is_empty() {
+    }
+    names.dedup();
+    if names.is_empty() {
         return Ok(None);
     }
-    let last = script
-        .blocks
-        .iter()
-        .filter_map(|block| block.name.as_ref())
-        .rfind(|node| !private.contains(node));
-    let last = last.ok_or_else(|| {
-        Error::new("it has no named node, so a new one cannot follow").help("name its node first")
-    })?;
-    let name = name
-        .map(str::to_owned)
-        .or_else(|| next_node(&script.library, baseline, private))
-        .unwrap_or_default();
 
-    let newline = if script.text.contains("\r\n") { "\r\n" } else { "\n" };
-    let entries = || script.blocks.iter().flat_map(|block| &block.entries);
-    let indent = entries()
-        .map(|entry| line_start(&script.text, entry.span.start))
-        .find(|start| !start.is_empty() && start.trim().is_empty());
-    let lines: String = fresh
-        .iter()
-        .map(|name| {
-            format!(
-                "{}{}{newline}",
-                indent.unwrap_or("    "),
-                script_entry(name, true, false).trim()
-            )
-        })
-        .collect();
-    let mut edits = removals(script, &fresh);
-    let existing = script.blocks.iter().find(|block| block.name.as_deref() == Some(&name));
-    match existing.map(|block| {
-        block.entries.iter().rfind(|entry| !entry.pattern.local && !entry.pattern.demangled)
-    }) {
-        Some(Some(entry)) => {
-            edits.push((entry.span.end..entry.span.end, format!("{newline}{}", lines.trim_end())))
-        }
-        Some(None) => {
-            return Err(Error::new(format!("the node {name} lists no name to put new ones after"))
-                .help("name another with --node"));
-        }
+    let mut written_nodes = script.blocks.iter().filter_map(|block| block.name.as_deref());
+    let Some(parent) = written_nodes.rfind(|name| !private_nodes.contains(name)) else {
+        return Err(Error::new("it has no named node, so a new one cannot follow")
+            .help("name its node first"));
+    };
+    let node = match node {
+        Some(node) => node.to_owned(),
         None => {
-            let label = script
-                .text
-                .find("global:")
-                .map(|at| line_start(&script.text, at))
-                .filter(|start| start.trim().is_empty());
-            let gap =
-                if script.text.ends_with('\n') { newline.to_owned() } else { newline.repeat(2) };
-            let block = format!(
-                "{gap}{name} {{{newline}{}global:{newline}{lines}}} {last};{newline}",
-                label.unwrap_or("  ")
-            );
-            edits.push((script.text.len()..script.text.len(), block));
+            let all_nodes = script.library.abi.nodes.iter().map(|node| &*node.name);
+            let public: Vec<&str> =
+                all_nodes.filter(|name| !private_nodes.contains(name)).collect();
+            next_node(&public, baseline).unwrap_or_default()
         }
-    }
-    edits.sort_by_key(|(span, _)| std::cmp::Reverse(span.start));
-    let mut text = script.text.clone();
-    edits.into_iter().for_each(|(span, replacement)| text.replace_range(span, &replacement));
-    script::parse(&text).map(|_| Some(text))
-}
+    };
 
-/// What stands before a position on its line.
-fn line_start(text: &str, at: usize) -> &str {
-    text[..at].rsplit('\n').next().unwrap_or_default()
-}
-
-/// Takes names out of the nodes that list them, each with its line if nothing else is on it.
-fn removals(script: &Script, names: &[&str]) -> Vec<(std::ops::Range<usize>, String)> {
-    let text = &script.text;
     let mut edits = Vec::new();
     for block in &script.blocks {
-        let global: Vec<_> = block.entries.iter().filter(|entry| !entry.pattern.local).collect();
-        let moved: Vec<_> =
-            global.iter().filter(|entry| names.contains(&&*entry.pattern.text)).collect();
-        let mut spans: Vec<_> = moved.iter().map(|entry| entry.span.clone()).collect();
-        // ld refuses a label with nothing under it.
-        if let Some(first) = moved.first().filter(|_| moved.len() == global.len()) {
-            spans.extend(
-                text[..first.span.start]
-                    .trim_end()
-                    .strip_suffix("global:")
-                    .map(|before| before.len()..before.len() + "global:".len()),
-            );
-        }
-        for span in spans {
-            let (before, after) = (
-                line_start(text, span.start),
-                text[span.end..].split_inclusive('\n').next().unwrap_or_default(),
-            );
-            let is_alone = before.trim().is_empty() && after.trim().is_empty();
-            edits.push((
-                if is_alone { span.start - before.len()..span.end + after.len() } else { span },
-                String::new(),
-            ));
+        edits.extend(removals(&script.text, block, &names));
+    }
+    edits.push(match script.blocks.iter().find(|block| block.name.as_deref() == Some(&node)) {
+        Some(block) => addition_to(script, block, &node, &names)?,
+        None => new_block(script, &node, parent, &names),
+    });
+    let text = apply(&script.text, edits);
+    // Nothing is written that could not be read back.
+    script::parse(&text)?;
+    Ok(Some(text))
+}
+
+/// Whether an export is new, and has no version or is in a node that has shipped.
+fn is_misplaced(
+    symbol: &Symbol,
+    script: &Abi,
+    baseline: Option<&Abi>,
+    private_nodes: &NameSet,
+) -> bool {
+    if baseline.is_some_and(|old| !old.versions_of(&symbol.name).is_empty()) {
+        return false;
+    }
+    match symbol.node() {
+        None => script.versions_of(&symbol.name).is_empty(),
+        Some(node) => {
+            baseline.is_some_and(|old| old.has_shipped(node)) && !private_nodes.contains(node)
         }
     }
-    edits
+}
+
+struct Edit {
+    span: Range<usize>,
+    replacement: String,
+}
+
+fn apply(text: &str, mut edits: Vec<Edit>) -> String {
+    // From the end, so that no edit moves the text of those still to come.
+    edits.sort_by_key(|edit| Reverse(edit.span.start));
+    let mut text = text.to_owned();
+    for Edit { span, replacement } in edits {
+        text.replace_range(span, &replacement);
+    }
+    text
+}
+
+/// Takes names out of a node that lists them.
+fn removals(text: &str, block: &Block, names: &[&str]) -> Vec<Edit> {
+    let mut spans = Vec::new();
+    let mut keeps_global_entry = false;
+    for entry in block.entries.iter().filter(|entry| !entry.pattern.local) {
+        if names.contains(&entry.pattern.text.as_str()) {
+            spans.push(entry.span.clone());
+        } else {
+            keeps_global_entry = true;
+        }
+    }
+    // ld refuses a label with nothing under it.
+    if !keeps_global_entry
+        && let Some(first) = spans.first()
+        && let Some(before_label) = text[..first.start].trim_end().strip_suffix(GLOBAL_LABEL)
+    {
+        spans.push(before_label.len()..before_label.len() + GLOBAL_LABEL.len());
+    }
+    spans.into_iter().map(|span| deletion(text, span)).collect()
+}
+
+/// Deletes a span, with its line if nothing else is on it.
+fn deletion(text: &str, mut span: Range<usize>) -> Edit {
+    let before = line_before(text, span.start);
+    let after = text[span.end..].split_inclusive('\n').next().unwrap_or_default();
+    if before.trim().is_empty() && after.trim().is_empty() {
+        span = span.start - before.len()..span.end + after.len();
+    }
+    Edit { span, replacement: String::new() }
+}
+
+fn addition_to(script: &Script, block: &Block, node: &str, names: &[&str]) -> Result<Edit> {
+    let mut entries = block.entries.iter();
+    let Some(last) = entries.rfind(|entry| !entry.pattern.local && !entry.pattern.demangled) else {
+        return Err(Error::new(format!("the node {node} lists no name to put new ones after"))
+            .help("name another with --node"));
+    };
+    let newline = newline_of(&script.text);
+    let replacement = format!("{newline}{}", entry_lines(script, names).join(newline));
+    Ok(Edit { span: last.span.end..last.span.end, replacement })
+}
+
+fn new_block(script: &Script, node: &str, parent: &str, names: &[&str]) -> Edit {
+    let text = &script.text;
+    let label_indent = text.find(GLOBAL_LABEL).and_then(|start| indent_before(text, start));
+    let mut lines = vec![String::new()];
+    if !text.ends_with('\n') {
+        lines.push(String::new());
+    }
+    lines.push(format!("{node} {{"));
+    lines.push(format!("{}{GLOBAL_LABEL}", label_indent.unwrap_or("  ")));
+    lines.extend(entry_lines(script, names));
+    lines.push(format!("}} {parent};"));
+    let newline = newline_of(text);
+    Edit { span: text.len()..text.len(), replacement: lines.join(newline) + newline }
+}
+
+/// A line for each name, indented as the script's own entries are.
+fn entry_lines(script: &Script, names: &[&str]) -> Vec<String> {
+    let entries = script.blocks.iter().flat_map(|block| &block.entries);
+    let mut indents = entries.filter_map(|entry| indent_before(&script.text, entry.span.start));
+    let indent = indents.find(|indent| !indent.is_empty()).unwrap_or("    ");
+    names.iter().map(|name| format!("{indent}{};", quoted_name(name))).collect()
+}
+
+fn newline_of(text: &str) -> &'static str {
+    if text.contains("\r\n") { "\r\n" } else { "\n" }
+}
+
+/// `None` if something other than white space stands before the position on its line.
+fn indent_before(text: &str, position: usize) -> Option<&str> {
+    let before = line_before(text, position);
+    if before.trim().is_empty() { Some(before) } else { None }
+}
+
+fn line_before(text: &str, position: usize) -> &str {
+    text[..position].rsplit('\n').next().unwrap_or_default()
 }

@@ -4,214 +4,230 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashSet;
 
-use crate::compare::align;
-use crate::compare::losses::local_names;
-use crate::compare::patterns::Matcher;
-use crate::finding::{Comparison, Finding, Rule};
-use crate::model::{Library, Naming, Node, PatternSyntax, Symbol, Version};
-use crate::names::{NameSet, mangling, split_node};
-use crate::text::{list_truncated, nearest, pluralize};
+use crate::compare::LocalNames;
+use crate::compare::align::{self, PatternMatcher};
+use crate::finding::change::ScriptFault;
+use crate::finding::{Finding, Note, Rule, Subject};
+use crate::heuristics::runtime_symbols::is_runtime_symbol;
+use crate::model::{Abi, Library, Naming, Node, PatternSyntax, Symbol, Version};
+use crate::names::{NameSet, split_node};
+use crate::text::nearest;
 
 /// Looking for a slip tries every name. Past this many faults, it is the wrong script.
-const SUGGESTIONS: usize = 50;
+const MOST_SUGGESTIONS: usize = 50;
 
 pub struct LintInput<'a> {
     pub library: &'a Library,
-    pub script: Option<&'a Library>,
+    pub script: Option<&'a Abi>,
     /// Without a baseline, every node counts as shipped.
-    pub baseline: Option<&'a Library>,
+    pub baseline: Option<&'a Abi>,
     pub dependencies: &'a [Library],
     pub private_nodes: &'a NameSet,
 }
 
-pub fn lint(subject: &LintInput) -> Vec<Finding> {
-    let LintInput { library, script, .. } = *subject;
+pub fn lint(input: &LintInput) -> Vec<Finding> {
+    let abi = &input.library.abi;
     let mut findings = Vec::new();
-    if let Some(script) = script {
-        match unapplied(library, script) {
-            Some(finding) => findings.push(finding),
-            None => findings.extend(against_script(library, script)),
-        }
-        findings.extend(wildcards(subject, script));
-    }
-    if library.abi.naming == Naming::FileName {
-        findings.push(Finding::new(Rule::SonameMissing, library.abi.label(), "has no soname"));
-    }
-    let unversioned = unversioned_exports(library);
-    if !library.abi.nodes.is_empty() && !unversioned.is_empty() {
-        let message = format!("has {} with no version", pluralize(unversioned.len(), "export"));
-        findings.push(
-            Finding::new(Rule::UnversionedExport, library.abi.label(), message).over(unversioned),
-        );
-    }
-    findings.extend(broken_chains(subject));
-    findings.extend(leaks(subject));
-    findings
-}
-
-fn unversioned_exports(library: &Library) -> Vec<&Symbol> {
-    library.abi.interface().filter(|symbol| symbol.version == Version::Unversioned).collect()
-}
-
-fn unapplied(library: &Library, script: &Library) -> Option<Finding> {
-    let has_none_of_its_nodes = !script.abi.nodes.is_empty()
-        && script.abi.nodes.iter().all(|n| library.abi.node(&n.name).is_none());
-    let hides_nothing = script.abi.nodes.is_empty() && !strays(library, script).is_empty();
-    let message = if hides_nothing {
-        "exports what the script hides"
-    } else {
-        "has none of the script's nodes"
-    };
-    let finding = Finding::new(Rule::ScriptNotApplied, library.abi.label(), message);
-    (has_none_of_its_nodes || hides_nothing).then_some(finding)
-}
-
-/// Exports that the script neither names nor matches. `.symver` needs no entry.
-fn strays<'a>(library: &'a Library, script: &Library) -> Vec<&'a Symbol> {
-    let matcher = Matcher::new(&script.abi.patterns);
-    let is_stray = |symbol: &&Symbol| {
-        library.abi.versions_of(&symbol.name).len() == 1
-            && symbol.default_mark() != Some(false)
-            && script.abi.versions_of(&symbol.name).is_empty()
-            && matcher.decide(symbol).is_none_or(|index| script.abi.patterns[index].local)
-    };
-    library.abi.interface().filter(is_stray).collect()
-}
-
-fn against_script(library: &Library, script: &Library) -> Vec<Finding> {
-    let (mut promised, mut built) = (Cow::Borrowed(script), Cow::Borrowed(library));
-    align::align(&mut promised, &mut built, &mut Comparison::default());
-    let strays = strays(library, script);
-    let locals = local_names(library);
-    let mut findings = Vec::new();
-    for entry in
-        promised.abi.symbols.iter().filter(|entry| library.abi.symbol(entry.key()).is_none())
-    {
-        findings.push(match library.abi.versions_of(&entry.name) {
-            [] if locals.contains(&*entry.name) => {
-                Finding::about(Rule::ScriptNameMissing, entry, "is not exported")
-                    .note("it is defined, but static or hidden")
-            }
-            [] if findings.len() >= SUGGESTIONS => {
-                Finding::about(Rule::ScriptNameMissing, entry, "is not in the library")
-            }
-            [] => {
-                let unlisted = library
-                    .abi
-                    .symbols
-                    .iter()
-                    .filter(|s| script.abi.versions_of(&s.name).is_empty());
-                let near =
-                    nearest(&entry.name, unlisted.map(|s| &*s.name).chain(locals.iter().copied()))
-                        .or_else(|| {
-                            nearest(&entry.name, library.abi.symbols.iter().map(|s| &*s.name))
-                        });
-                let notes = near.map(|name| format!("did you mean {name}?")).into_iter().collect();
-                Finding {
-                    notes,
-                    ..Finding::about(Rule::ScriptNameMissing, entry, "is not in the library")
-                }
-            }
-            [.., actual] if actual.version == Version::Unknown => continue,
-            [.., actual] => {
-                let place = actual.node().unwrap_or("no node");
-                Finding::about(
+    if let Some(script) = input.script {
+        let unlisted = unlisted_exports(abi, script);
+        if script.nodes.is_empty() && !unlisted.is_empty() {
+            findings.push(about(abi, Rule::ScriptNotApplied, ScriptFault::HiddenSymbolsExported));
+        } else if has_none_of_its_nodes(abi, script) {
+            findings.push(about(abi, Rule::ScriptNotApplied, ScriptFault::ScriptNodesMissing));
+        } else {
+            findings.extend(misplaced_names(input.library, script));
+            for symbol in unlisted {
+                findings.push(Finding::of_symbol(
                     Rule::ScriptNodeMismatch,
-                    entry,
-                    format!("is in {place} in the library"),
-                )
+                    symbol,
+                    ScriptFault::ExportNotListed,
+                ));
             }
-        });
+        }
+        findings.extend(wildcards_in_shipped_nodes(input, script));
     }
-    let stray = |symbol| {
-        Finding::about(
-            Rule::ScriptNodeMismatch,
-            symbol,
-            "is exported, but the script does not put it there",
-        )
-    };
-    findings.extend(strays.into_iter().map(stray));
+    if abi.naming == Naming::FileName {
+        findings.push(about(abi, Rule::SonameMissing, ScriptFault::SonameMissing));
+    }
+    findings.extend(unversioned_exports(abi));
+    findings.extend(broken_parent_chains(input));
+    findings.extend(leaked_symbols(abi, input.dependencies));
     findings
 }
 
-fn wildcards(subject: &LintInput, script: &Library) -> Vec<Finding> {
-    let is_shipped = |node: &str| {
-        !subject.private_nodes.contains(node)
-            && subject.baseline.is_none_or(|baseline| baseline.abi.has_shipped(node))
-    };
-    let of_node = |node: &Node| {
-        let own = script
-            .abi
-            .patterns
-            .iter()
-            .filter(|p| p.syntax == PatternSyntax::Glob && p.node.as_ref() == Some(&node.name));
-        let texts: Vec<&str> = own.map(|pattern| &*pattern.text).collect();
-        let message = format!("exports {}", list_truncated(&texts, 5));
-        (!texts.is_empty()).then(|| Finding::new(Rule::WildcardInShippedNode, &*node.name, message))
-    };
-    script.abi.nodes.iter().filter(|node| is_shipped(&node.name)).filter_map(of_node).collect()
+fn about(abi: &Abi, rule: Rule, fault: ScriptFault) -> Finding {
+    Finding::new(rule, Subject::library(abi.label()), fault)
 }
 
-fn broken_chains(subject: &LintInput) -> Vec<Finding> {
-    // lld and mold write no parents, so a library with none at all shows nothing.
-    let has_parents = |library: &&Library| {
-        library.abi.nodes.iter().any(|n| n.parents.as_ref().is_some_and(|p| !p.is_empty()))
-    };
-    let Some(source) = subject.script.or(Some(subject.library).filter(has_parents)) else {
-        return Vec::new();
-    };
+fn has_none_of_its_nodes(abi: &Abi, script: &Abi) -> bool {
+    !script.nodes.is_empty() && script.nodes.iter().all(|node| abi.node(&node.name).is_none())
+}
+
+/// Exports that the script neither names nor matches.
+fn unlisted_exports<'a>(abi: &'a Abi, script: &Abi) -> Vec<&'a Symbol> {
+    let matcher = PatternMatcher::new(&script.patterns);
+    let mut unlisted = Vec::new();
+    for symbol in abi.interface() {
+        // What `.symver` gives a version needs no entry.
+        let has_symver =
+            abi.versions_of(&symbol.name).len() > 1 || symbol.default_mark() == Some(false);
+        if !has_symver
+            && script.versions_of(&symbol.name).is_empty()
+            && matcher.decide(symbol).is_none_or(|index| script.patterns[index].local)
+        {
+            unlisted.push(symbol);
+        }
+    }
+    unlisted
+}
+
+/// The script's names that the library lacks, or has in another node.
+fn misplaced_names(library: &Library, script: &Abi) -> Vec<Finding> {
+    let abi = &library.abi;
+    let mut promised = Cow::Borrowed(script);
+    align::align(&mut promised, &mut Cow::Borrowed(abi));
+    let locals = LocalNames::of(&library.evidence);
+
     let mut findings = Vec::new();
-    for (position, node) in source.abi.nodes.iter().enumerate() {
-        let (family, number) = split_node(&node.name);
-        let previous = position.checked_sub(1).map(|before| &source.abi.nodes[before].name);
-        let previous = previous.filter(|name| split_node(name).0 == family && !number.is_empty());
-        let parents = node.parents.as_deref().unwrap_or_default();
-        let message =
-            match (parents.iter().find(|parent| source.abi.node(parent).is_none()), previous) {
-                (Some(unknown), _) => {
-                    format!("names {unknown} as its parent, which is not defined")
-                }
-                (None, Some(previous)) if parents.is_empty() => {
-                    format!("has no parent, although it follows {previous}")
-                }
-                _ => continue,
-            };
-        if !subject.private_nodes.contains(&node.name) {
-            findings.push(Finding::new(Rule::ParentChainBroken, &*node.name, message));
+    for entry in promised.symbols.iter().filter(|entry| abi.symbol(entry.key()).is_none()) {
+        if let Some(actual) = abi.versions_of(&entry.name).last() {
+            if actual.version != Version::Unknown {
+                let fault = ScriptFault::InOtherNode { node: actual.shared_node().cloned() };
+                findings.push(Finding::of_symbol(Rule::ScriptNodeMismatch, entry, fault));
+            }
+        } else if locals.contains(&entry.name) {
+            let finding =
+                Finding::of_symbol(Rule::ScriptNameMissing, entry, ScriptFault::NameNotExported);
+            findings.push(finding.with_note(Note::DefinedButHidden));
+        } else {
+            let mut finding =
+                Finding::of_symbol(Rule::ScriptNameMissing, entry, ScriptFault::NameNotDefined);
+            if findings.len() < MOST_SUGGESTIONS
+                && let Some(name) = meant_name(&entry.name, abi, script, &locals)
+            {
+                finding.notes.push(Note::DidYouMean { name: name.to_owned() });
+            }
+            findings.push(finding);
         }
     }
     findings
 }
 
-fn leaks(&LintInput { library, dependencies, .. }: &LintInput) -> Option<Finding> {
-    const RUNTIME: [&str; 10] = [
-        "__cxa_",
-        "__gxx_personality",
-        "_Unwind_",
-        "__gcov_",
-        "__llvm_profile",
-        "__rust_",
-        "rust_eh_personality",
-        "_ZN4core",
-        "_ZN3std",
-        "_ZN5alloc",
-    ];
-    let is_runtime =
-        |name: &str| mangling::is_standard(name) || RUNTIME.iter().any(|p| name.starts_with(p));
-    let is_shared = |symbol: &Symbol| {
-        let is_same = |other: &Symbol| !other.is_toolchain_artifact() && !other.is_weak();
-        !symbol.is_toolchain_artifact()
-            && symbol.node().is_none()
-            && dependencies.iter().any(|d| d.abi.versions_of(&symbol.name).iter().any(is_same))
+/// The name that one of the script is a slip for: best one that the script does not have.
+fn meant_name<'a>(
+    name: &str,
+    abi: &'a Abi,
+    script: &Abi,
+    locals: &LocalNames<'a>,
+) -> Option<&'a str> {
+    let exports = abi.symbols.iter().map(|symbol| symbol.name.as_str());
+    let unlisted = exports.clone().filter(|export| script.versions_of(export).is_empty());
+    nearest(name, unlisted.chain(locals.iter())).or_else(|| nearest(name, exports))
+}
+
+fn wildcards_in_shipped_nodes(input: &LintInput, script: &Abi) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for Node { name, .. } in &script.nodes {
+        if input.private_nodes.contains(name)
+            || input.baseline.is_some_and(|old| !old.has_shipped(name))
+        {
+            continue;
+        }
+        let mut patterns = Vec::new();
+        for pattern in &script.patterns {
+            if pattern.syntax == PatternSyntax::Glob && pattern.node.as_ref() == Some(name) {
+                patterns.push(pattern.text.clone());
+            }
+        }
+        if !patterns.is_empty() {
+            let fault = ScriptFault::WildcardsInNode { patterns };
+            findings.push(Finding::new(
+                Rule::WildcardInShippedNode,
+                Subject::node(name.clone()),
+                fault,
+            ));
+        }
+    }
+    findings
+}
+
+fn unversioned_exports(abi: &Abi) -> Option<Finding> {
+    let symbols: Vec<&Symbol> =
+        abi.interface().filter(|symbol| symbol.version == Version::Unversioned).collect();
+    if abi.nodes.is_empty() || symbols.is_empty() {
+        return None;
+    }
+    let fault = ScriptFault::UnversionedExports { exports: symbols.len() };
+    Some(about(abi, Rule::UnversionedExport, fault).with_symbols(symbols))
+}
+
+fn broken_parent_chains(input: &LintInput) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    let built = &input.library.abi;
+    let source = match input.script {
+        Some(script) => script,
+        None if built.nodes.iter().any(|node| !parents_of(node).is_empty()) => built,
+        // lld and mold write no parents, so a library with none at all shows nothing.
+        None => return findings,
     };
-    let mut leaked: Vec<&Symbol> =
-        library.abi.symbols.iter().filter(|s| is_runtime(&s.name) || is_shared(s)).collect();
+    let mut previous = None;
+    for node in &source.nodes {
+        if !input.private_nodes.contains(&node.name)
+            && let Some(fault) = parent_fault(source, node, previous)
+        {
+            findings.push(Finding::new(
+                Rule::ParentChainBroken,
+                Subject::node(node.name.clone()),
+                fault,
+            ));
+        }
+        previous = Some(node);
+    }
+    findings
+}
+
+/// `previous` is the node before it in the order of versions.
+fn parent_fault(abi: &Abi, node: &Node, previous: Option<&Node>) -> Option<ScriptFault> {
+    let parents = parents_of(node);
+    if let Some(parent) = parents.iter().find(|parent| abi.node(parent).is_none()) {
+        return Some(ScriptFault::ParentUndefined { parent: parent.clone() });
+    }
+    let previous = previous?.name.clone();
+    let (family, number) = split_node(&node.name);
+    let follows_previous = !number.is_empty() && split_node(&previous).0 == family;
+    if follows_previous && parents.is_empty() {
+        Some(ScriptFault::ParentMissing { previous })
+    } else {
+        None
+    }
+}
+
+fn parents_of(node: &Node) -> &[std::sync::Arc<str>] {
+    node.parents.as_deref().unwrap_or_default()
+}
+
+fn leaked_symbols(abi: &Abi, dependencies: &[Library]) -> Option<Finding> {
+    let mut leaked: Vec<&Symbol> = abi.symbols.iter().collect();
+    leaked.retain(|symbol| {
+        is_runtime_symbol(&symbol.name) || belongs_to_dependency(symbol, dependencies)
+    });
     // Symbols in several nodes were placed there on purpose: the library is that runtime.
-    if leaked.iter().filter_map(|symbol| symbol.node()).collect::<FxHashSet<_>>().len() > 1 {
+    let nodes: FxHashSet<&str> = leaked.iter().filter_map(|symbol| symbol.node()).collect();
+    if nodes.len() > 1 {
         leaked.retain(|symbol| symbol.node().is_none());
     }
-    let message =
-        format!("exports {} of a runtime or a dependency", pluralize(leaked.len(), "symbol"));
-    (!leaked.is_empty())
-        .then(|| Finding::new(Rule::LeakedSymbols, library.abi.label(), message).over(leaked))
+    if leaked.is_empty() {
+        return None;
+    }
+    let fault = ScriptFault::LeakedSymbols { symbols: leaked.len() };
+    Some(about(abi, Rule::LeakedSymbols, fault).with_symbols(leaked))
+}
+
+fn belongs_to_dependency(symbol: &Symbol, dependencies: &[Library]) -> bool {
+    if symbol.is_toolchain_artifact() || symbol.node().is_some() {
+        return false;
+    }
+    let mut same_named =
+        dependencies.iter().flat_map(|library| library.abi.versions_of(&symbol.name));
+    same_named.any(|other| !other.is_toolchain_artifact() && !other.is_weak())
 }

@@ -13,7 +13,7 @@ use crate::input::files;
 use crate::model::{InputKind, Library};
 use crate::read::Detail;
 use crate::report::dump::{self, Format};
-use crate::report::{self, ERROR_EXIT_CODE};
+use crate::report::{ERROR_EXIT_CODE, wording};
 use crate::{baseline, gate, timings};
 
 #[derive(Args)]
@@ -93,7 +93,7 @@ fn warn_of_gaps(library: &Library, label: &str) {
         eprint_labelled("warning", &format!("{}: {fault}", library.abi.label()));
     }
     for remark in &library.evidence.remarks {
-        eprint_labelled("note", &format!("{label}: {}", report::remark(remark)));
+        eprint_labelled("note", &format!("{label}: {}", wording::remark(remark)));
     }
 }
 
@@ -102,7 +102,7 @@ fn explain_missing_types(library: &Library, label: &str) {
         && !library.abi.has_types()
         && let Some(reason) = &library.evidence.untyped_because
     {
-        eprint_labelled("note", &format!("no types: {label} {}", report::no_types(reason)));
+        eprint_labelled("note", &format!("no types: {label} {}", wording::no_types(reason)));
     }
 }
 

@@ -8,7 +8,7 @@ use crate::cli::output::{eprint_errors, eprint_labelled};
 use crate::config::{CONFIG_FILE, ReadingFlags};
 use crate::error::Result;
 use crate::gate::init::{self, BaselineSummary, InitRequest};
-use crate::report::{self, ERROR_EXIT_CODE};
+use crate::report::{ERROR_EXIT_CODE, wording};
 use crate::text::{list_truncated, pluralize};
 
 #[derive(Args)]
@@ -53,7 +53,7 @@ fn describe(baseline: &BaselineSummary) -> String {
     if baseline.typed_exports > 0 {
         text += &format!(", {} with types", baseline.typed_exports);
     } else if let Some(reason) = &baseline.untyped_because {
-        text += &format!("; no types, since it {}", report::no_types(reason));
+        text += &format!("; no types, since it {}", wording::no_types(reason));
     }
     if !baseline.private_types.is_empty() {
         let names = list_truncated(&baseline.private_types, 5);

@@ -1,99 +1,108 @@
 //! Enums: programs have the numbers compiled in, and know nothing of the names.
 
-use std::collections::BTreeSet;
-use std::ops::Bound::{Excluded, Unbounded};
-
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Change, Harm};
-use crate::compare::{Fate, Part, Shape};
+use crate::finding::change::{Difference, DifferenceKind, Impact};
+use crate::finding::{LayoutRow, LayoutView, Layouts, MemberStatus};
+use crate::heuristics::end_markers::EndMarkers;
 use crate::model::{Enum, Enumerator};
-use crate::names::words;
 
-pub fn compare(old: &Enum, new: &Enum) -> (Vec<Change>, Option<Box<[Shape; 2]>>) {
-    let mut changes = values(&old.enumerators, &new.enumerators);
+/// Returns the values of both sides, if anything differs.
+pub fn compare(old: &Enum, new: &Enum, differences: &mut Vec<Difference>) -> Option<Box<Layouts>> {
+    let first = differences.len();
     if old.size != new.size {
-        changes.insert(
-            0,
-            Change::new(Harm::Break, format!("size {} -> {} bytes", old.size, new.size)),
-        );
+        let size = DifferenceKind::Size { old: old.size, new: new.size };
+        differences.push(Difference::new(Impact::Break, size));
     }
-    let shapes = (!changes.is_empty())
-        .then(|| Box::new([shape(old, new, Fate::Removed), shape(new, old, Fate::Added)]));
-    (changes, shapes)
+    compare_values(&old.enumerators, &new.enumerators, differences);
+    if differences.len() == first {
+        return None;
+    }
+    let old_view = view(old, new, MemberStatus::Removed);
+    Some(Box::new(Layouts { old: old_view, new: view(new, old, MemberStatus::Added) }))
 }
 
-fn by_name(enumerators: &[Enumerator]) -> FxHashMap<&str, i128> {
+pub fn compare_values(old: &[Enumerator], new: &[Enumerator], differences: &mut Vec<Difference>) {
+    if old == new {
+        return;
+    }
+    let old_values = values_by_name(old);
+    let new_values = values_by_name(new);
+    let added: Vec<&Enumerator> =
+        new.iter().filter(|enumerator| !old_values.contains_key(&*enumerator.name)).collect();
+    let mut added_by_value: FxHashMap<i128, &str> = FxHashMap::default();
+    for enumerator in &added {
+        added_by_value.entry(enumerator.value).or_insert(&enumerator.name);
+    }
+    let mut kept_values = FxHashSet::default();
+    for Enumerator { name, value } in old {
+        if new_values.get(name.as_str()) == Some(value) {
+            kept_values.insert(*value);
+        }
+    }
+    let end_markers = EndMarkers::of(old);
+
+    let mut new_names = FxHashSet::default();
+    for enumerator in old {
+        let name = enumerator.name.clone();
+        let value = enumerator.value;
+        if let Some(&new_value) = new_values.get(name.as_str()) {
+            differences.extend(renumbered(enumerator, new_value, &end_markers));
+        } else if let Some(&new_name) = added_by_value.get(&value) {
+            new_names.insert(new_name);
+            let renamed =
+                DifferenceKind::EnumeratorRenamed { old: name, new: new_name.to_owned(), value };
+            differences.push(Difference::new(Impact::Source, renamed));
+        } else {
+            // A value that another name still has keeps its meaning.
+            let is_harmless = kept_values.contains(&value) || end_markers.contains(enumerator);
+            let impact = if is_harmless { Impact::Source } else { Impact::Break };
+            differences
+                .push(Difference::new(impact, DifferenceKind::EnumeratorRemoved { name, value }));
+        }
+    }
+    for Enumerator { name, value } in added {
+        if !new_names.contains(name.as_str()) {
+            let added = DifferenceKind::EnumeratorAdded { name: name.clone(), value: *value };
+            differences.push(Difference::new(Impact::Extended, added));
+        }
+    }
+}
+
+fn renumbered(enumerator: &Enumerator, new: i128, end_markers: &EndMarkers) -> Option<Difference> {
+    let old = enumerator.value;
+    if new == old {
+        return None;
+    }
+    let name = enumerator.name.clone();
+    Some(if new > old && end_markers.contains(enumerator) {
+        Difference::new(Impact::Extended, DifferenceKind::EndMarkerMoved { name, old, new })
+    } else {
+        Difference::new(Impact::Break, DifferenceKind::EnumeratorValue { name, old, new })
+    })
+}
+
+fn values_by_name(enumerators: &[Enumerator]) -> FxHashMap<&str, i128> {
     enumerators.iter().map(|enumerator| (&*enumerator.name, enumerator.value)).collect()
 }
 
-pub fn values(old: &[Enumerator], new: &[Enumerator]) -> Vec<Change> {
-    if old == new {
-        return Vec::new();
-    }
-    let (was, is) = (by_name(old), by_name(new));
-    let added: Vec<&Enumerator> = new.iter().filter(|e| !was.contains_key(&*e.name)).collect();
-    let kept_values: FxHashSet<i128> =
-        old.iter().filter(|e| is.get(&*e.name) == Some(&e.value)).map(|e| e.value).collect();
-    let added_by_value: FxHashMap<i128, &str> =
-        added.iter().rev().map(|e| (e.value, &*e.name)).collect();
-    let mut renamed = FxHashSet::default();
-    let mut changes = Vec::new();
-    let ordinary_values = old.iter().filter(|e| !is_named_as_marker(e)).map(|e| e.value).collect();
-    for enumerator @ Enumerator { name, value } in old {
-        let is_marker = || is_end_marker(enumerator, &ordinary_values);
-        changes.push(match (is.get(&**name), added_by_value.get(value)) {
-            (Some(now), _) if now == value => continue,
-            (Some(now), _) if now > value && is_marker() => {
-                Change::new(Harm::Extended, format!("end marker {name}: {value} -> {now}"))
-            }
-            (Some(now), _) => Change::new(Harm::Break, format!("{name}: {value} -> {now}")),
-            (None, Some(heir)) => {
-                renamed.insert(*heir);
-                Change::new(Harm::Source, format!("{name} = {value} is now {heir}"))
-            }
-            (None, None) => {
-                let harm = if kept_values.contains(value) || is_marker() {
-                    Harm::Source
-                } else {
-                    Harm::Break
-                };
-                Change::new(harm, format!("- {name} = {value}"))
-            }
+/// `if_absent` is the status of an enumerator that `other` lacks.
+fn view(own: &Enum, other: &Enum, if_absent: MemberStatus) -> LayoutView {
+    let other_values = values_by_name(&other.enumerators);
+    let mut rows = Vec::new();
+    for Enumerator { name, value } in &own.enumerators {
+        let status = match other_values.get(name.as_str()) {
+            Some(other_value) if other_value == value => MemberStatus::Kept,
+            Some(_) => MemberStatus::Changed,
+            None => if_absent,
+        };
+        rows.push(LayoutRow {
+            name: name.clone(),
+            text: value.to_string(),
+            bit_offset: 0,
+            bits: 0,
+            status,
         });
     }
-    let fresh = added.iter().filter(|enumerator| !renamed.contains(&*enumerator.name));
-    changes
-        .extend(fresh.map(|e| Change::new(Harm::Extended, format!("+ {} = {}", e.name, e.value))));
-    changes
-}
-
-/// An enumerator that counts or bounds the others rather than being a value: it is named so, and
-/// only its kin, or a value that forces the enum's size, come after it.
-fn is_end_marker(marker: &Enumerator, ordinary_values: &BTreeSet<i128>) -> bool {
-    let is_padding =
-        |&value: &i128| value >= i128::from(i16::MAX) && value > 8 * marker.value.clamp(0, 1 << 64);
-    let next = ordinary_values.range((Excluded(marker.value), Unbounded)).next();
-    is_named_as_marker(marker) && next.is_none_or(is_padding)
-}
-
-fn is_named_as_marker(enumerator: &Enumerator) -> bool {
-    const WORDS: [&str; 15] = [
-        "max", "last", "count", "end", "num", "n", "nr", "nb", "sentinel", "total", "size",
-        "limit", "number", "highest", "hwm",
-    ];
-    let is_marking = |word: &String| WORDS.contains(&word.as_str()) || word.ends_with("max");
-    // A leading underscore tells programs to keep away from it.
-    enumerator.name.starts_with('_') || words(&enumerator.name).iter().any(is_marking)
-}
-
-fn shape(own: &Enum, other: &Enum, if_absent: Fate) -> Shape {
-    let other = by_name(&other.enumerators);
-    let part = |Enumerator { name, value }: &Enumerator| {
-        let fate = other
-            .get(&**name)
-            .map_or(if_absent, |v| if v == value { Fate::Kept } else { Fate::Changed });
-        Part { name: name.clone(), text: value.to_string(), bit_offset: 0, bits: 0, fate }
-    };
-    Shape { size: own.size, parts: own.enumerators.iter().map(part).collect() }
+    LayoutView { size: own.size, rows }
 }

@@ -1,142 +1,224 @@
-//! Virtual functions, which programs call by their slot.
+//! Virtual functions, which programs call by their slot (Itanium C++ ABI, "Virtual Table Layout").
 
 use std::collections::BTreeMap;
+use std::ptr;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Change, Comparer, Harm, worst};
+use super::context::{Context, TypeSide};
+use super::queue::{PairId, Site};
+use super::value::compare_methods;
+use crate::finding::Through;
+use crate::finding::change::{Difference, DifferenceKind, Impact, worst_impact};
 use crate::limits;
 use crate::model::{Record, Type, Virtual};
-use crate::target::layout::Layout;
+
+pub fn compare<'a>(
+    context: &mut Context<'a>,
+    pair: PairId,
+    old: &'a Record,
+    new: &'a Record,
+) -> Vec<Difference> {
+    let mut differences = Vec::new();
+    if old.virtuals.is_empty() && new.virtuals.is_empty() {
+        return differences;
+    }
+    let old_table = Vtable::of(&context.old, old);
+    let new_table = Vtable::of(&context.new, new);
+    let index = EntryIndex::new(&context.new, &old_table, &new_table);
+
+    let mut paired_slots = FxHashSet::default();
+    for old_entry in old_table.entries.values() {
+        match index.counterpart(&context.old, old_entry) {
+            Some(new_entry) if !paired_slots.contains(&new_entry.slot) => {
+                paired_slots.insert(new_entry.slot);
+                compare_entries(context, pair, old_entry, new_entry, &mut differences);
+            }
+            _ if old_entry.is_own => {
+                let impact = if new_table.is_partial { Impact::Unverified } else { Impact::Break };
+                let removed =
+                    DifferenceKind::VirtualRemoved { name: old_entry.name(), slot: old_entry.slot };
+                differences.push(Difference::new(impact, removed));
+            }
+            _ => {}
+        }
+    }
+    for entry in new_table.entries.values() {
+        if entry.is_own && !paired_slots.contains(&entry.slot) {
+            // Over an undescribed base it may be an override, and only the vtable's size can tell.
+            let impact = if old_table.is_partial { Impact::Unverified } else { Impact::Growth };
+            let added = DifferenceKind::VirtualAdded { name: entry.name(), slot: entry.slot };
+            differences.push(Difference::new(impact, added));
+        }
+    }
+    if !old_table.is_partial && !new_table.is_partial {
+        if declares_virtual_destructor(new) && !old_table.has_destructor {
+            differences
+                .push(Difference::new(Impact::Growth, DifferenceKind::VirtualDestructorAdded));
+        }
+        if declares_virtual_destructor(old) && !new_table.has_destructor {
+            differences
+                .push(Difference::new(Impact::Break, DifferenceKind::VirtualDestructorRemoved));
+        }
+    }
+    differences
+}
+
+fn compare_entries<'a>(
+    context: &mut Context<'a>,
+    pair: PairId,
+    old: &Entry<'a>,
+    new: &Entry<'a>,
+    differences: &mut Vec<Difference>,
+) {
+    // What both sides only inherit is the base's finding.
+    if !old.is_own && !new.is_own {
+        return;
+    }
+    if old.slot != new.slot {
+        let moved = DifferenceKind::VirtualMoved { name: old.name(), old: old.slot, new: new.slot };
+        differences.push(Difference::new(Impact::Break, moved));
+    }
+    if old.method.name != new.method.name {
+        let renamed =
+            DifferenceKind::VirtualRenamed { old: old.name(), new: new.name(), slot: old.slot };
+        differences.push(Difference::new(Impact::Source, renamed));
+    }
+    if let (Some(Type::Function(old_signature)), Some(Type::Function(new_signature))) =
+        (&old.method.ty, &new.method.ty)
+    {
+        let site = Site::in_pair(pair, Through::Member(&old.method.name));
+        let inner = compare_methods(context, site, old_signature, new_signature);
+        if let Some(impact) = worst_impact(&inner) {
+            let changed = DifferenceKind::VirtualSignature { name: old.name(), differences: inner };
+            differences.push(Difference::new(impact, changed));
+        }
+    }
+}
+
+fn declares_virtual_destructor(record: &Record) -> bool {
+    record.virtuals.iter().any(|method| method.slot.is_none())
+}
 
 /// A class's primary vtable: its own virtual functions over those that it inherits.
-struct Table<'a> {
-    /// Each with whether the class declares it itself.
-    slots: BTreeMap<u64, (&'a Virtual, bool)>,
+struct Vtable<'a> {
+    /// By slot.
+    entries: BTreeMap<u64, Entry<'a>>,
     has_destructor: bool,
     /// A base is not described, so some slots are unknown.
     is_partial: bool,
 }
 
-impl<'a> Comparer<'a> {
-    pub fn vtable(&mut self, old: &'a Record, new: &'a Record) -> Vec<Change> {
-        if old.virtuals.is_empty() && new.virtuals.is_empty() {
-            return Vec::new();
-        }
-        let (was, is) = (table(&self.old, old), table(&self.new, new));
-        let is_partial = was.is_partial || is.is_partial;
-        let mut changes = Vec::new();
-        let old_names: FxHashSet<&str> =
-            was.slots.values().map(|(method, _)| &*method.name).collect();
-        // Overloads share a name, and their parameters tell them apart. The lowest slot wins.
-        let (mut by_name, mut by_overload) = (FxHashMap::default(), FxHashMap::default());
-        for entry @ (_, (method, _)) in is.slots.iter().rev() {
-            by_name.insert(&method.name, entry);
-            by_overload.insert((&method.name, parameters(&self.new, method)), entry);
-        }
-        let mut accounted = FxHashSet::default();
-        for (&slot, &(method, is_own)) in &was.slots {
-            let in_place = is.slots.get_key_value(&slot);
-            let same_overload = by_overload.get(&(&method.name, parameters(&self.old, method)));
-            let found = same_overload
-                .copied()
-                .or(in_place.filter(|(_, (other, _))| other.name == method.name))
-                .or(by_name.get(&method.name).copied())
-                .or(in_place.filter(|(_, (other, _))| !old_names.contains(&*other.name)));
-            let name = &method.name;
-            let Some((&now, &(other, is_own_now))) =
-                found.filter(|(now, _)| !accounted.contains(*now))
-            else {
-                let harm = if is.is_partial { Harm::Unverified } else { Harm::Break };
-                changes
-                    .extend(is_own.then(|| Change::new(harm, format!("- {name} in slot {slot}"))));
-                continue;
-            };
-            accounted.insert(now);
-            // What both sides only inherit is the base's finding.
-            if !is_own && !is_own_now {
-                continue;
-            }
-            if now != slot {
-                changes.push(Change::new(Harm::Break, format!("{name}: slot {slot} -> {now}")));
-            }
-            if other.name != *name {
-                changes.push(Change::new(
-                    Harm::Source,
-                    format!("{name} in slot {slot} is now {}", other.name),
-                ));
-            }
-            changes.extend(self.method(method, other));
-        }
-        let added =
-            is.slots.iter().filter(|(slot, (_, is_own))| *is_own && !accounted.contains(*slot));
-        for (slot, (method, _)) in added {
-            // Over an undescribed base it may be an override, and only the vtable's size can tell.
-            let harm = if was.is_partial { Harm::Unverified } else { Harm::Growth };
-            changes.push(Change::new(harm, format!("+ {} in slot {slot}", method.name)));
-        }
-        let declares_destructor =
-            |record: &Record| record.virtuals.iter().any(|method| method.slot.is_none());
-        match (was.has_destructor, is.has_destructor) {
-            _ if is_partial => {}
-            (false, true) if declares_destructor(new) => {
-                changes.push(Change::new(Harm::Growth, "+ a virtual destructor"))
-            }
-            (true, false) if declares_destructor(old) => {
-                changes.push(Change::new(Harm::Break, "- the virtual destructor"))
-            }
-            _ => {}
-        }
-        changes
-    }
+struct Entry<'a> {
+    slot: u64,
+    method: &'a Virtual,
+    /// The class declares it itself.
+    is_own: bool,
+}
 
-    fn method(&mut self, old: &'a Virtual, new: &'a Virtual) -> Option<Change> {
-        let (Some(Type::Function(was)), Some(Type::Function(is))) = (&old.ty, &new.ty) else {
-            return None;
-        };
-        self.current.1 = &old.name;
-        let changes = self.method_signature(was, is);
-        let texts: Vec<&str> = changes.iter().map(|change| &*change.text).collect();
-        worst(&changes).map(|harm| Change::new(harm, format!("{}: {}", old.name, texts.join(", "))))
+/// A class or one of its bases.
+struct Subobject<'a> {
+    record: &'a Record,
+    shares_primary_vtable: bool,
+}
+
+impl Entry<'_> {
+    fn name(&self) -> String {
+        self.method.name.clone()
     }
 }
 
-/// The parameters after `this`, and whether that is const.
-fn parameters(side: &Layout, method: &Virtual) -> Option<(bool, Vec<String>)> {
-    let Some(Type::Function(signature)) = &method.ty else { return None };
-    let (this, rest) = signature.parameters.split_first()?;
-    let is_const = matches!(&this.ty, Type::Pointer(pointer) if pointer.to_const);
-    Some((is_const, rest.iter().map(|parameter| side.types.show(&parameter.ty)).collect()))
-}
-
-fn table<'a>(side: &Layout<'a>, class: &'a Record) -> Table<'a> {
-    let mut table = Table { slots: BTreeMap::new(), has_destructor: false, is_partial: false };
-    // Only bases at offset 0 can share the class's vtable; a virtual base may, if it has no data.
-    let mut pending = vec![(class, true)];
-    for _ in 0..limits::TYPE_PARTS {
-        let Some((record, is_primary)) = pending.pop() else { break };
-        for method in &record.virtuals {
-            match method.slot {
-                None => table.has_destructor = true,
-                Some(slot) if is_primary => {
-                    table.slots.entry(slot).or_insert((method, std::ptr::eq(record, class)));
+impl<'a> Vtable<'a> {
+    fn of(side: &TypeSide<'a>, class: &'a Record) -> Self {
+        let mut table = Self { entries: BTreeMap::new(), has_destructor: false, is_partial: false };
+        let mut pending = vec![Subobject { record: class, shares_primary_vtable: true }];
+        // The bound ends a circle of bases, which only a damaged input has.
+        for _ in 0..limits::TYPE_PARTS {
+            let Some(Subobject { record, shares_primary_vtable }) = pending.pop() else { break };
+            table.has_destructor |= declares_virtual_destructor(record);
+            for method in &record.virtuals {
+                if shares_primary_vtable && let Some(slot) = method.slot {
+                    let is_own = ptr::eq(record, class);
+                    table.entries.entry(slot).or_insert(Entry { slot, method, is_own });
                 }
-                Some(_) => {}
+            }
+            // A class with a vtable pointer of its own has no primary base.
+            let has_own_pointer = record.members.iter().any(|member| member.name == "_vptr");
+            for base in &record.bases {
+                let Some(record) = side.layout.types.record(&base.ty) else {
+                    table.is_partial |= !has_own_pointer;
+                    continue;
+                };
+                let may_be_primary = match base.offset {
+                    Some(offset) => offset == 0,
+                    // A virtual base may be, if it is "nearly empty": all that it has is the pointer.
+                    None => record.size == side.layout.target.pointer_size(),
+                };
+                let shares_primary_vtable =
+                    shares_primary_vtable && !has_own_pointer && may_be_primary;
+                pending.push(Subobject { record, shares_primary_vtable });
             }
         }
-        let has_own_pointer = record.members.iter().any(|member| member.name == "_vptr");
-        for base in &record.bases {
-            let inner = side.types.record(&base.ty);
-            let is_nearly_empty =
-                inner.is_some_and(|inner| inner.size == side.target.pointer_size());
-            let is_primary = is_primary
-                && !has_own_pointer
-                && base.offset.map_or(is_nearly_empty, |offset| offset == 0);
-            match inner {
-                Some(inner) => pending.push((inner, is_primary)),
-                None => table.is_partial |= !has_own_pointer,
-            }
-        }
+        table
     }
-    table
+}
+
+/// Finds in NEW's vtable the entry that stands for one of OLD's. The lowest slot wins.
+struct EntryIndex<'t, 'a> {
+    new_table: &'t Vtable<'a>,
+    by_name: FxHashMap<&'a str, &'t Entry<'a>>,
+    by_overload: FxHashMap<Overload<'a>, &'t Entry<'a>>,
+    old_names: FxHashSet<&'a str>,
+}
+
+/// What tells apart the virtual functions of one name.
+#[derive(PartialEq, Eq, Hash)]
+struct Overload<'a> {
+    name: &'a str,
+    is_const: bool,
+    /// The types after `this`; `None` if the signature is not known.
+    parameters: Option<Vec<String>>,
+}
+
+impl<'t, 'a> EntryIndex<'t, 'a> {
+    fn new(new_side: &TypeSide, old_table: &Vtable<'a>, new_table: &'t Vtable<'a>) -> Self {
+        let mut by_name = FxHashMap::default();
+        let mut by_overload = FxHashMap::default();
+        for entry in new_table.entries.values() {
+            by_name.entry(entry.method.name.as_str()).or_insert(entry);
+            by_overload.entry(Overload::of(new_side, entry.method)).or_insert(entry);
+        }
+        let old_names =
+            old_table.entries.values().map(|entry| entry.method.name.as_str()).collect();
+        Self { new_table, by_name, by_overload, old_names }
+    }
+
+    fn counterpart(&self, old_side: &TypeSide, old: &Entry<'a>) -> Option<&'t Entry<'a>> {
+        if let Some(same_overload) = self.by_overload.get(&Overload::of(old_side, old.method)) {
+            return Some(same_overload);
+        }
+        let in_same_slot = self.new_table.entries.get(&old.slot);
+        if in_same_slot.is_some_and(|new| new.method.name == old.method.name) {
+            return in_same_slot;
+        }
+        if let Some(same_name) = self.by_name.get(old.method.name.as_str()) {
+            return Some(same_name);
+        }
+        // A new name in its slot is a rename.
+        in_same_slot.filter(|new| !self.old_names.contains(new.method.name.as_str()))
+    }
+}
+
+impl<'a> Overload<'a> {
+    fn of(side: &TypeSide, method: &'a Virtual) -> Self {
+        let mut overload = Self { name: &method.name, is_const: false, parameters: None };
+        if let Some(Type::Function(signature)) = &method.ty
+            && let Some((this, others)) = signature.parameters.split_first()
+        {
+            overload.is_const = matches!(&this.ty, Type::Pointer(pointer) if pointer.to_const);
+            overload.parameters =
+                Some(others.iter().map(|parameter| side.show(&parameter.ty)).collect());
+        }
+        overload
+    }
 }

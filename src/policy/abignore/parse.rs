@@ -1,141 +1,196 @@
 //! Reads a suppression file. A section with a key that is not supported is left out whole, since
 //! ignoring the key would make it suppress more than it says.
 
-use super::{Condition, Offset, Property, Section, Suppressions, Target};
+use super::insertions::{Offset, OffsetRange};
+use super::{Condition, Property, Section, SectionKind, Suppressions};
 use crate::error::{Error, Result};
 use crate::names::regex;
 
-impl Suppressions {
-    pub fn add(&mut self, file: &str, text: &str) -> Result<()> {
-        let mut current: Option<Section> = None;
-        let mut has_section = false;
-        for (number, line) in logical_lines(text) {
-            let fail = |error: Error| error.at_line(number).in_file(file);
-            if let Some(name) = line.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
-                has_section = true;
-                self.close(current.take());
-                let reason = format!("suppressed by {file}:{number}");
-                current = target_named(name.trim()).map(|target| Section {
-                    target,
-                    reason,
-                    conditions: Vec::new(),
-                });
-                self.unsupported.extend(
-                    current
-                        .is_none()
-                        .then(|| format!("{file}:{number}: the section [{name}] is not supported")),
-                );
-                continue;
-            }
-            let (key, value) = line.split_once('=').filter(|_| has_section).ok_or_else(|| {
-                fail(Error::new("expected `[section]`, or `key = value` within one"))
-            })?;
-            let Some(section) = &mut current else { continue };
-            match key.trim() {
-                "label" => section.reason = format!("{} ({})", value.trim(), section.reason),
-                // These say how libabigail goes about it, not what is suppressed.
-                "drop" | "drop_artifact" | "allow_other_aliases" => {}
-                key => match condition(key, value.trim()).map_err(fail)? {
-                    Some(condition) => section.conditions.push(condition),
-                    None => {
-                        current = None;
-                        self.unsupported.push(format!("{file}:{number}: the key `{key}` is not supported, so its section is ignored"));
-                    }
-                },
-            }
+pub fn parse(file: &str, text: &str, suppressions: &mut Suppressions) -> Result<()> {
+    let mut parser = Parser { suppressions, state: State::BeforeFirstSection };
+    for Line { number, text } in logical_lines(text) {
+        let place = format!("{file}:{number}");
+        parser.read_line(&text, &place).map_err(|error| error.at_line(number).in_file(file))?;
+    }
+    parser.enter(State::InIgnoredSection);
+    Ok(())
+}
+
+struct Parser<'a> {
+    suppressions: &'a mut Suppressions,
+    state: State,
+}
+
+enum State {
+    BeforeFirstSection,
+    InSection(Section),
+    InIgnoredSection,
+}
+
+impl Parser<'_> {
+    fn read_line(&mut self, line: &str, place: &str) -> Result<()> {
+        if let Some(name) = line.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
+            self.start_section(name, place);
+            return Ok(());
         }
-        self.close(current);
+        let (section, key, value) = match (&mut self.state, line.split_once('=')) {
+            (State::InSection(section), Some((key, value))) => (section, key.trim(), value.trim()),
+            (State::InIgnoredSection, Some(_)) => return Ok(()),
+            _ => return Err(Error::new("expected `[section]`, or `key = value` within one")),
+        };
+        match key {
+            "label" => section.reason = format!("{value} ({})", section.reason),
+            // These say how libabigail goes about it, not what is suppressed.
+            "drop" | "drop_artifact" | "allow_other_aliases" => {}
+            _ => match condition(key, value)? {
+                Some(condition) => section.conditions.push(condition),
+                None => {
+                    self.state = State::InIgnoredSection;
+                    self.suppressions.unsupported.push(format!(
+                        "{place}: the key `{key}` is not supported, so its section is ignored"
+                    ));
+                }
+            },
+        }
         Ok(())
     }
 
-    fn close(&mut self, section: Option<Section>) {
-        self.sections.extend(section.filter(|section| !section.conditions.is_empty()));
+    fn start_section(&mut self, name: &str, place: &str) {
+        let kind = match name.trim() {
+            "suppress_type" => SectionKind::Type,
+            "suppress_function" => SectionKind::Function,
+            "suppress_variable" => SectionKind::Variable,
+            "suppress_file" => SectionKind::File,
+            _ => {
+                self.enter(State::InIgnoredSection);
+                self.suppressions
+                    .unsupported
+                    .push(format!("{place}: the section [{name}] is not supported"));
+                return;
+            }
+        };
+        let reason = format!("suppressed by {place}");
+        self.enter(State::InSection(Section { kind, reason, conditions: Vec::new() }));
     }
-}
 
-fn target_named(name: &str) -> Option<Target> {
-    match name {
-        "suppress_type" => Some(Target::Type),
-        "suppress_function" => Some(Target::Function),
-        "suppress_variable" => Some(Target::Variable),
-        "suppress_file" => Some(Target::File),
-        _ => None,
-    }
-}
-
-/// Lines without comments, joined where a backslash or an open brace continues them.
-fn logical_lines(text: &str) -> Vec<(usize, String)> {
-    let mut lines: Vec<(usize, String)> = Vec::new();
-    let mut continues = false;
-    for (index, line) in text.lines().enumerate() {
-        let starts_comment = |at: &usize| !line[..*at].ends_with('\\');
-        let end = line
-            .match_indices([';', '#'])
-            .map(|(at, _)| at)
-            .find(starts_comment)
-            .unwrap_or(line.len());
-        let line = line[..end].trim();
-        match lines.last_mut() {
-            _ if line.is_empty() => continue,
-            Some((_, open)) if continues => open.push_str(line.trim_end_matches('\\')),
-            _ => lines.push((index + 1, line.trim_end_matches('\\').to_owned())),
+    /// Ends the current section. One without conditions suppresses nothing.
+    fn enter(&mut self, next: State) {
+        if let State::InSection(section) = std::mem::replace(&mut self.state, next)
+            && !section.conditions.is_empty()
+        {
+            self.suppressions.sections.push(section);
         }
-        let is_open =
-            |(_, whole): &(usize, String)| whole.matches('{').count() > whole.matches('}').count();
-        continues = line.ends_with(['\\', ',', '=']) || lines.last().is_some_and(is_open);
+    }
+}
+
+struct Line {
+    /// Of the first line in the file that it is joined from.
+    number: usize,
+    text: String,
+}
+
+/// Lines without comments, joined where a backslash, a comma, `=` or an open brace continues them.
+fn logical_lines(text: &str) -> Vec<Line> {
+    let mut lines: Vec<Line> = Vec::new();
+    let mut is_continued = false;
+    let mut open_braces = 0;
+    for (index, line) in text.lines().enumerate() {
+        let line = without_comment(line).trim();
+        if line.is_empty() {
+            continue;
+        }
+        let content = line.trim_end_matches('\\');
+        match lines.last_mut() {
+            Some(last) if is_continued => last.text.push_str(content),
+            _ => {
+                lines.push(Line { number: index + 1, text: content.to_owned() });
+                open_braces = 0;
+            }
+        }
+        open_braces +=
+            content.matches('{').count() as isize - content.matches('}').count() as isize;
+        is_continued = line.ends_with(['\\', ',', '=']) || open_braces > 0;
     }
     lines
 }
 
-fn condition(key: &str, value: &str) -> Result<Option<Condition>> {
-    let (stem, pattern, must_match) =
-        match (key.strip_suffix("_not_regexp"), key.strip_suffix("_regexp")) {
-            (Some(stem), _) => (stem, value.replace("\\\\", "\\"), false),
-            (_, Some(stem)) => (stem, value.replace("\\\\", "\\"), true),
-            _ => (key, format!("^{}$", ::regex::escape(&value.replace('\\', ""))), true),
-        };
-    let property = match stem {
-        "name" => Some(Property::Name),
-        "symbol_name" => Some(Property::SymbolName),
-        "symbol_version" => Some(Property::Version),
-        "soname" => Some(Property::Soname),
-        "file_name" => Some(Property::FileName),
-        _ => None,
-    };
-    if let Some(property) = property {
-        return Ok(Some(Condition::Text(property, regex(&pattern)?, must_match)));
+fn without_comment(line: &str) -> &str {
+    for (start, _) in line.match_indices([';', '#']) {
+        if !line[..start].ends_with('\\') {
+            return &line[..start];
+        }
     }
-    let items = || value.split([',', '{', '}']).map(str::trim).filter(|item| !item.is_empty());
+    line
+}
+
+/// `None` for a key that is not supported.
+fn condition(key: &str, value: &str) -> Result<Option<Condition>> {
+    // In a value, a backslash escapes the character after it.
+    let as_regex = value.replace("\\\\", "\\");
+    if let Some(property) = key.strip_suffix("_not_regexp").and_then(property_named) {
+        return Ok(Some(Condition::DoesNotMatch(property, regex(&as_regex)?)));
+    }
+    if let Some(property) = key.strip_suffix("_regexp").and_then(property_named) {
+        return Ok(Some(Condition::Matches(property, regex(&as_regex)?)));
+    }
+    if let Some(property) = property_named(key) {
+        let literal = ::regex::escape(&value.replace('\\', ""));
+        return Ok(Some(Condition::Matches(property, regex(&format!("^{literal}$"))?)));
+    }
     Ok(Some(match key {
         "type_kind" => Condition::TypeKind(value.to_owned()),
         "change_kind" => Condition::ChangeKind(value.to_owned()),
         "changed_enumerators" => {
-            Condition::ChangedEnumerators(items().map(str::to_owned).collect())
+            Condition::ChangedEnumerators(items(value).map(str::to_owned).collect())
         }
         "has_data_member_inserted_at" => {
-            Condition::InsertedBetween(vec![[offset(value)?, Offset::End]])
+            Condition::InsertedBetween(vec![OffsetRange { from: offset(value)?, to: Offset::End }])
         }
         "has_data_member_inserted_between" | "has_data_members_inserted_between" => {
-            let bounds: Vec<Offset> = items().map(offset).collect::<Result<_>>()?;
-            let (pairs, []) = bounds.as_chunks::<2>() else {
-                return Err(Error::new("expected ranges such as {0, end}"));
-            };
-            Condition::InsertedBetween(pairs.to_vec())
+            Condition::InsertedBetween(offset_ranges(value)?)
         }
         _ => return Ok(None),
     }))
 }
 
-fn offset(text: &str) -> Result<Offset> {
-    let argument = |function: &str| {
-        Some(text.strip_prefix(function)?.trim_matches(['(', ')', ' ']).to_owned())
+fn property_named(key: &str) -> Option<Property> {
+    match key {
+        "name" => Some(Property::Name),
+        "symbol_name" => Some(Property::SymbolName),
+        "symbol_version" => Some(Property::SymbolVersion),
+        "soname" => Some(Property::Soname),
+        "file_name" => Some(Property::FileName),
+        _ => None,
+    }
+}
+
+/// The items of a list, or of a list of lists.
+fn items(value: &str) -> impl Iterator<Item = &str> {
+    value.split([',', '{', '}']).map(str::trim).filter(|item| !item.is_empty())
+}
+
+fn offset_ranges(value: &str) -> Result<Vec<OffsetRange>> {
+    let bounds: Vec<Offset> = items(value).map(offset).collect::<Result<_>>()?;
+    let (pairs, []) = bounds.as_chunks::<2>() else {
+        return Err(Error::new("expected ranges such as {0, end}"));
     };
-    let parsed = (text == "end")
-        .then_some(Offset::End)
-        .or_else(|| text.parse().ok().map(Offset::Bits))
-        .or_else(|| argument("offset_of(").map(Offset::Of))
-        .or_else(|| argument("offset_after(").map(Offset::After));
-    parsed.ok_or_else(|| {
-        Error::new(format!("`{text}` is not a number, end, offset_of(…) or offset_after(…)"))
-    })
+    Ok(pairs.iter().cloned().map(|[from, to]| OffsetRange { from, to }).collect())
+}
+
+fn offset(text: &str) -> Result<Offset> {
+    if text == "end" {
+        Ok(Offset::End)
+    } else if let Ok(bits) = text.parse() {
+        Ok(Offset::Bits(bits))
+    } else if let Some(member) = argument_of("offset_of(", text) {
+        Ok(Offset::OfMember(member))
+    } else if let Some(member) = argument_of("offset_after(", text) {
+        Ok(Offset::AfterMember(member))
+    } else {
+        Err(Error::new(format!("`{text}` is not a number, end, offset_of(…) or offset_after(…)")))
+    }
+}
+
+fn argument_of(opening: &str, call: &str) -> Option<String> {
+    Some(call.strip_prefix(opening)?.trim_matches(['(', ')', ' ']).to_owned())
 }

@@ -1,0 +1,60 @@
+//! Gives a listing's patterns, and its demangled or cut names, the other side's exact names, so
+//! that the rules see only exact ones.
+
+mod patterns;
+mod respell;
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+
+pub use patterns::PatternMatcher;
+
+use crate::model::{Abi, Pattern, PatternSyntax, Spelling};
+
+/// What aligning had to take on trust.
+#[derive(Default)]
+pub struct Doubts {
+    /// Wildcards that only OLD has. Nobody knows all that they stood for.
+    pub old_wildcards: Vec<String>,
+    /// How many exports of OLD only a wildcard of NEW vouches for.
+    pub matched_by_pattern: usize,
+    /// How many demangled names matched only without their parameters.
+    pub matched_loosely: usize,
+}
+
+/// A side is copied only if it has to change.
+pub fn align(old: &mut Cow<Abi>, new: &mut Cow<Abi>) -> Doubts {
+    let mut doubts = Doubts::default();
+    // Expanding takes a side's patterns away, and the other side still has to see them.
+    let old_patterns = old.patterns.clone();
+    let new_patterns = new.patterns.clone();
+    if !old_patterns.is_empty() {
+        patterns::expand(old.to_mut(), new, &new_patterns);
+        doubts.old_wildcards = dropped_wildcards(&old_patterns, &new_patterns);
+    }
+    if !new_patterns.is_empty() {
+        doubts.matched_by_pattern = patterns::expand(new.to_mut(), old, &old_patterns);
+    }
+    if has_inexact_names(old) {
+        doubts.matched_loosely += respell::respell(old.to_mut(), new);
+    }
+    if has_inexact_names(new) {
+        doubts.matched_loosely += respell::respell(new.to_mut(), old);
+    }
+    doubts
+}
+
+fn dropped_wildcards(old: &[Pattern], new: &[Pattern]) -> Vec<String> {
+    let kept: BTreeSet<&Pattern> = new.iter().collect();
+    let mut dropped = Vec::new();
+    for pattern in old {
+        if pattern.syntax != PatternSyntax::Literal && !pattern.local && !kept.contains(pattern) {
+            dropped.push(pattern.spelled());
+        }
+    }
+    dropped
+}
+
+fn has_inexact_names(abi: &Abi) -> bool {
+    abi.symbols.iter().any(|symbol| symbol.spelling != Spelling::Exact)
+}

@@ -1,0 +1,110 @@
+//! How many of the exports' types were compared, and the findings for types that were lost.
+
+use std::collections::BTreeSet;
+
+use super::matching::{Matching, SymbolPair};
+use super::sides::Sides;
+use crate::finding::change::LostEvidence;
+use crate::finding::{
+    Compared, Comparison, Finding, Gap, Observation, Repair, Rule, Side, Subject,
+};
+use crate::heuristics::lost_types::is_fault_of_build;
+use crate::model::{Abi, Body, InputKind, Symbol, TypeId};
+use crate::names::mangling::is_generated;
+
+pub fn describe(sides: &Sides, matching: &Matching, comparison: &mut Comparison) {
+    for side in [Side::Old, Side::New] {
+        for fault in &sides.evidence(side).debug_faults {
+            let change = LostEvidence::DebugInfoUnusable { side, fault: fault.clone() };
+            comparison.findings.push(about_library(sides, Rule::DebugInfoUnusable, change));
+        }
+    }
+    let mut typed_in_old = 0;
+    let mut lost = Vec::new();
+    for pair in matching.counterparts().filter(|pair| pair.old.ty.is_some()) {
+        typed_in_old += 1;
+        if pair.new.ty.is_none() && !pair.new.is_toolchain_artifact() {
+            lost.push(pair);
+        }
+    }
+    // A listing never had types to lose; a binary or its baseline could have had them.
+    if !lost.is_empty() && sides.new_evidence.input != InputKind::Listing {
+        comparison.findings.extend(lost_types(sides, &lost, typed_in_old));
+    }
+
+    let typed = typed_in_old - lost.len();
+    if typed == 0 && (!sides.old.has_types() || !sides.new.has_types()) {
+        describe_no_types(sides, comparison);
+        return;
+    }
+    let exports = matching.counterparts().filter(|pair| !is_generated(&pair.old.name)).count();
+    comparison.coverage.compared.push(Compared::Types { typed, exports });
+    let types = undescribed_by_value(sides.old);
+    if !types.is_empty() {
+        comparison.coverage.gaps.push(Gap::UndescribedTypes { types });
+    }
+}
+
+fn describe_no_types(sides: &Sides, comparison: &mut Comparison) {
+    let old_reason = &sides.old_evidence.untyped_because;
+    let new_reason = &sides.new_evidence.untyped_because;
+    let gap = if sides.new.has_types() {
+        if sides.old_evidence.input == InputKind::Baseline {
+            comparison.observations.push(Observation::TypesNotRecorded);
+        }
+        Gap::NoTypes { side: Some(Side::Old), reason: old_reason.clone() }
+    } else if !sides.old.has_types() && old_reason == new_reason {
+        Gap::NoTypes { side: None, reason: new_reason.clone() }
+    } else {
+        Gap::NoTypes { side: Some(Side::New), reason: new_reason.clone() }
+    };
+    comparison.coverage.gaps.push(gap);
+}
+
+/// `lost` are those of the `typed` exports of OLD that have no type in NEW.
+fn lost_types(sides: &Sides, lost: &[SymbolPair], typed: usize) -> Option<Finding> {
+    let symbols: Vec<&Symbol> = lost.iter().map(|pair| pair.old).collect();
+    if !is_fault_of_build(lost.iter().map(|pair| pair.new), typed) {
+        let change = LostEvidence::SomeTypesLost { lost: lost.len(), typed };
+        let finding = about_library(sides, Rule::TypeNotCompared, change)
+            .with_repair(Repair::BuildWithDebugInfo)
+            .with_exemption(sides.exemption_of_all(&symbols));
+        return Some(finding.with_symbols(symbols));
+    }
+    // Unusable debug info has a finding of its own, which is the cause.
+    if !sides.new_evidence.debug_faults.is_empty() {
+        return None;
+    }
+    let reason = sides.new_evidence.untyped_because.clone();
+    let change = LostEvidence::TypesLost { lost: lost.len(), typed, reason };
+    Some(about_library(sides, Rule::TypesLost, change).with_symbols(symbols))
+}
+
+/// The library's own classes that matter by value and that the compiler only declared.
+fn undescribed_by_value(abi: &Abi) -> Vec<String> {
+    let mut held: BTreeSet<TypeId> = BTreeSet::new();
+    for ty in abi.interface().filter_map(|symbol| symbol.ty.as_ref()) {
+        ty.for_each_named(true, &mut |id, by_value| note_if_held(&mut held, id, by_value));
+    }
+    for id in abi.reached_types() {
+        let body = abi.types[id].public_body();
+        body.for_each_named(&mut |id, by_value| note_if_held(&mut held, id, by_value));
+    }
+    let mut names = BTreeSet::new();
+    for definition in held.into_iter().map(|id| &abi.types[id]) {
+        if matches!(definition.body, Body::Opaque { .. }) && !definition.is_standard() {
+            names.insert(definition.name.clone());
+        }
+    }
+    names.into_iter().collect()
+}
+
+fn note_if_held(held: &mut BTreeSet<TypeId>, id: TypeId, by_value: bool) {
+    if by_value {
+        held.insert(id);
+    }
+}
+
+fn about_library(sides: &Sides, rule: Rule, change: LostEvidence) -> Finding {
+    Finding::new(rule, Subject::library(sides.library_name()), change)
+}

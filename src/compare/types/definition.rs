@@ -1,0 +1,70 @@
+//! One pair of named types, by what kind of type they are.
+
+use rustc_hash::FxHashMap;
+
+use super::context::Context;
+use super::queue::{PairId, Position, Site};
+use super::{enumeration, record, vtable};
+use crate::finding::change::{Difference, DifferenceKind, Impact};
+use crate::finding::{Layouts, Through};
+use crate::model::{Body, TypeId};
+
+/// What two named types differ in themselves. The named types within them are queued.
+#[derive(Default)]
+pub struct PairDifferences {
+    pub in_layout: Vec<Difference>,
+    pub in_vtable: Vec<Difference>,
+    pub layouts: Option<Box<Layouts>>,
+}
+
+pub fn compare(context: &mut Context, id: PairId) -> PairDifferences {
+    let old = context.old.definition(context.queue[id].old);
+    let new = context.new.definition(context.queue[id].new);
+    let old_is_described = !matches!(old.body, Body::Opaque { .. });
+
+    let mut found = PairDifferences::default();
+    if old_is_described && old.name != new.name {
+        let renamed = DifferenceKind::Renamed { new: new.name.clone() };
+        found.in_layout.push(Difference::new(Impact::Respelled, renamed));
+    }
+    match (&old.body, &new.body) {
+        (Body::Record(old), Body::Record(new)) => {
+            found.in_vtable = vtable::compare(context, id, old, new);
+            found.layouts = record::compare(context, id, old, new, &mut found.in_layout);
+        }
+        (Body::Enum(old), Body::Enum(new)) => {
+            found.layouts = enumeration::compare(old, new, &mut found.in_layout);
+        }
+        (Body::Opaque { holds: old }, Body::Opaque { holds: new }) => {
+            queue_elements(context, id, old, new)
+        }
+        // Whether a compiler describes a standard type is no matter of the library's.
+        (_, Body::Opaque { .. }) if !old.is_standard() => {
+            found
+                .in_layout
+                .push(Difference::new(Impact::Unverified, DifferenceKind::DefinitionLost));
+        }
+        _ => {}
+    }
+    if old_is_described && new.private {
+        found.in_layout.push(Difference::new(Impact::Source, DifferenceKind::NoLongerPublic));
+    }
+    found
+}
+
+/// Pairs the library's own types that two standard containers hold: by name, or else by position.
+fn queue_elements(context: &mut Context, id: PairId, old: &[TypeId], new: &[TypeId]) {
+    let mut new_by_name: FxHashMap<&str, TypeId> = FxHashMap::default();
+    for &element in new {
+        new_by_name.entry(&context.new.definition(element).name).or_insert(element);
+    }
+    for (position, &old_element) in old.iter().enumerate() {
+        let new_element = match new_by_name.get(&*context.old.definition(old_element).name) {
+            Some(&same_name) => same_name,
+            None if old.len() == new.len() => new[position],
+            None => continue,
+        };
+        let site = Site::in_pair(id, Through::Element);
+        context.queue.push(old_element, new_element, site, Position::Pointee);
+    }
+}

@@ -1,0 +1,251 @@
+//! Turns recorded differences into findings: one for each changed export or type.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::causes::Explanations;
+use super::context::Context;
+use super::definition::PairDifferences;
+use super::queue::{Owner, PairId, TypePair};
+use super::reach::{Reach, path_to};
+use crate::compare::matching::SymbolPair;
+use crate::compare::sides::Sides;
+use crate::finding::change::{Difference, DifferenceKind, Impact, TypeChange, worst_impact};
+use crate::finding::{Finding, Level, Note, Repair, Rule, Subject, SymbolName};
+use crate::heuristics::libc_storage::is_libc_storage;
+use crate::model::{Body, Type};
+use crate::target::calling::{self, Passing, Usage};
+
+/// What the walk found.
+pub struct Results {
+    /// By root.
+    pub of_roots: Vec<Vec<Difference>>,
+    /// By pair.
+    pub of_pairs: Vec<PairDifferences>,
+}
+
+pub fn report(
+    sides: &Sides,
+    context: &Context,
+    roots: &[SymbolPair],
+    results: Results,
+    findings: &mut Vec<Finding>,
+) -> Explanations {
+    let mut explanations = Explanations::default();
+    for (&root, differences) in roots.iter().zip(results.of_roots) {
+        if let Some(finding) = export_finding(root, differences) {
+            let finding = finding.with_exemption(sides.exemption(root.old));
+            explanations.note_export_finding(&finding);
+            findings.push(finding);
+        }
+    }
+
+    let mut reach = Reach::new(roots, results.of_pairs.len(), &context.queue.mentions);
+    let mut distinct = DistinctFindings::default();
+    for (index, differences) in results.of_pairs.into_iter().enumerate() {
+        let id = PairId(index);
+        let pair = &context.queue[id];
+        for mut finding in type_findings(context, pair, differences) {
+            match reach.exports_reaching(id) {
+                Some(exports) => finding.symbols = exports,
+                None => {
+                    finding.symbols = reach.all_exports();
+                    finding.notes.push(Note::AllExportsListed);
+                }
+            }
+            finding.path = path_to(context, roots, id);
+            // The way starts at an export that counts if there is one.
+            if let Owner::Root(start) = pair.start.owner {
+                finding = finding.with_exemption(sides.exemption(roots[start.0].old));
+            }
+            explanations.note_type_finding(&finding, pair, context.old.definition(pair.old));
+            distinct.add(finding);
+        }
+    }
+    findings.extend(distinct.into_findings());
+    explanations
+}
+
+/// The rule for differences whose worst is `impact`. Each kind of break has a rule of its own.
+fn rule_for(impact: Impact, breaking_rule: Rule) -> Rule {
+    match impact {
+        Impact::Respelled => Rule::TypeRespelled,
+        Impact::Extended => Rule::TypeExtended,
+        Impact::Source => Rule::SourceChanged,
+        Impact::Unverified => Rule::TypeNotCompared,
+        Impact::Padding => Rule::PaddingUsed,
+        Impact::Growth | Impact::Break => breaking_rule,
+    }
+}
+
+fn export_finding(root: SymbolPair, differences: Vec<Difference>) -> Option<Finding> {
+    let breaking_rule = match root.old.ty {
+        Some(Type::Function(_)) => Rule::SignatureChanged,
+        _ => Rule::VariableTypeChanged,
+    };
+    let rule = rule_for(worst_impact(&differences)?, breaking_rule);
+    let finding = Finding::of_symbol(rule, root.old, TypeChange { differences });
+    Some(Finding { location: root.new.location.clone(), ..finding })
+}
+
+/// One finding, or two if both the layout and the vtable break. Lesser differences are listed
+/// with a break.
+fn type_findings(context: &Context, pair: &TypePair, mut found: PairDifferences) -> Vec<Finding> {
+    lower_impacts(context, pair, &mut found);
+    let PairDifferences { mut in_layout, in_vtable, layouts } = found;
+    let is_enum = matches!(context.old.definition(pair.old).body, Body::Enum(_));
+    let mut layout_rule = if is_enum { Rule::EnumChanged } else { Rule::TypeLayoutChanged };
+    if let Some(passing) = changed_passing(context, pair) {
+        if !breaks(&in_layout) {
+            layout_rule = Rule::PassingChanged;
+        }
+        in_layout.push(Difference::new(Impact::Break, passing));
+    }
+
+    let mut findings = Vec::new();
+    if breaks(&in_vtable) && !breaks(&in_layout) {
+        findings.extend(type_finding(
+            context,
+            pair,
+            Rule::VtableChanged,
+            [in_vtable, in_layout].concat(),
+        ));
+        return findings;
+    }
+    let mut vtable_finding = None;
+    if breaks(&in_vtable) {
+        vtable_finding = type_finding(context, pair, Rule::VtableChanged, in_vtable);
+    } else {
+        in_layout.extend(in_vtable);
+    }
+    if let Some(finding) = type_finding(context, pair, layout_rule, in_layout) {
+        findings.push(Finding { layouts, ..finding });
+    }
+    findings.extend(vtable_finding);
+    findings
+}
+
+fn breaks(differences: &[Difference]) -> bool {
+    worst_impact(differences) >= Some(Impact::Growth)
+}
+
+/// Takes into account how the type is used, which is known only once the walk has ended.
+fn lower_impacts(context: &Context, pair: &TypePair, found: &mut PairDifferences) {
+    if context.old.definition(pair.old).library_allocated && !pair.is_held {
+        for difference in found.in_layout.iter_mut().chain(&mut found.in_vtable) {
+            if matches!(difference.impact, Impact::Growth | Impact::Padding) {
+                difference.impact = Impact::Extended;
+            }
+        }
+    }
+    let old_size = context.old.layout.size(&Type::Named(pair.old));
+    let new_size = context.new.layout.size(&Type::Named(pair.new));
+    if old_size == new_size && is_libc_storage(context.new.definition(pair.new)) {
+        for difference in &mut found.in_layout {
+            difference.impact = difference.impact.min(Impact::Source);
+        }
+    }
+}
+
+fn changed_passing(context: &Context, pair: &TypePair) -> Option<DifferenceKind> {
+    if pair.is_argument
+        && let Some((old, new)) = different_ways(context, pair, Usage::Argument)
+    {
+        return Some(DifferenceKind::PassedDifferently { old, new });
+    }
+    if pair.is_returned
+        && let Some((old, new)) = different_ways(context, pair, Usage::ReturnValue)
+    {
+        return Some(DifferenceKind::ReturnedDifferently { old, new });
+    }
+    None
+}
+
+/// The old and the new way in which the type travels, if both are known and they differ.
+fn different_ways(context: &Context, pair: &TypePair, usage: Usage) -> Option<(Passing, Passing)> {
+    let old = calling::classify(&context.old.layout, &Type::Named(pair.old), usage).ok()?;
+    let new = calling::classify(&context.new.layout, &Type::Named(pair.new), usage).ok()?;
+    if old == new { None } else { Some((old, new)) }
+}
+
+fn type_finding(
+    context: &Context,
+    pair: &TypePair,
+    breaking_rule: Rule,
+    differences: Vec<Difference>,
+) -> Option<Finding> {
+    let old = context.old.definition(pair.old);
+    let new = context.new.definition(pair.new);
+    let impact = worst_impact(&differences)?;
+    let rule = rule_for(impact, breaking_rule);
+    let mut finding = Finding::new(rule, Subject::of_type(old), TypeChange { differences });
+    finding.location = new.location.clone().or_else(|| old.location.clone());
+    // A struct that programs only point to may be one that they never look inside or allocate.
+    if finding.level.fails() && !pair.is_held && !matches!(old.body, Body::Enum(_)) {
+        finding.repair = Some(Repair::DeclareType {
+            opaque: rule != Rule::VtableChanged,
+            library_allocated: impact == Impact::Growth,
+        });
+    }
+    Some(finding)
+}
+
+/// Types of one name from several units may have changed in the same way, and are one finding.
+#[derive(Default)]
+struct DistinctFindings {
+    entries: Vec<MergedFinding>,
+    /// Indexes into `entries`.
+    indexes: FxHashMap<FindingKey, usize>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct FindingKey {
+    subject: String,
+    change: String,
+    level: Level,
+}
+
+struct MergedFinding {
+    finding: Finding,
+    /// The exports that reach each of its duplicates.
+    more_exports: Vec<Arc<[SymbolName]>>,
+}
+
+impl DistinctFindings {
+    fn add(&mut self, finding: Finding) {
+        let key = FindingKey {
+            subject: finding.subject.key().to_owned(),
+            change: finding.change.key(),
+            level: finding.level,
+        };
+        match self.indexes.get(&key) {
+            Some(&index) => self.entries[index].more_exports.push(finding.symbols),
+            None => {
+                self.indexes.insert(key, self.entries.len());
+                self.entries.push(MergedFinding { finding, more_exports: Vec::new() });
+            }
+        }
+    }
+
+    fn into_findings(self) -> impl Iterator<Item = Finding> {
+        self.entries.into_iter().map(MergedFinding::into_finding)
+    }
+}
+
+impl MergedFinding {
+    fn into_finding(mut self) -> Finding {
+        if self.more_exports.is_empty() {
+            return self.finding;
+        }
+        // Types in one cycle share one list.
+        self.more_exports.dedup_by(|a, b| Arc::ptr_eq(a, b));
+        let mut exports: BTreeSet<&SymbolName> = self.finding.symbols.iter().collect();
+        for list in &self.more_exports {
+            exports.extend(list.iter());
+        }
+        self.finding.symbols = exports.into_iter().cloned().collect();
+        self.finding
+    }
+}

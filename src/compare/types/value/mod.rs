@@ -1,0 +1,226 @@
+//! Whether the bits that a program has for one type still mean the same as another type.
+
+mod named;
+mod primitive;
+mod signature;
+
+use std::ptr;
+
+pub use signature::{compare_functions, compare_methods};
+
+use super::context::Context;
+use super::queue::{Caller, Position, Site};
+use crate::finding::change::{Difference, DifferenceKind, Impact, TypedPart, Unlike, worst_impact};
+use crate::model::{Body, Pointer, Signature, Type};
+use crate::target::calling::{self, Usage};
+use crate::target::layout::Leaf;
+
+/// How two types differ in themselves, apart from the insides of the named types in them.
+pub struct Mismatch {
+    pub impact: Impact,
+    /// The reason, where the two types do not show it.
+    because: Option<Unlike>,
+}
+
+const BROKEN: Option<Mismatch> = Some(Mismatch::of(Impact::Break));
+const UNVERIFIED: Option<Mismatch> = Some(Mismatch::of(Impact::Unverified));
+const SOURCE_ONLY: Option<Mismatch> = Some(Mismatch::of(Impact::Source));
+const RESPELLED: Option<Mismatch> = Some(Mismatch::of(Impact::Respelled));
+
+impl Mismatch {
+    const fn of(impact: Impact) -> Self {
+        Self { impact, because: None }
+    }
+
+    /// As a difference in whatever has this part.
+    pub fn of_part(self, context: &Context, part: TypedPart, old: &Type, new: &Type) -> Difference {
+        let old = context.old.show(old);
+        let new = context.new.show(new);
+        Difference::new(
+            self.impact,
+            DifferenceKind::Retyped { part, old, new, because: self.because },
+        )
+    }
+}
+
+/// `None` if the two types are the same here. The named types within them are queued.
+pub fn relate<'a>(
+    context: &mut Context<'a>,
+    site: Site<'a>,
+    old: &'a Type,
+    new: &'a Type,
+    position: Position,
+) -> Option<Mismatch> {
+    match (old, new) {
+        (Type::Unknown, _) | (Type::Void, Type::Void) => None,
+        (_, Type::Unknown) => UNVERIFIED,
+        (Type::Pointer(old), Type::Pointer(new)) => pointers(context, site, old, new, position),
+        (Type::Function(old), Type::Function(new)) => {
+            callbacks(context, site, old, new, Caller::Either)
+        }
+        (Type::MemberPointer(old), Type::MemberPointer(new)) => {
+            let class = pointees(context, site, &old.0, &new.0);
+            let member = pointees(context, site, &old.1, &new.1);
+            worse(class, member)
+        }
+        // `[1]` is how a flexible array member was written before C99.
+        (Type::Array(old), Type::Array(new))
+            if old.vector == new.vector && old.length.unwrap_or(1) == new.length.unwrap_or(1) =>
+        {
+            let length = if old.length == new.length { None } else { RESPELLED };
+            worse(length, relate(context, site, &old.element, &new.element, Position::Memory))
+        }
+        (Type::Named(old), Type::Named(new)) if named::are_of_one_kind(context, *old, *new) => {
+            named::relate(context, site, *old, *new, position)
+        }
+        _ if primitive::is_primitive(&context.old, old)
+            && primitive::is_primitive(&context.new, new) =>
+        {
+            primitive::relate(context, old, new)
+        }
+        _ => regrouped(context, site, old, new, position),
+    }
+}
+
+/// The second, if they are equally bad.
+fn worse(first: Option<Mismatch>, second: Option<Mismatch>) -> Option<Mismatch> {
+    std::cmp::max_by_key(first, second, |mismatch| mismatch.as_ref().map(|found| found.impact))
+}
+
+fn pointers<'a>(
+    context: &mut Context<'a>,
+    site: Site<'a>,
+    old: &'a Pointer,
+    new: &'a Pointer,
+    position: Position,
+) -> Option<Mismatch> {
+    let pointee = match (&old.to, &new.to, position) {
+        (Type::Function(old), Type::Function(new), Position::Argument(caller)) => {
+            callbacks(context, site, old, new, caller.of_callback())
+        }
+        _ => pointees(context, site, &old.to, &new.to),
+    };
+    worse(qualifiers(old, new, position), pointee)
+}
+
+fn qualifiers(old: &Pointer, new: &Pointer, position: Position) -> Option<Mismatch> {
+    if old.to_const == new.to_const {
+        return if old.kind == new.kind { None } else { SOURCE_ONLY };
+    }
+    // A program may pass a pointer to const only where that is taken, and must take one that it gets.
+    let stops_compiling = match position {
+        Position::Argument(Caller::Program) => old.to_const,
+        _ => new.to_const,
+    };
+    if stops_compiling { SOURCE_ONLY } else { RESPELLED }
+}
+
+fn pointees<'a>(
+    context: &mut Context<'a>,
+    site: Site<'a>,
+    old: &'a Type,
+    new: &'a Type,
+) -> Option<Mismatch> {
+    match (old, new) {
+        (Type::Void, Type::Void) => return None,
+        (Type::Void, _) | (_, Type::Void) => return RESPELLED,
+        (Type::Named(old), Type::Named(new)) if named::are_of_one_kind(context, *old, *new) => {
+            return named::relate(context, site, *old, *new, Position::Pointee);
+        }
+        (Type::Named(id), _) => {
+            let definition = context.old.definition(*id);
+            // Programs only hand a handle back, so what it points to is the library's business,
+            // unless the type is still there and they get it from other functions.
+            if matches!(definition.public_body(), Body::Opaque { .. }) {
+                let still_exists =
+                    definition.is_standard() || context.new.has_type_named_like(definition);
+                return if still_exists { BROKEN } else { RESPELLED };
+            }
+        }
+        _ => {}
+    }
+    // A pointer to an array also points to its first element.
+    let (old_first, new_first) = match (element_of(old), element_of(new)) {
+        (Some(element), None) => (element, new),
+        (None, Some(element)) => (old, element),
+        _ => return relate(context, site, old, new, Position::Pointee),
+    };
+    if context.old.layout.size(old_first) == context.new.layout.size(new_first) {
+        worse(SOURCE_ONLY, relate(context, site, old_first, new_first, Position::Pointee))
+    } else {
+        relate(context, site, old, new, Position::Pointee)
+    }
+}
+
+fn element_of(ty: &Type) -> Option<&Type> {
+    match ty {
+        Type::Array(array) if !array.vector => Some(&array.element),
+        _ => None,
+    }
+}
+
+fn callbacks<'a>(
+    context: &mut Context<'a>,
+    site: Site<'a>,
+    old: &'a Signature,
+    new: &'a Signature,
+    caller: Caller,
+) -> Option<Mismatch> {
+    worst_impact(&compare_functions(context, site, old, new, caller)).map(Mismatch::of)
+}
+
+/// Types of different build, such as a number and a struct that wraps it, agree if they are made
+/// of the same scalars and travel the same way.
+fn regrouped<'a>(
+    context: &mut Context<'a>,
+    site: Site<'a>,
+    old: &'a Type,
+    new: &'a Type,
+    position: Position,
+) -> Option<Mismatch> {
+    let Some(old_leaves) = context.old.layout.leaves(old, 0) else { return BROKEN };
+    let Some(new_leaves) = context.new.layout.leaves(new, 0) else { return BROKEN };
+    // Two types that are their own only scalars would be related again and again.
+    if (is_own_leaf(old, &old_leaves) && is_own_leaf(new, &new_leaves))
+        || context.old.layout.size(old) != context.new.layout.size(new)
+        || old_leaves.len() != new_leaves.len()
+    {
+        return BROKEN;
+    }
+    if let Some(because) = travel_differently(context, old, new, position) {
+        return Some(Mismatch { impact: Impact::Break, because: Some(because) });
+    }
+    let mut worst = RESPELLED;
+    for (old, new) in old_leaves.iter().zip(&new_leaves) {
+        let mismatch = if old.bit_offset == new.bit_offset && old.bits == new.bits {
+            relate(context, site, old.ty, new.ty, Position::Memory)
+        } else {
+            BROKEN
+        };
+        worst = worse(worst, mismatch);
+    }
+    worst
+}
+
+fn is_own_leaf(ty: &Type, leaves: &[Leaf]) -> bool {
+    matches!(leaves, [only] if ptr::eq(only.ty, ty))
+}
+
+fn travel_differently(
+    context: &Context,
+    old: &Type,
+    new: &Type,
+    position: Position,
+) -> Option<Unlike> {
+    let usage = match position {
+        Position::Argument(_) => Usage::Argument,
+        Position::ReturnValue => Usage::ReturnValue,
+        Position::Memory | Position::Pointee => return None,
+    };
+    if !context.old.layout.target.convention().classifies_structs() {
+        return Some(Unlike::UnknownConvention);
+    }
+    let old = calling::classify(&context.old.layout, old, usage).ok()?;
+    let new = calling::classify(&context.new.layout, new, usage).ok()?;
+    if old == new { None } else { Some(Unlike::Passing { old, new }) }
+}

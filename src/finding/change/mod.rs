@@ -1,0 +1,68 @@
+//! What a finding says has happened to its subject, in families. JSON shows these types as they
+//! are, so a name here, once released, stays.
+
+mod build;
+mod gate;
+mod library;
+mod symbol;
+mod types;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+pub use build::{LoadFault, ScriptFault};
+pub use gate::{GateFault, Loosening, Tampering};
+pub use library::{LibraryChange, LostEvidence, NodeChange, NodeParents, Renumbering, VersionRise};
+pub use symbol::SymbolChange;
+pub use types::{
+    Difference, DifferenceKind, Impact, MemberOffset, PlacedMember, Space, TypeChange,
+    TypedParameter, TypedPart, Unlike, worst_impact,
+};
+
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[serde(untagged)]
+pub enum Change {
+    Library(LibraryChange),
+    Node(NodeChange),
+    Symbol(SymbolChange),
+    Type(TypeChange),
+    Evidence(LostEvidence),
+    Script(ScriptFault),
+    Load(LoadFault),
+    Gate(GateFault),
+}
+
+macro_rules! families {
+    ($($variant:ident($family:ty)),+) => {
+        $(impl From<$family> for Change {
+            fn from(change: $family) -> Self {
+                Self::$variant(change)
+            }
+        })+
+    };
+}
+
+families!(
+    Library(LibraryChange),
+    Node(NodeChange),
+    Symbol(SymbolChange),
+    Type(TypeChange),
+    Evidence(LostEvidence),
+    Script(ScriptFault),
+    Load(LoadFault),
+    Gate(GateFault)
+);
+
+impl Change {
+    /// Whether its rule and subject leave open what exactly changed. A waiver then has to say.
+    pub fn has_details(&self) -> bool {
+        matches!(
+            self,
+            Self::Type(_)
+                | Self::Library(LibraryChange::OrdinalsChanged { .. })
+                | Self::Node(NodeChange::ParentsChanged { .. })
+                | Self::Symbol(SymbolChange::KindChanged { .. } | SymbolChange::SizeChanged { .. })
+                | Self::Gate(GateFault::BaselineEdited { .. } | GateFault::SettingsLoosened { .. })
+        )
+    }
+}

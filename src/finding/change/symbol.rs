@@ -1,0 +1,67 @@
+//! Changes to one export, as the symbol table shows them.
+
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::finding::SymbolName;
+use crate::model::Kind;
+
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+pub enum SymbolChange {
+    SymbolAdded,
+    AddedToReleasedNode {
+        node: Arc<str>,
+    },
+    AddedWithoutVersion,
+    SymbolRemoved,
+    /// Its name is exported only with another version.
+    Reversioned {
+        new: SymbolName,
+    },
+    /// A library that NEW needs defines it now.
+    MovedToDependency {
+        library: String,
+    },
+
+    /// It had no version, and has one now.
+    VersionGained {
+        new: SymbolName,
+    },
+    VersionLost {
+        node: Arc<str>,
+    },
+    /// It is the new default version of its name, beside the one that is kept.
+    DefaultMoved {
+        kept: SymbolName,
+    },
+    DefaultMovedToReleasedNode {
+        node: Arc<str>,
+    },
+    DefaultRestored,
+    DefaultRetired,
+
+    KindChanged {
+        old: Kind,
+        new: Kind,
+    },
+    /// In bytes.
+    SizeChanged {
+        old: u64,
+        new: u64,
+    },
+    BecameProtected,
+    NoLongerProtected,
+    BecameWritable,
+    BecameReadOnly,
+    BecameWeak,
+    NoLongerWeak,
+    /// Only a weak copy of an inline function is left of it.
+    BecameInline,
+    /// A DLL or dylib sends the lookup on.
+    Forwarded {
+        target: String,
+    },
+}

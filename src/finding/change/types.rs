@@ -1,0 +1,259 @@
+//! Changes to a type or a signature. Types are spelled as in a baseline.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::target::calling::Passing;
+
+/// All that differs in one named type, or in the type of one export.
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[serde(tag = "kind", rename = "type-changed")]
+pub struct TypeChange {
+    pub differences: Vec<Difference>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+pub struct Difference {
+    pub impact: Impact,
+    #[serde(flatten)]
+    pub kind: DifferenceKind,
+}
+
+/// How much a difference matters, from the least to the most.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Impact {
+    /// It is written differently, and works the same.
+    Respelled,
+    /// Something was gained, and nothing moved.
+    Extended,
+    /// Built programs work, and their source may not compile.
+    Source,
+    /// One side does not describe enough to tell.
+    Unverified,
+    /// It lies in padding, which old programs leave uninitialised.
+    Padding,
+    /// It breaks programs unless only the library allocates the type.
+    Growth,
+    Break,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+pub enum DifferenceKind {
+    Renamed {
+        new: String,
+    },
+    /// NEW only declares the type.
+    DefinitionLost,
+    NoLongerPublic,
+    /// In bytes.
+    Size {
+        old: u64,
+        new: u64,
+    },
+    /// In bytes.
+    Alignment {
+        old: u64,
+        new: u64,
+    },
+    PassedDifferently {
+        old: Passing,
+        new: Passing,
+    },
+    ReturnedDifferently {
+        old: Passing,
+        new: Passing,
+    },
+    /// A part has another type.
+    Retyped {
+        part: TypedPart,
+        old: String,
+        new: String,
+        because: Option<Unlike>,
+    },
+
+    MemberAdded {
+        member: PlacedMember,
+        space: Option<Space>,
+    },
+    MemberRemoved {
+        member: PlacedMember,
+    },
+    MemberMoved {
+        name: String,
+        old: MemberOffset,
+        new: MemberOffset,
+    },
+    /// A member of another name has its bits, perhaps with another type.
+    MemberRenamed {
+        old: String,
+        new: String,
+        contents: Vec<Difference>,
+    },
+    /// Its bits are now within a larger member, perhaps with other types.
+    MemberRegrouped {
+        name: String,
+        into: String,
+        contents: Vec<Difference>,
+    },
+    /// In bits.
+    BitFieldWidth {
+        name: String,
+        old: u64,
+        new: u64,
+    },
+    VirtualBases {
+        old: Vec<String>,
+        new: Vec<String>,
+    },
+
+    EnumeratorAdded {
+        name: String,
+        value: i128,
+    },
+    EnumeratorRemoved {
+        name: String,
+        value: i128,
+    },
+    EnumeratorRenamed {
+        old: String,
+        new: String,
+        value: i128,
+    },
+    EnumeratorValue {
+        name: String,
+        old: i128,
+        new: i128,
+    },
+    /// An enumerator that counts the others grew with them.
+    EndMarkerMoved {
+        name: String,
+        old: i128,
+        new: i128,
+    },
+
+    /// Parameters are numbered from 1.
+    ParameterAdded {
+        number: usize,
+        parameter: TypedParameter,
+    },
+    ParameterRemoved {
+        number: usize,
+        parameter: TypedParameter,
+    },
+    /// By their names, another of the parameters has come to this place.
+    ParameterReplaced {
+        number: usize,
+        old: TypedParameter,
+        new: TypedParameter,
+    },
+    BecameVariadic,
+    NoLongerVariadic,
+    /// None is the target's own convention.
+    CallingConvention {
+        old: Option<String>,
+        new: Option<String>,
+    },
+
+    VirtualAdded {
+        name: String,
+        slot: u64,
+    },
+    VirtualRemoved {
+        name: String,
+        slot: u64,
+    },
+    /// To another slot of the vtable.
+    VirtualMoved {
+        name: String,
+        old: u64,
+        new: u64,
+    },
+    VirtualRenamed {
+        old: String,
+        new: String,
+        slot: u64,
+    },
+    VirtualSignature {
+        name: String,
+        differences: Vec<Difference>,
+    },
+    VirtualDestructorAdded,
+    VirtualDestructorRemoved,
+}
+
+/// What has a type of its own.
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+pub enum TypedPart {
+    /// An exported variable.
+    Variable,
+    /// The elements of an exported array.
+    Element,
+    Member {
+        name: String,
+    },
+    VirtualBase,
+    Parameter {
+        number: usize,
+        name: Option<String>,
+    },
+    ReturnValue,
+}
+
+/// Why two types of the same bytes cannot stand for each other in a call.
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+pub enum Unlike {
+    /// The machine's calling convention is not known.
+    UnknownConvention,
+    Passing {
+        old: Passing,
+        new: Passing,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+pub struct PlacedMember {
+    pub name: String,
+    #[serde(rename = "type")]
+    pub ty: String,
+    pub offset: MemberOffset,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, JsonSchema)]
+pub struct MemberOffset {
+    pub byte: u64,
+    /// Within that byte, for a bit-field.
+    pub bit: Option<u64>,
+}
+
+/// What a new member's bits were before.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Space {
+    /// A member that only held the place.
+    Reserved,
+    Padding,
+    /// Padding at the end, in which derived classes may have members of their own.
+    ReusedTailPadding,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+pub struct TypedParameter {
+    pub name: Option<String>,
+    #[serde(rename = "type")]
+    pub ty: String,
+}
+
+impl Difference {
+    pub fn new(impact: Impact, kind: DifferenceKind) -> Self {
+        Self { impact, kind }
+    }
+}
+
+/// `None` if there are no differences.
+pub fn worst_impact(differences: &[Difference]) -> Option<Impact> {
+    differences.iter().map(|difference| difference.impact).max()
+}

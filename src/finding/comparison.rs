@@ -1,0 +1,96 @@
+//! The result for one library.
+
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::coverage::{Coverage, Side};
+use super::subject::SymbolName;
+use super::{Finding, Verdict, verdict_of};
+use crate::model::{Remark, Target};
+
+/// Everything that comparing two versions of one library found.
+#[derive(Debug, Clone, Default)]
+pub struct Comparison {
+    pub library: String,
+    pub findings: Vec<Finding>,
+    pub coverage: Coverage,
+    pub observations: Vec<Observation>,
+    pub nodes: Vec<NodeTally>,
+    /// The symbols that no program built against OLD can use.
+    pub added: Vec<SymbolName>,
+    /// A name for the next node, in the library's own pattern.
+    pub next_node: Option<String>,
+}
+
+impl Comparison {
+    pub fn named(library: impl Into<String>) -> Self {
+        Self { library: library.into(), ..Self::default() }
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        verdict_of(&self.findings)
+    }
+}
+
+/// Something worth knowing about a comparison, which changes no verdict.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Observation {
+    /// Only a pattern in NEW vouches for this many exports of OLD.
+    MatchedByPattern {
+        exports: usize,
+    },
+    /// This many demangled names were matched without their parameters.
+    MatchedLoosely {
+        names: usize,
+    },
+    /// NEW lacks these inline copies or symbols of the linker.
+    ToolchainArtifactsGone {
+        names: Vec<String>,
+    },
+    /// NEW is incomplete, and yet has all of OLD's exports.
+    IncompleteButSufficient {
+        reason: String,
+    },
+    /// OLD is a baseline without types, and NEW has them.
+    TypesNotRecorded,
+    OldExportsNothing,
+    Reader {
+        side: Side,
+        remark: Remark,
+    },
+    DifferentTargets {
+        old: Target,
+        new: Target,
+    },
+    NoBaselineAtBase {
+        revision: String,
+    },
+    /// How many of a profile's functions are exports of the library, and how many are not.
+    Profile {
+        file: String,
+        seen: usize,
+        unmatched: usize,
+    },
+}
+
+/// What one node, or the exports without one, gained and lost.
+#[derive(Debug, Clone, Default, Serialize, JsonSchema)]
+pub struct NodeTally {
+    pub name: Option<Arc<str>>,
+    pub parents: Vec<Arc<str>>,
+    pub is_new: bool,
+    pub is_gone: bool,
+    /// Exports of OLD that programs still find.
+    pub kept: usize,
+    pub added: usize,
+    pub removed: usize,
+    pub reversioned: usize,
+}
+
+impl NodeTally {
+    pub fn exports_in_old(&self) -> usize {
+        self.kept + self.removed + self.reversioned
+    }
+}

@@ -1,0 +1,91 @@
+//! What was compared, and what was not.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::model::NoTypes;
+
+#[derive(Debug, Clone, Default, Serialize, JsonSchema)]
+pub struct Coverage {
+    pub compared: Vec<Compared>,
+    pub gaps: Vec<Gap>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+pub enum Compared {
+    Names,
+    /// A fact about each symbol.
+    Fact {
+        fact: Fact,
+    },
+    /// The types of `typed` of the `exports` that both sides have.
+    Types {
+        typed: usize,
+        exports: usize,
+    },
+    /// A program's versions and symbols, with these libraries.
+    Imports {
+        libraries: Vec<String>,
+    },
+}
+
+/// Something that was not compared.
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+pub enum Gap {
+    /// Whether NEW has all that these wildcards of OLD stood for.
+    OldWildcards { patterns: Vec<String> },
+    /// The insides of types that programs cannot see.
+    PrivateTypes { types: Vec<String> },
+    /// One side gives these facts for none of its symbols.
+    Facts { side: Side, facts: Vec<Fact> },
+    /// Exports of OLD that NEW's format cannot show.
+    OmittedByNew { exports: usize },
+    /// OLD is incomplete, so this many exports of NEW may or may not be new.
+    OmittedByOld { exports: usize, reason: String },
+    /// Only symbols were asked for.
+    TypesNotWanted,
+    /// One side has no types. With no side, neither has, and for the same reason.
+    NoTypes {
+        side: Option<Side>,
+        #[serde(skip)]
+        reason: Option<NoTypes>,
+    },
+    /// OLD holds these types by value, and its debug info only declares them.
+    UndescribedTypes { types: Vec<String> },
+}
+
+/// What a symbol table says about a symbol beyond its name.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Fact {
+    Version,
+    /// Whether its version is the default one.
+    Default,
+    Kind,
+    Size,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Side {
+    Old,
+    New,
+}
+
+impl Side {
+    /// As the command line's help calls it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Old => "OLD",
+            Self::New => "NEW",
+        }
+    }
+}
+
+impl Coverage {
+    pub fn includes_types(&self) -> bool {
+        self.compared.iter().any(|what| matches!(what, Compared::Types { .. }))
+    }
+}

@@ -1,0 +1,160 @@
+//! What a finding is about.
+
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::{Serialize, Serializer};
+
+use crate::model::{Definition, Symbol, TypeKeyword};
+use crate::names::demangle::demangle;
+
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+pub enum Subject {
+    Symbol(SymbolName),
+    /// A version node.
+    Node {
+        name: Arc<str>,
+    },
+    Type {
+        /// With its keyword, as in `struct tide`.
+        name: String,
+        #[serde(serialize_with = "serialize_keyword")]
+        #[schemars(with = "Option<String>")]
+        keyword: Option<TypeKeyword>,
+    },
+    /// By its soname, or by its name in the config.
+    Library {
+        name: String,
+    },
+    Baseline {
+        path: String,
+    },
+    /// By the `subject` that the config gives it.
+    Waiver {
+        pattern: String,
+    },
+}
+
+impl Subject {
+    pub fn node(name: impl Into<Arc<str>>) -> Self {
+        Self::Node { name: name.into() }
+    }
+
+    pub fn library(name: impl Into<String>) -> Self {
+        Self::Library { name: name.into() }
+    }
+
+    pub fn of_type(definition: &Definition) -> Self {
+        Self::Type { name: definition.name.clone(), keyword: definition.keyword() }
+    }
+
+    /// As waivers and baselines store it, and as a baseline heads its entry.
+    pub fn key(&self) -> &str {
+        match self {
+            Self::Symbol(symbol) => symbol.spelled(),
+            Self::Node { name } => name,
+            Self::Type { name, .. } | Self::Library { name } => name,
+            Self::Baseline { path } => path,
+            Self::Waiver { pattern } => pattern,
+        }
+    }
+
+    pub fn symbol(&self) -> Option<&SymbolName> {
+        match self {
+            Self::Symbol(symbol) => Some(symbol),
+            _ => None,
+        }
+    }
+
+    pub fn type_keyword(&self) -> Option<TypeKeyword> {
+        match self {
+            Self::Type { keyword, .. } => *keyword,
+            _ => None,
+        }
+    }
+
+    /// Without a symbol's version or a type's keyword.
+    pub fn bare_name(&self) -> &str {
+        match self {
+            Self::Symbol(symbol) => symbol.name(),
+            Self::Type { name, keyword: Some(keyword) } => &name[keyword.as_str().len() + 1..],
+            _ => self.key(),
+        }
+    }
+}
+
+fn serialize_keyword<S: Serializer>(
+    keyword: &Option<TypeKeyword>,
+    to: S,
+) -> Result<S::Ok, S::Error> {
+    keyword.map(TypeKeyword::as_str).serialize(to)
+}
+
+/// A symbol's name with its version. It is cheap to clone, since thousands of findings may list
+/// the same thousands of symbols.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, JsonSchema)]
+#[schemars(with = "SymbolNameParts")]
+pub struct SymbolName {
+    /// `name`, `name@NODE` or `name@@NODE`.
+    spelled: Arc<str>,
+    /// A name may hold an `@` of its own, so where it ends is kept and not searched for.
+    name_length: usize,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct SymbolNameParts<'a> {
+    /// Mangled, as the loader sees it.
+    name: &'a str,
+    node: Option<&'a str>,
+    /// Whether it is known to be the default version.
+    is_default: bool,
+}
+
+impl SymbolName {
+    pub fn of(symbol: &Symbol) -> Self {
+        Self { spelled: symbol.spelled().into(), name_length: symbol.name.len() }
+    }
+
+    /// A program's reference, which does not say whether its version is the default.
+    pub fn of_reference(name: &str, node: Option<&str>) -> Self {
+        let spelled = match node {
+            Some(node) => format!("{name}@{node}"),
+            None => name.to_owned(),
+        };
+        Self { spelled: spelled.into(), name_length: name.len() }
+    }
+
+    pub fn spelled(&self) -> &str {
+        &self.spelled
+    }
+
+    pub fn name(&self) -> &str {
+        &self.spelled[..self.name_length]
+    }
+
+    pub fn node(&self) -> Option<&str> {
+        let suffix = self.version_suffix();
+        suffix.strip_prefix("@@").or(suffix.strip_prefix('@'))
+    }
+
+    /// `@NODE`, `@@NODE`, or nothing.
+    pub fn version_suffix(&self) -> &str {
+        &self.spelled[self.name_length..]
+    }
+
+    /// With the name demangled.
+    pub fn readable(&self) -> String {
+        match demangle(self.name()) {
+            Some(name) => name + self.version_suffix(),
+            None => self.spelled().to_owned(),
+        }
+    }
+}
+
+impl Serialize for SymbolName {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let is_default = self.version_suffix().starts_with("@@");
+        SymbolNameParts { name: self.name(), node: self.node(), is_default }.serialize(serializer)
+    }
+}
