@@ -47,11 +47,7 @@ pub enum Gap {
     /// Only symbols were asked for.
     TypesNotWanted,
     /// One side has no types. With no side, neither has, and for the same reason.
-    NoTypes {
-        side: Option<Side>,
-        #[serde(skip)]
-        reason: Option<NoTypes>,
-    },
+    NoTypes { side: Option<Side>, reason: Option<NoTypes> },
     /// OLD holds these types by value, and its debug info only declares them.
     UndescribedTypes { types: Vec<String> },
 }

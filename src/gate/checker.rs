@@ -237,7 +237,7 @@ impl<'a> Side<'a> {
 
     /// Whether one of the files that could not be read is named like `other`.
     fn failed_to_read(&self, other: &InputLibrary) -> bool {
-        self.input.errors.iter().any(|(file, _)| library_stem(file) == library_stem(other.name()))
+        self.input.unread.iter().any(|file| library_stem(&file.name) == library_stem(other.name()))
     }
 
     fn load(self, index: usize) -> Result<Loaded<'a>> {

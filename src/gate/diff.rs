@@ -65,8 +65,8 @@ pub fn diff(
     }
 
     let mut report = Report::default();
-    for (_, error) in old.input.errors.iter().chain(&new.input.errors) {
-        report.errors.push(error.clone());
+    for file in old.input.unread.iter().chain(&new.input.unread) {
+        report.errors.push(file.error.clone());
     }
     for result in results {
         match result {

@@ -24,7 +24,7 @@ pub fn read(path: &Path, library: Option<&str>, options: &ReadOptions) -> Result
 }
 
 pub(super) fn read_in_full(mut input: Input, reader: &InputReader) -> Result<Dump> {
-    let errors = mem::take(&mut input.errors).into_iter().map(|(_, error)| error).collect();
+    let errors = mem::take(&mut input.unread).into_iter().map(|file| file.error).collect();
     reader.read_all(&mut input)?;
     Ok(Dump { input, errors })
 }

@@ -195,7 +195,7 @@ impl<'a> LibraryCheck<'a> {
             return findings;
         }
         // The imports show which symbols are the cause, and are read only now that it matters.
-        match self.reader.read_member(source, Detail::Imports) {
+        match self.reader.read_with_detail(source, Detail::Imports) {
             Ok(with_imports) => needs::above(&with_imports, &self.options.max_requires),
             Err(_) => findings,
         }
@@ -269,7 +269,7 @@ fn read_build(
         let input = reader.open(path)?;
         build.label = input.label;
         build.libraries.extend(input.libraries);
-        build.errors.extend(input.errors);
+        build.unread.extend(input.unread);
     }
     if let Some(name) = &entry.library {
         build.select(name)?;

@@ -110,7 +110,7 @@ pub(super) fn lint_library(
 ) -> Vec<Finding> {
     lint::lint(&LintInput {
         library,
-        script: script.map(|script| &script.library.abi),
+        script: script.map(|script| &script.abi),
         baseline: shipped.map(|library| &library.abi),
         dependencies,
         private_nodes: &options.read.declarations.private_nodes,

@@ -44,7 +44,7 @@ pub fn needs(path: &Path, against: &[PathBuf], options: &Options) -> Result<Need
 fn check_loading(process: &Process, comparison: &mut Comparison) -> Vec<Finding> {
     let mut findings = process.check();
     let libraries: Vec<String> =
-        process.modules[1..].iter().map(|(name, _)| name.clone()).collect();
+        process.modules[1..].iter().map(|module| module.name.clone()).collect();
     if !libraries.is_empty() {
         comparison.coverage.compared.push(Compared::Imports { libraries });
         return findings;

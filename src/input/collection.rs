@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::file_reader::FileReader;
 use super::files;
-use super::opened::{Input, InputLibrary};
+use super::opened::{Input, InputLibrary, UnreadFile};
 use super::pipeline::is_linker_script;
 use super::virtual_path::VirtualPath;
 use crate::compare::pairing::Identity;
@@ -36,12 +36,12 @@ pub fn open(reader: &FileReader, label: String, root: &VirtualPath) -> Result<In
     for (file, result) in files.iter().zip(results) {
         match result {
             Ok(libraries) => input.libraries.extend(libraries),
-            Err(error) => input.errors.push((file.file_name(), error)),
+            Err(error) => input.unread.push(UnreadFile { name: file.file_name(), error }),
         }
     }
     if input.libraries.is_empty() {
-        return Err(match input.errors.pop() {
-            Some((_, error)) => error,
+        return Err(match input.unread.pop() {
+            Some(file) => file.error,
             None => Error::new("it holds no shared library").in_file(&input.label),
         });
     }

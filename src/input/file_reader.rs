@@ -57,7 +57,6 @@ impl FileReader {
         let resolver = path.map(|input| DiskResolver { input, debug_roots: &self.debug_roots });
         let mut context = Context {
             headers: self.headers.as_ref(),
-            public_types: &self.declarations.public,
             arch: self.arch.as_deref(),
             ..Context::bare(file_name(label), detail)
         };

@@ -13,7 +13,7 @@ use super::virtual_path::VirtualPath;
 use crate::error::Result;
 use crate::model::Library;
 use crate::names::{file_name, library_stem};
-use crate::program::{Absent, Process};
+use crate::program::{Absent, Module, Process};
 
 /// What `--against` names.
 struct Providers<'a> {
@@ -76,8 +76,9 @@ fn load(program: Library, path: &Path, providers: &Providers) -> Process {
     let program_file = VirtualPath::on_disk(path);
     let mut queue = VecDeque::from([search.needs_of(&program, Some(&program_file), None)]);
 
-    let program_name = file_name(program.abi.label()).to_owned();
-    let mut process = Process { modules: vec![(program_name, program)], absent: Vec::new() };
+    let name = file_name(program.abi.label()).to_owned();
+    let mut process =
+        Process { modules: vec![Module { name, library: program }], absent: Vec::new() };
     while let Some(needs) = queue.pop_front() {
         for name in needs.names {
             if was_searched_for(&process, &name) {
@@ -87,7 +88,7 @@ fn load(program: Library, path: &Path, providers: &Providers) -> Process {
                 Some(Provided { library, file }) => {
                     let needed_by = Some(&needs.search_path);
                     queue.push_back(search.needs_of(&library, file.as_ref(), needed_by));
-                    process.modules.push((name, library));
+                    process.modules.push(Module { name, library });
                 }
                 None => process.absent.push(providers.describe_absent(name)),
             }
@@ -97,9 +98,7 @@ fn load(program: Library, path: &Path, providers: &Providers) -> Process {
 }
 
 fn was_searched_for(process: &Process, name: &str) -> bool {
-    let mut modules = process.modules.iter();
-    modules.any(|(needed_as, library)| needed_as == name || library.abi.soname() == Some(name))
-        || process.absent.iter().any(|absent| absent.name == name)
+    process.library_named(name).is_some() || process.absent.iter().any(|absent| absent.name == name)
 }
 
 /// A listing that names no library takes the place of the absent one that it seems to be of.
@@ -107,12 +106,12 @@ fn adopt_if_unnamed(process: &mut Process, listing: &Library) {
     if listing.abi.soname().is_some() || listing.abi.target.is_some() {
         return;
     }
-    let (_, program) = &process.modules[0];
+    let program = &process.modules[0].library;
     if let Some(index) =
         unnamed_listing::best_match(&listing.abi, &program.imports, &process.absent)
     {
         let name = process.absent.remove(index).name;
-        process.modules.push((name, listing.clone()));
+        process.modules.push(Module { name, library: listing.clone() });
     }
 }
 

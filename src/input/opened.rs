@@ -10,19 +10,26 @@ use crate::names::{file_name, library_stem};
 use crate::text::list_truncated;
 
 /// What the user named: one library or several.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Input {
     /// How reports and errors refer to it.
     pub label: String,
     pub libraries: Vec<InputLibrary>,
     /// A folder or a package, which stands for all libraries in it.
     pub is_collection: bool,
-    /// The files in a collection that could not be read, by file name. The others can still be
-    /// compared.
-    pub errors: Vec<(String, Error)>,
+    /// The files in a collection that could not be read. The others can still be compared.
+    pub unread: Vec<UnreadFile>,
+}
+
+#[derive(Clone)]
+pub struct UnreadFile {
+    /// Without its folder.
+    pub name: String,
+    pub error: Error,
 }
 
 /// One library of an input. `InputReader::library` gives its contents.
+#[derive(Clone)]
 pub struct InputLibrary {
     pub identity: Identity,
     /// How reports and errors refer to its file.
@@ -57,7 +64,7 @@ impl Input {
                 .in_file(&self.label)
                 .help(format!("it has {}; name one with --library", list_truncated(&names, 8))));
         }
-        self.errors.retain(|(file, _)| library_stem(file) == stem);
+        self.unread.retain(|file| library_stem(&file.name) == stem);
         Ok(())
     }
 }

@@ -17,7 +17,7 @@ pub fn read_any(
     declarations: &Declarations,
 ) -> Result<Vec<Library>> {
     let mut libraries = if read::is_binary(bytes) {
-        read_binary(bytes, context)?
+        read_binary(bytes, context, declarations)?
     } else {
         read_text(bytes, format, context)?
     };
@@ -28,9 +28,13 @@ pub fn read_any(
     Ok(libraries)
 }
 
-fn read_binary(bytes: &[u8], context: &Context) -> Result<Vec<Library>> {
+fn read_binary(
+    bytes: &[u8],
+    context: &Context,
+    declarations: &Declarations,
+) -> Result<Vec<Library>> {
     let mut libraries = match BinaryFormat::of(bytes)? {
-        BinaryFormat::Elf => vec![read_elf(bytes, context)?],
+        BinaryFormat::Elf => vec![read_elf(bytes, context, declarations)?],
         BinaryFormat::MachO => read_macho(bytes, context)?,
         BinaryFormat::Pe => vec![pe::read(bytes, context)?],
     };
@@ -40,7 +44,7 @@ fn read_binary(bytes: &[u8], context: &Context) -> Result<Vec<Library>> {
     Ok(libraries)
 }
 
-fn read_elf(bytes: &[u8], context: &Context) -> Result<Library> {
+fn read_elf(bytes: &[u8], context: &Context, declarations: &Declarations) -> Result<Library> {
     let mut binary = elf::read(bytes, context)?;
     match context.detail {
         Detail::Imports => {
@@ -61,7 +65,7 @@ fn read_elf(bytes: &[u8], context: &Context) -> Result<Library> {
             })?;
             let mut library = binary.into_library();
             if let Some(types) = types {
-                let public = PublicTypes { headers: context.headers, names: context.public_types };
+                let public = PublicTypes { headers: context.headers, names: &declarations.public };
                 timings::time("normalize types", || {
                     normalize::add_types(&mut library, types, public);
                 });

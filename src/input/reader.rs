@@ -82,12 +82,12 @@ impl InputReader {
     pub fn library<'a>(&self, library: &'a InputLibrary) -> Result<Cow<'a, Library>> {
         match &library.contents {
             Some(contents) => Ok(Cow::Borrowed(contents)),
-            None => self.read_member(library, self.file_reader.detail).map(Cow::Owned),
+            None => self.read_with_detail(library, self.file_reader.detail).map(Cow::Owned),
         }
     }
 
     /// Reads a binary from its file, even if it was read before at another level of detail.
-    pub fn read_member(&self, library: &InputLibrary, detail: Detail) -> Result<Library> {
+    pub fn read_with_detail(&self, library: &InputLibrary, detail: Detail) -> Result<Library> {
         if let Some(file) = &library.file
             && let Some(bytes) = file.read()
         {
@@ -102,15 +102,15 @@ impl InputReader {
 
     /// Reads every library of an input, so that `Input::loaded` has them all.
     pub fn read_all(&self, input: &mut Input) -> Result<()> {
-        if let Some((_, error)) = input.errors.first() {
-            return Err(error.clone());
+        if let Some(file) = input.unread.first() {
+            return Err(file.error.clone());
         }
         input.libraries.par_iter_mut().try_for_each(|library| self.load(library))
     }
 
     fn load(&self, library: &mut InputLibrary) -> Result<()> {
         if library.contents.is_none() {
-            library.contents = Some(self.read_member(library, self.file_reader.detail)?);
+            library.contents = Some(self.read_with_detail(library, self.file_reader.detail)?);
         }
         Ok(())
     }

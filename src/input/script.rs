@@ -1,20 +1,13 @@
-//! A version script's file, kept as it was saved so that it can be edited.
+//! Reads a version script's file.
 
 use std::path::Path;
 
 use super::files;
 use crate::error::Result;
-use crate::model::Library;
-use crate::read::listing::script::{self, Block};
+use crate::read::listing::script;
 use crate::read::text_cleanup;
+use crate::script::Script;
 use crate::yaml;
-
-pub struct Script {
-    /// With the line breaks that it was saved with.
-    pub text: String,
-    pub blocks: Vec<Block>,
-    pub library: Library,
-}
 
 /// Reads and parses the version script at a path.
 pub fn read_script(path: &Path) -> Result<Script> {
@@ -26,8 +19,8 @@ fn parse(bytes: &[u8], path: &Path) -> Result<Script> {
     let text = editable_text(bytes)?;
     yaml::check_merged(&text)?;
     let blocks = script::parse(&text)?;
-    let library = script::library(&blocks, path.display().to_string().into());
-    Ok(Script { text, blocks, library })
+    let abi = script::library(&blocks, path.display().to_string().into()).abi;
+    Ok(Script { text, blocks, abi })
 }
 
 /// Plain UTF-8 is kept byte for byte, since decoding would change its line breaks.

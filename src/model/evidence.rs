@@ -1,5 +1,8 @@
 //! What is known about one input beyond its ABI: how it was read, and what could not be.
 
+use schemars::JsonSchema;
+use serde::Serialize;
+
 /// It stays out of baselines.
 #[derive(Debug, Clone, Default)]
 pub struct Evidence {
@@ -29,7 +32,8 @@ pub enum InputKind {
 }
 
 /// Why an input has no types.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
 pub enum NoTypes {
     Listing,
     AbiXml,

@@ -12,6 +12,6 @@ mod wildcard;
 
 pub use library::{file_name, library_stem};
 pub use release::parse_version;
-pub use symbol::{escape_final_at, name_from_bytes, without_version, words};
+pub use symbol::{escape_final_at, name_from_bytes, words};
 pub use version::{split_node, version_order};
 pub use wildcard::{NameSet, glob_matches, regex};

@@ -26,8 +26,6 @@ pub fn regex(text: &str) -> Result<Regex> {
 pub struct NameSet(pub Vec<String>);
 
 impl NameSet {
-    pub const NONE: &Self = &Self(Vec::new());
-
     /// A name also matches itself, though it may look like a wildcard, as `operator[]` does.
     pub fn contains(&self, name: &str) -> bool {
         self.0.iter().any(|pattern| pattern == name || glob_matches(pattern, name))

@@ -12,8 +12,14 @@ use crate::target::binding::bind;
 /// A program and the libraries that it loads.
 pub struct Process {
     /// In the order in which symbols are looked up, the program first.
-    pub modules: Vec<(String, Library)>,
+    pub modules: Vec<Module>,
     pub absent: Vec<Absent>,
+}
+
+pub struct Module {
+    /// The name by which it was needed.
+    pub name: String,
+    pub library: Library,
 }
 
 /// A needed library that was not supplied.
@@ -28,9 +34,9 @@ pub struct Absent {
 impl Process {
     pub fn check(&self) -> Vec<Finding> {
         let mut findings: Vec<Finding> = self.absent.iter().map(Absent::finding).collect();
-        for (index, (_, module)) in self.modules.iter().enumerate() {
+        for (index, Module { library, .. }) in self.modules.iter().enumerate() {
             let reported_versions = self.check_versions(index, &mut findings);
-            for import in &module.imports.symbols {
+            for import in &library.imports.symbols {
                 if !import.node().is_some_and(|node| reported_versions.contains(&node)) {
                     findings.extend(self.check_import(index, import));
                 }
@@ -39,20 +45,19 @@ impl Process {
         findings
     }
 
-    fn library_named(&self, name: &str) -> Option<&Library> {
-        for (needed_as, library) in &self.modules {
-            if needed_as == name || library.abi.soname() == Some(name) {
-                return Some(library);
-            }
-        }
-        None
+    /// The loader takes a library that is loaded already if its soname is the one that is needed.
+    pub fn library_named(&self, name: &str) -> Option<&Library> {
+        let mut modules = self.modules.iter();
+        let module = modules
+            .find(|module| module.name == name || module.library.abi.soname() == Some(name))?;
+        Some(&module.library)
     }
 
     /// Returns the versions whose findings stand for all imports that ask for them.
     fn check_versions(&self, module_index: usize, findings: &mut Vec<Finding>) -> Vec<&str> {
-        let (name, module) = &self.modules[module_index];
+        let Module { name, library: requirer } = &self.modules[module_index];
         let mut reported = Vec::new();
-        for requirement in module.abi.requires.as_deref().unwrap_or_default() {
+        for requirement in requirer.abi.requires.as_deref().unwrap_or_default() {
             let Some(provider) = self.library_named(&requirement.library) else { continue };
             let omits = &provider.abi.omits;
             if omits.contains(&Omission::Nodes) || provider.abi.incomplete.is_some() {
@@ -64,7 +69,7 @@ impl Process {
                 }
                 let library = requirement.library.clone();
                 let subject = Subject::node(version.as_str());
-                let symbols = imports_with_version(module, &library, version);
+                let symbols = imports_with_version(requirer, &library, version);
                 if (omits.contains(&Omission::PrivateNodes) && is_private_by_convention(version))
                     || (omits.contains(&Omission::EmptyNodes) && symbols.is_empty())
                 {
@@ -88,14 +93,14 @@ impl Process {
     }
 
     fn check_import(&self, importer_index: usize, import: &Import) -> Option<Finding> {
-        let (importer, _) = &self.modules[importer_index];
-        for (index, (_, module)) in self.modules.iter().enumerate() {
+        let importer = &self.modules[importer_index].name;
+        for (index, Module { library, .. }) in self.modules.iter().enumerate() {
             // The lookup for a copy relocation passes over the copy itself.
             if index == importer_index && import.copied.is_some() {
                 continue;
             }
-            if let Some(definition) = definition_in(&module.abi, import) {
-                return check_definition(importer, import, &module.abi, definition);
+            if let Some(definition) = definition_in(&library.abi, import) {
+                return check_definition(importer, import, &library.abi, definition);
             }
         }
         if import.weak || self.absent.iter().any(|absent| absent.may_provide(import)) {
@@ -104,8 +109,8 @@ impl Process {
 
         let required_by = importer.clone();
         let mut listings = Vec::new();
-        for (name, module) in &self.modules {
-            if may_hide(module, import) {
+        for Module { name, library } in &self.modules {
+            if may_hide(library, import) {
                 listings.push(name.clone());
             }
         }

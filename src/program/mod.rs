@@ -5,6 +5,6 @@ pub mod needs;
 mod profile_match;
 mod users;
 
-pub use load_check::{Absent, Process};
+pub use load_check::{Absent, Module, Process};
 pub use profile_match::{ProfileMatch, SeenFunction, match_profile};
 pub use users::{NamedProfile, Users};

@@ -21,7 +21,6 @@ pub use blob::Blob;
 use crate::error::{Result, damaged};
 use crate::model::raw::Export;
 use crate::model::{Library, Target};
-use crate::names::NameSet;
 
 /// What a reader is to read, and what it may consult.
 #[derive(Clone, Copy)]
@@ -32,8 +31,6 @@ pub struct Context<'a> {
     pub detail: Detail,
     /// The public headers, if only those make a type public.
     pub headers: Option<&'a Headers>,
-    /// Types to take as public wherever they are defined.
-    pub public_types: &'a NameSet,
     /// The Debian architecture for which a symbols template is read, if not this machine's.
     pub arch: Option<&'a str>,
 }
@@ -41,14 +38,7 @@ pub struct Context<'a> {
 impl<'a> Context<'a> {
     /// For an input that stands alone.
     pub fn bare(file_name: &'a str, detail: Detail) -> Self {
-        Self {
-            file_name,
-            resolver: &NoFiles,
-            detail,
-            headers: None,
-            public_types: NameSet::NONE,
-            arch: None,
-        }
+        Self { file_name, resolver: &NoFiles, detail, headers: None, arch: None }
     }
 }
 

@@ -24,7 +24,7 @@ pub fn fix(
 ) -> Result<Option<String>> {
     let mut names = Vec::new();
     for symbol in library.interface() {
-        if is_misplaced(symbol, &script.library.abi, baseline, private_nodes) {
+        if is_misplaced(symbol, &script.abi, baseline, private_nodes) {
             names.push(symbol.name.as_str());
         }
     }
@@ -41,7 +41,7 @@ pub fn fix(
     let node = match node {
         Some(node) => node.to_owned(),
         None => {
-            let all_nodes = script.library.abi.nodes.iter().map(|node| &*node.name);
+            let all_nodes = script.abi.nodes.iter().map(|node| &*node.name);
             let public: Vec<&str> =
                 all_nodes.filter(|name| !private_nodes.contains(name)).collect();
             next_node(&public, baseline).unwrap_or_default()

@@ -5,4 +5,14 @@ pub mod fix;
 pub mod lint;
 pub mod write;
 
-pub use crate::input::script::Script;
+use crate::model::Abi;
+use crate::read::listing::script::Block;
+
+/// A version script, kept as it was saved so that it can be edited.
+pub struct Script {
+    /// With the line breaks that it was saved with.
+    pub text: String,
+    pub blocks: Vec<Block>,
+    /// The exports that it promises.
+    pub abi: Abi,
+}

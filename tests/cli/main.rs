@@ -15,6 +15,7 @@ mod profiles;
 mod programs;
 mod registers;
 mod reports;
+mod settings;
 mod stability;
 #[path = "../support/mod.rs"]
 pub mod support;

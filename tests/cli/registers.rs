@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use fastrand::Rng;
+use serde_json::Value;
 
 use crate::fixtures::random_count;
 use crate::support::sandbox::Sandbox;
@@ -48,8 +49,8 @@ long returned(long a) { puts(a == 77 ? " direct" : " by address"); return a; }
 struct Batch {
     sandbox: Sandbox,
     types: Vec<String>,
-    /// By the names `pN` and `rN`, without those that travel in memory.
-    passing: BTreeMap<String, String>,
+    /// As JSON gives it, by the names `pN` and `rN`, without those that travel in memory.
+    passing: BTreeMap<String, Value>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -149,21 +150,23 @@ impl Batch {
         let mut passing = BTreeMap::new();
         for finding in sandbox.run("symgate diff old.so new.so --format json").findings() {
             let subject = finding["subject"].as_str().unwrap();
-            let change = finding["change"].as_str().unwrap_or_default();
-            if let Some((_, new_passing)) = change.split_once(", now ") {
-                let name = subject.rsplit(' ').next().unwrap();
-                passing.insert(name.to_owned(), new_passing.to_owned());
+            let name = subject.rsplit(' ').next().unwrap();
+            for difference in finding["change_data"]["differences"].as_array().unwrap() {
+                if ["passed-differently", "returned-differently"]
+                    .contains(&difference["kind"].as_str().unwrap())
+                {
+                    passing.insert(name.to_owned(), difference["new"].clone());
+                }
             }
         }
         Self { sandbox, types, passing }
     }
 
     fn registers(&self, index: usize) -> Registers {
-        let passing = self.passing.get(&format!("p{index}")).map_or("", String::as_str);
-        Registers {
-            integer: passing.matches("integer").count(),
-            floating: passing.matches("floating").count(),
-        }
+        let passing = self.passing.get(&format!("p{index}")).cloned().unwrap_or_default();
+        let registers = passing["registers"].as_array().cloned().unwrap_or_default();
+        let integer = registers.iter().filter(|register| *register == "integer").count();
+        Registers { integer, floating: registers.len() - integer }
     }
 
     fn is_returned_directly(&self, index: usize) -> bool {

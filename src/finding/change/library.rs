@@ -117,7 +117,6 @@ pub enum LostEvidence {
         lost: usize,
         typed: usize,
         /// None if NEW has the types of other exports.
-        #[serde(skip)]
         reason: Option<NoTypes>,
     },
 }
