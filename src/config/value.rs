@@ -51,7 +51,7 @@ impl Single for String {
 
 impl Single for Format {
     fn to_yaml(&self) -> String {
-        String::from(self.name())
+        self.name()
     }
 }
 

@@ -122,7 +122,7 @@ mod tests {
             "fn f() { println!(); }",
             "macro_rules! warn { () => { eprintln!(\"x\") } }",
             "use std::io; fn f() { writeln!(io::stderr()); }",
-            "#[derive(clap::ValueEnum)] enum Format {}",
+            "#[derive(clap::Parser)] struct Arguments {}",
             "struct Progress(indicatif::ProgressBar);",
         ] {
             assert_eq!(check_module("gate", source).len(), 1, "{source}");

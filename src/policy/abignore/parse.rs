@@ -7,12 +7,12 @@ use crate::error::{Error, Result};
 use crate::names::regex;
 
 pub fn parse(file: &str, text: &str, suppressions: &mut Suppressions) -> Result<()> {
-    let mut parser = Parser { suppressions, state: State::BeforeFirstSection };
+    let mut parser = Parser { suppressions, state: State::Start };
     for Line { number, text } in logical_lines(text) {
         let place = format!("{file}:{number}");
         parser.read_line(&text, &place).map_err(|error| error.at_line(number).in_file(file))?;
     }
-    parser.enter(State::InIgnoredSection);
+    parser.enter(State::Ignoring);
     Ok(())
 }
 
@@ -22,9 +22,9 @@ struct Parser<'a> {
 }
 
 enum State {
-    BeforeFirstSection,
+    Start,
     InSection(Section),
-    InIgnoredSection,
+    Ignoring,
 }
 
 impl Parser<'_> {
@@ -35,7 +35,7 @@ impl Parser<'_> {
         }
         let (section, key, value) = match (&mut self.state, line.split_once('=')) {
             (State::InSection(section), Some((key, value))) => (section, key.trim(), value.trim()),
-            (State::InIgnoredSection, Some(_)) => return Ok(()),
+            (State::Ignoring, Some(_)) => return Ok(()),
             _ => return Err(Error::new("expected `[section]`, or `key = value` within one")),
         };
         match key {
@@ -45,7 +45,7 @@ impl Parser<'_> {
             _ => match condition(key, value)? {
                 Some(condition) => section.conditions.push(condition),
                 None => {
-                    self.state = State::InIgnoredSection;
+                    self.state = State::Ignoring;
                     self.suppressions.unsupported.push(format!(
                         "{place}: the key `{key}` is not supported, so its section is ignored"
                     ));
@@ -62,7 +62,7 @@ impl Parser<'_> {
             "suppress_variable" => SectionKind::Variable,
             "suppress_file" => SectionKind::File,
             _ => {
-                self.enter(State::InIgnoredSection);
+                self.enter(State::Ignoring);
                 self.suppressions
                     .unsupported
                     .push(format!("{place}: the section [{name}] is not supported"));
