@@ -1,18 +1,30 @@
-//! An ABI gate for shared libraries. The `symgate` command does the work; this library lets a
-//! project's `xtask` run the gate of its `symgate.yaml`:
+//! An ABI gate for shared libraries: their versioned symbols, and their types from DWARF.
+//!
+//! [`load`] an input, [`compare()`] two, read the [`Report`]'s findings, and [`render`] it:
 //!
 //! ```no_run
-//! use std::process::ExitCode;
+//! use symgate::{Format, Level};
 //!
-//! fn main() -> Result<ExitCode, symgate::Error> {
-//!     let gate = symgate::Gate::new("symgate.yaml");
-//!     let verdict = match std::env::args().any(|argument| argument == "--accept") {
-//!         true => gate.accept(None)?,
-//!         false => gate.check()?,
-//!     };
-//!     Ok(verdict.exit_code().into())
+//! let old = symgate::load("baselines/libtide.yaml")?;
+//! let new = symgate::load("build/libtide.so")?;
+//! let report = symgate::compare(&old, &new)?;
+//! for finding in report.findings() {
+//!     if finding.level() >= Level::Violation {
+//!         println!("{}: {finding}", finding.rule());
+//!     }
 //! }
+//! let comment = symgate::render(&report, Format::Markdown);
+//! let next_baseline = new.baseline()?;
+//! # Ok::<(), symgate::Error>(())
 //! ```
+//!
+//! [`Gate`] runs the checks of a `symgate.yaml`, as from a project's `xtask`.
+//!
+//! The default feature `cli` is the `symgate` command. With `default-features = false`, all of the
+//! API is there, and clap and indicatif are not built.
+
+// Without the command, some of what only it calls is left over.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod api;
 mod baseline;
@@ -43,7 +55,10 @@ mod text;
 mod timings;
 mod yaml;
 
-pub use api::Gate;
+pub use api::{
+    Finding, Format, Gate, Input, Level, Options, Report, SubjectKind, build_cdylib, compare, load,
+    render,
+};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main;

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::report::{Report, Warnings};
 use crate::cli::outcome::accept_all_or_nothing;
 use crate::cli::output::print_report;
 use crate::cli::terminal::Terminal;
@@ -12,7 +13,19 @@ use crate::gate::accept::{self, AcceptAll};
 use crate::gate::check::{self, CheckRequest};
 
 /// The libraries of one config, to be checked against their baselines.
+///
+/// ```no_run
+/// use std::process::ExitCode;
+///
+/// fn main() -> Result<ExitCode, symgate::Error> {
+///     let gate = symgate::Gate::new("symgate.yaml");
+///     let accepts = std::env::args().any(|argument| argument == "--accept");
+///     let verdict = if accepts { gate.accept(None)? } else { gate.check()? };
+///     Ok(verdict.exit_code().into())
+/// }
+/// ```
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct Gate {
     request: CheckRequest,
 }
@@ -43,6 +56,14 @@ impl Gate {
     pub fn base(mut self, revision: impl Into<String>) -> Self {
         self.request.base = Some(revision.into());
         self
+    }
+
+    /// Runs `symgate check`, and returns its report. It prints nothing itself.
+    pub fn report(&self) -> Result<Report, Error> {
+        let request = CheckRequest { keeps_baseline_texts: true, ..self.request.clone() };
+        let warnings = Warnings::default();
+        let report = check::check(&request, &warnings)?;
+        Ok(Report::new(report, warnings))
     }
 
     /// Runs `symgate check`, and prints its report.

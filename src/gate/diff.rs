@@ -1,6 +1,7 @@
 //! `diff`: any two inputs against each other.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::Observer;
 use super::checker::{Checker, Mode, Side, settings_section};
@@ -13,9 +14,10 @@ use crate::release::history;
 use crate::report::{Report, ReportKind, Section};
 
 /// An input, with the reader for those of its libraries that are read only when compared.
+#[derive(Clone)]
 pub struct OpenInput {
     pub input: Input,
-    pub reader: InputReader,
+    pub reader: Arc<InputReader>,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -32,7 +34,7 @@ pub struct DiffRequest {
 
 impl OpenInput {
     pub fn open(path: &Path, options: &ReadOptions) -> Result<Self> {
-        let reader = InputReader::new(options)?;
+        let reader = Arc::new(InputReader::new(options)?);
         Ok(Self { input: reader.open(path)?, reader })
     }
 

@@ -28,6 +28,7 @@ pub fn run() -> Result<()> {
     }
     cargo_step("fmt --all --check")?;
     cargo_step("clippy --locked --workspace --all-targets -- -D warnings")?;
+    library_without_terminal()?;
 
     cargo_step("test --workspace")?;
     for toolchain in MORE_TOOLCHAINS {
@@ -59,6 +60,18 @@ fn lint(command_line: &str) -> Result<()> {
     }
     ensure!(env::var_os("SYMGATE_SKIP_NOTHING").is_none(), "{program} is not installed");
     eprintln!("skipped: {program} is not installed");
+    Ok(())
+}
+
+/// Tools that only use the library should not have to build the command's dependencies.
+fn library_without_terminal() -> Result<()> {
+    cargo_step("clippy --package symgate --lib --no-default-features -- -D warnings")?;
+    let arguments = "tree --package symgate --no-default-features --edges normal --prefix none";
+    let tree = workspace::output_of(cargo().args(arguments.split(' ')))?;
+    for line in tree.lines() {
+        let is_for_terminal = line.starts_with("clap") || line.starts_with("indicatif");
+        ensure!(!is_for_terminal, "without the feature `cli`, the library still needs {line}");
+    }
     Ok(())
 }
 
