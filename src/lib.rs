@@ -64,3 +64,8 @@ pub use api::{
 pub use cli::main;
 pub use error::{Error, ErrorKind};
 pub use finding::Verdict;
+
+/// Compiles the examples in the manual.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/rust-api.md")]
+struct Manual;

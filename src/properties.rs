@@ -44,77 +44,100 @@ fn symbol() -> impl Strategy<Value = Symbol> {
 }
 
 fn library() -> impl Strategy<Value = Library> {
-    (prop::collection::vec(symbol(), 0..8), name(), any::<i128>()).prop_map(
-        |(symbols, name, value)| {
-            let mut library = Library::from(Abi { symbols, ..Abi::default() });
-            let mut define = |name: String, body| {
-                Type::Named(library.abi.types.push(Definition { body, ..Definition::opaque(name) }))
-            };
-            let enumerators = vec![Enumerator { name: name.clone(), value }];
-            let ty = define(format!("enum {name}"), Body::Enum(Enum { size: 16, enumerators }));
-            let members = vec![Member { name: name.clone(), bit_offset: 0, width: None, ty }];
-            let ty = define(name, Body::Record(Record { size: 16, members, ..Record::default() }));
-            library.abi.sort_and_merge();
-            library.abi.symbols.iter_mut().for_each(|symbol| {
-                (symbol.repeats, symbol.ty) = (0, Some(Type::pointer_to(ty.clone())))
-            });
-            library
-        },
-    )
+    (prop::collection::vec(symbol(), 0..8), name(), any::<i128>())
+        .prop_map(|(symbols, name, value)| library_of(symbols, name, value))
+}
+
+/// Each symbol points to a struct whose one member is an enum. All three have the same `name`.
+fn library_of(symbols: Vec<Symbol>, name: String, value: i128) -> Library {
+    let mut abi = Abi { symbols, ..Abi::default() };
+    let enumerators = vec![Enumerator { name: name.clone(), value }];
+    let ty = define(&mut abi, format!("enum {name}"), Body::Enum(Enum { size: 16, enumerators }));
+    let members = vec![Member { name: name.clone(), bit_offset: 0, width: None, ty }];
+    let ty =
+        define(&mut abi, name, Body::Record(Record { size: 16, members, ..Record::default() }));
+    abi.sort_and_merge();
+    for symbol in &mut abi.symbols {
+        symbol.repeats = 0;
+        symbol.ty = Some(Type::pointer_to(ty.clone()));
+    }
+    Library::from(abi)
+}
+
+fn define(abi: &mut Abi, name: String, body: Body) -> Type {
+    Type::Named(abi.types.push(Definition { body, ..Definition::opaque(name) }))
+}
+
+/// Rows of `nm -D` with different names, in any order.
+fn nm_rows() -> impl Strategy<Value = Vec<String>> {
+    let row = "0000000000001000 [TDW] [a-e]{2}_f(@V_[12])?\n";
+    let numbered = prop::collection::btree_set(row, 1..12).prop_map(|rows| {
+        let rows = rows.into_iter().enumerate();
+        rows.map(|(index, row)| row.replace("_f", &format!("_{index}"))).collect::<Vec<_>>()
+    });
+    numbered.prop_shuffle()
+}
+
+fn baseline_of_rows(rows: &[String]) -> String {
+    let text = rows.concat() + "                 U free@GLIBC_2.2.5\n";
+    let context = Context::bare("in", Detail::Symbols);
+    baseline::write(&read_any(text.as_bytes(), None, &context, &Default::default()).unwrap())
+}
+
+/// Types are known by their index, which reading a baseline does not keep.
+fn untyped_symbols(library: &Library) -> Vec<Symbol> {
+    library.abi.symbols.iter().map(|symbol| Symbol { ty: None, ..symbol.clone() }).collect()
 }
 
 fn subjects(comparison: &Comparison, rule: Rule) -> Vec<&str> {
-    comparison
-        .findings
-        .iter()
-        .filter(|finding| finding.rule == rule)
-        .map(|finding| finding.subject.key())
-        .collect()
+    let of_rule = comparison.findings.iter().filter(|finding| finding.rule == rule);
+    of_rule.map(|finding| finding.subject.key()).collect()
+}
+
+fn repeatable() -> ProptestConfig {
+    let config = ProptestConfig::with_cases(300);
+    ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..config }
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::with_cases(300) })]
+    #![proptest_config(repeatable())]
 
     #[test]
     fn a_baseline_survives_writing_and_reading(library in library()) {
         let text = baseline::write([&library]);
         let read = baseline::read(&text).unwrap().remove(0);
-        let untyped = |library: &Library| library.abi.symbols.iter().map(|s| Symbol { ty: None, ..s.clone() }).collect::<Vec<_>>();
-        prop_assert_eq!(untyped(&read), untyped(&library));
+        prop_assert_eq!(untyped_symbols(&read), untyped_symbols(&library));
         prop_assert_eq!(baseline::write([&read]), text);
         prop_assert!(compare(&library, &read).findings.is_empty());
     }
 
     #[test]
     fn another_yaml_reader_sees_the_same_names(library in library()) {
-        let document: serde_yaml::Value = serde_yaml::from_str(&baseline::write([&library])).unwrap();
-        let keys: Vec<_> = document["symbols"].as_mapping().unwrap().keys().map(|key| key.as_str().unwrap()).collect();
-        prop_assert_eq!(keys.len(), library.abi.symbols.len());
-        prop_assert!(library.abi.symbols.iter().all(|symbol| keys.iter().any(|key| key.starts_with(&symbol.spelled()))));
+        let text = baseline::write([&library]);
+        let document: serde_yaml::Value = serde_yaml::from_str(&text).unwrap();
+        let entries = document["symbols"].as_mapping().unwrap();
+        prop_assert_eq!(entries.len(), library.abi.symbols.len());
+        for symbol in &library.abi.symbols {
+            let mut keys = entries.keys().map(|key| key.as_str().unwrap());
+            prop_assert!(keys.any(|key| key.starts_with(&symbol.spelled())));
+        }
     }
 
     #[test]
-    fn what_is_added_one_way_is_removed_the_other(mut a in library(), mut b in library()) {
-        for library in [&mut a, &mut b] {
+    fn what_is_added_one_way_is_removed_the_other(mut old in library(), mut new in library()) {
+        for library in [&mut old, &mut new] {
             library.abi.symbols.retain(|symbol| symbol.node().is_none());
             library.abi.nodes.clear();
         }
-        let (forth, back) = (compare(&a, &b), compare(&b, &a));
+        let forth = compare(&old, &new);
+        let back = compare(&new, &old);
         prop_assert_eq!(subjects(&forth, Rule::SymbolAdded), subjects(&back, Rule::SymbolRemoved));
     }
 
     #[test]
-    fn the_order_of_rows_does_not_matter(
-        rows in prop::collection::btree_set("0000000000001000 [TDW] [a-e]{2}_f(@V_[12])?\n", 1..12)
-            .prop_map(|rows| rows.into_iter().enumerate().map(|(n, row)| row.replace("_f", &format!("_{n}"))).collect::<Vec<_>>())
-            .prop_shuffle(),
-    ) {
-        let read = |rows: &[String]| {
-            let text = rows.concat() + "                 U free@GLIBC_2.2.5\n";
-            baseline::write(&read_any(text.as_bytes(), None, &Context::bare("in", Detail::Symbols), &Default::default()).unwrap())
-        };
+    fn the_order_of_rows_does_not_matter(rows in nm_rows()) {
         let mut sorted = rows.clone();
         sorted.sort();
-        prop_assert_eq!(read(&rows), read(&sorted));
+        prop_assert_eq!(baseline_of_rows(&rows), baseline_of_rows(&sorted));
     }
 }

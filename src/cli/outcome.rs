@@ -14,7 +14,8 @@ pub fn accept_all_or_nothing(plan: &AcceptPlan) -> Result<Verdict> {
     print_report(&plan.refused)?;
     let verdict = plan.refused.verdict();
     let cure = if verdict == Verdict::Inconclusive {
-        "it would guard less than it does; make the repair above, or give --reason TEXT to accept that"
+        "it would guard less than it does; make the repair above, \
+         or give --reason TEXT to accept that"
     } else {
         "a break or a violation needs a new soname or --reason TEXT"
     };

@@ -83,7 +83,8 @@ struct PairingKey<'a> {
     folder: &'a str,
 }
 
-/// The libraries of OLD in order, each with its counterpart if it has one, and then the rest of NEW.
+/// The libraries of OLD in order, each with its counterpart if it has one, and then the rest of
+/// NEW.
 pub fn pair(old: &[&Identity], new: &[&Identity]) -> Vec<Pairing> {
     if old.len() == 1 && new.len() == 1 {
         return vec![Pairing::Both { old: 0, new: 0 }];

@@ -47,7 +47,8 @@ pub struct Reason {
     pub text: String,
 }
 
-/// The reviewer that asks nothing: it accepts all, or refuses if a reason is needed and it has none.
+/// The reviewer that asks nothing: it accepts all, or refuses if a reason is needed and it has
+/// none.
 pub struct AcceptAll {
     pub reason: Option<String>,
 }

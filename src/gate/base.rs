@@ -159,7 +159,8 @@ fn counterpart<'a>(
     same_name.or_else(|| other.libraries().find(|candidate| candidate.has_same_input(library)))
 }
 
-/// Adds those of `others` that fail, each in the place of a passing finding of its rule and subject.
+/// Adds those of `others` that fail, each in the place of a passing finding of its rule and
+/// subject.
 fn add_failures(findings: &mut Vec<Finding>, others: Vec<Finding>) {
     for failure in others {
         if failure.verdict().passes() {

@@ -179,7 +179,8 @@ impl Planner<'_> {
 }
 
 impl InitRequest {
-    /// A path as the config has it. One that the user gave as absolute stays so outside the project.
+    /// A path as the config has it. One that the user gave as absolute stays so outside the
+    /// project.
     fn spell_path(&self, path: &Path) -> String {
         let relative = glob::relative_to(path, files::folder_of(&self.config));
         if path.is_absolute() && relative.starts_with("..") {

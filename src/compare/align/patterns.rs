@@ -79,7 +79,8 @@ fn must_match(pattern: &Pattern, other_patterns: &[Pattern]) -> bool {
     } else if pattern.syntax == PatternSyntax::Literal {
         true
     } else if other_patterns.is_empty() {
-        // Against real symbols a wildcard may match nothing; against other patterns it is a promise.
+        // Against real symbols a wildcard may match nothing; against other patterns it is a
+        // promise.
         !pattern.optional && !pattern.is_catch_all()
     } else {
         !pattern.is_catch_all() || pattern.node.is_some()

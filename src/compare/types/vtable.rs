@@ -151,7 +151,8 @@ impl<'a> Vtable<'a> {
                 };
                 let may_be_primary = match base.offset {
                     Some(offset) => offset == 0,
-                    // A virtual base may be, if it is "nearly empty": all that it has is the pointer.
+                    // A virtual base may be, if it is "nearly empty": all that it has is the
+                    // pointer.
                     None => record.size == side.layout.target.pointer_size(),
                 };
                 let shares_primary_vtable =

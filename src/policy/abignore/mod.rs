@@ -1,5 +1,5 @@
-//! libabigail's suppression files, and the findings that they cover. Its manual describes them under
-//! "Suppression specifications".
+//! libabigail's suppression files, and the findings that they cover. Its manual describes them
+//! under "Suppression specifications".
 
 mod insertions;
 mod parse;

@@ -133,7 +133,8 @@ fn regrouped<'a>(
     let mut contents = Vec::new();
     for (leaf, scalar) in old_leaves.iter().zip(new_scalars) {
         candidates.claim(&context.new, scalar.field);
-        // An array may have thousands of scalars, so only one that is worse than those before is kept.
+        // An array may have thousands of scalars, so only one that is worse than those before is
+        // kept.
         if let Some(inner) = compare_member_types(context, pair, old.name, leaf.ty, scalar.ty)
             && inner.impact > impact
         {

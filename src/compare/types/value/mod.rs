@@ -107,7 +107,8 @@ fn qualifiers(old: &Pointer, new: &Pointer, position: Position) -> Option<Mismat
     if old.to_const == new.to_const {
         return if old.kind == new.kind { None } else { SOURCE_ONLY };
     }
-    // A program may pass a pointer to const only where that is taken, and must take one that it gets.
+    // A program may pass a pointer to const only where that is taken, and must take one that it
+    // gets.
     let stops_compiling = match position {
         Position::Argument(Caller::Program) => old.to_const,
         _ => new.to_const,
