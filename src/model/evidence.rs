@@ -33,7 +33,7 @@ pub enum InputKind {
 
 /// Why an input has no types.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
+#[serde(tag = "kind", content = "file", rename_all = "kebab-case")]
 pub enum NoTypes {
     Listing,
     AbiXml,
