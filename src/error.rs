@@ -10,7 +10,7 @@ use crate::text::printable;
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Bad arguments or input. Its text names the file, the line and the cause.
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub struct Error(Box<Parts>);
 
 /// What went wrong, broadly.
@@ -128,6 +128,13 @@ impl fmt::Display for Error {
             write!(f, "\n  help: {}", printable(help))?;
         }
         Ok(())
+    }
+}
+
+/// As `Display`, since this is what a `main` or a test that returns the error prints.
+impl fmt::Debug for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
     }
 }
 

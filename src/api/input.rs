@@ -18,8 +18,9 @@ pub fn load(path: impl AsRef<Path>) -> Result<Input, Error> {
     Options::new().load(path)
 }
 
-/// Finds what programs built against `old` meet when they run on `new`. Levels, waivers and
-/// suppressions are those that `new` was loaded with.
+/// Finds what programs built against `old` meet when they run on `new`. Load both with the same
+/// [`Options`], as the command does: a type that is `opaque` on one side only looks changed.
+/// Levels, waivers and suppressions are taken from those of `new`.
 ///
 /// A break is a finding in the report. An error means that there is no report, as for libraries
 /// that were built for different machines.
@@ -97,6 +98,7 @@ impl Options {
     }
 
     /// The settings at the top level of a `symgate.yaml`, as `symgate diff --config` takes them.
+    /// Those under `libraries` are for [`Gate`](crate::Gate).
     pub fn from_config(path: impl AsRef<Path>) -> Result<Self, Error> {
         Ok(Self { settings: Project::open(path.as_ref())?.shared_settings() })
     }

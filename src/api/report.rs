@@ -65,6 +65,20 @@ impl Report {
         self.inner.verdict()
     }
 
+    /// The exit status of `symgate` for this report: that of its verdict, or 2 if it has
+    /// [errors](Report::errors).
+    pub fn exit_code(&self) -> u8 {
+        self.inner.exit_code()
+    }
+
+    /// Whether types were compared for every library. Without debug info they are not, and the
+    /// verdict is about symbols alone.
+    pub fn covers_types(&self) -> bool {
+        let sections = &self.inner.sections;
+        !sections.is_empty()
+            && sections.iter().all(|section| section.comparison.coverage.includes_types())
+    }
+
     /// Library by library, and the worst of each first.
     pub fn findings(&self) -> impl Iterator<Item = Finding<'_>> {
         self.inner.sections.iter().flat_map(|section| {

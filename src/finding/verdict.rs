@@ -1,5 +1,7 @@
 //! What findings come to.
 
+use std::fmt;
+
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -30,7 +32,8 @@ impl Verdict {
         }
     }
 
-    pub(crate) fn passes(self) -> bool {
+    /// Whether a gate lets it through.
+    pub fn passes(self) -> bool {
         self <= Self::Compatible
     }
 
@@ -42,5 +45,11 @@ impl Verdict {
             Self::Violation => "violation",
             Self::Breaking => "breaking",
         }
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
     }
 }

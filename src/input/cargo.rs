@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 
 use cargo_metadata::{Artifact, CrateType, Message};
 
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 /// Optimised builds merge functions with equal code, and with them their types.
 const PROFILE_SETTINGS: [&str; 4] =
@@ -16,6 +16,10 @@ const LIBRARY_EXTENSIONS: [&str; 3] = ["so", "dylib", "dll"];
 /// Builds `package`, a `name` or `name@version` in the workspace at `folder`, and returns the path
 /// of its library. Cargo's own messages go to standard error.
 pub fn build_cdylib(folder: &Path, package: &str, target: Option<&str>) -> Result<PathBuf> {
+    if !folder.as_os_str().is_empty() && !folder.is_dir() {
+        let error = Error::new("there is no such folder").with_kind(ErrorKind::Io);
+        return Err(error.in_file(folder.display()));
+    }
     let output = build_command(folder, package, target)
         .output()
         .map_err(|error| Error::tool(format!("cannot run cargo: {error}")))?;

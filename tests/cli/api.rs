@@ -99,7 +99,9 @@ fn options_apply_and_the_report_says_what_they_left_out() {
     let report = compare(&sandbox, &Options::new().opaque("s"));
     assert_eq!(rules(&report), ["symbol-removed", "symbol-added"]);
     assert_eq!(report.not_compared(), ["libt.so.1: not the insides of 1 private type: s"]);
+    assert!(report.covers_types());
     let report = compare(&sandbox, &Options::new().symbols_only(true));
+    assert!(!report.covers_types());
     assert_eq!(report.not_compared(), ["libt.so.1: no types: only symbols were asked for"]);
 
     sandbox.write("odd.ini", "[suppress_everything]");
@@ -124,6 +126,7 @@ fn an_unreadable_file_in_a_folder_is_no_pass() {
     let all = symgate::load(sandbox.path("all")).unwrap();
     let report = symgate::compare(&all, &all).unwrap();
     assert_eq!(report.verdict(), Verdict::Inconclusive);
+    assert_eq!(report.exit_code(), 2);
     assert_eq!(report.errors()[0].kind(), ErrorKind::Damaged);
     assert_eq!(all.baseline().unwrap_err().kind(), ErrorKind::Damaged);
 }
@@ -134,6 +137,9 @@ fn errors_have_a_kind_and_a_place() {
     let missing = symgate::load(sandbox.path("absent.so")).unwrap_err();
     assert_eq!(missing.kind(), ErrorKind::Io);
     assert_eq!(missing.file(), sandbox.path("absent.so").to_str());
+    assert_eq!(format!("{missing:?}"), missing.to_string());
+    let no_folder = symgate::build_cdylib(sandbox.path("absent"), "t").unwrap_err();
+    assert_eq!(no_folder.message(), "there is no such folder");
     assert!(missing.source().unwrap().is::<std::io::Error>());
 
     sandbox.write("symgate.yaml", "format: 1\nheadres: include");
