@@ -4,7 +4,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::containers::{Entries, TextOr};
+use super::shapes::{Entries, TextOr};
 use crate::model::{Accepted, Binding, Class, Kind, Naming, Omission, Spelling, Visibility};
 
 /// What one library exports, as symgate records it.

@@ -4,11 +4,11 @@
 //! Reading goes through serde, by the types in `document.rs`. Writing is done by hand, because the
 //! look of each line is part of the format.
 
-mod containers;
 mod document;
 mod line_index;
 mod markers;
 mod read;
+mod shapes;
 mod type_syntax;
 mod validate;
 mod write;

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{BadEntry, symbols, types};
-use crate::baseline::containers::Entries;
 use crate::baseline::document::{Document, NodeEntry, PatternEntry};
+use crate::baseline::shapes::Entries;
 use crate::model::{Abi, Naming, Node, Pattern, PatternSyntax, Requirement};
 use crate::names::{self, version_order};
 use crate::target;

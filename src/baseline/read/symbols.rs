@@ -6,9 +6,9 @@ use rustc_hash::FxHashMap;
 
 use super::BadEntry;
 use super::types::parse_type;
-use crate::baseline::containers::{Entries, TextOr};
 use crate::baseline::document::{Fact, Optional, SymbolEntry};
 use crate::baseline::markers::{FUNCTION, NO_NODE};
+use crate::baseline::shapes::{Entries, TextOr};
 use crate::baseline::type_syntax::TypeNames;
 use crate::model::{Binding, Kind, Node, Optionality, Symbol, Version, Visibility};
 

@@ -1,9 +1,9 @@
 //! The entries under `types:`.
 
 use super::BadEntry;
-use crate::baseline::containers::{Entries, TextOr};
 use crate::baseline::document::{BaseEntry, MemberEntry, Number, TypeEntry, VirtualEntry};
 use crate::baseline::markers::OPAQUE;
+use crate::baseline::shapes::{Entries, TextOr};
 use crate::baseline::type_syntax::{self, TypeNames};
 use crate::model::{
     Base, Body, Definition, Enum, Enumerator, Member, Record, Type, Types, Virtual,

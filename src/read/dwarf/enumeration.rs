@@ -1,4 +1,4 @@
-//! The bodies of enums (5.9, "Enumeration Type Entries").
+//! The bodies of enums (DWARF 5, "Enumeration Type Entries").
 
 use gimli::constants as dw;
 
@@ -8,20 +8,23 @@ use crate::model::{Enum, Enumerator};
 /// The size of an `int`, for an enum that gives none.
 const DEFAULT_SIZE: u64 = 4;
 
+/// The model of a `DW_TAG_enumeration_type`.
 pub fn lower(entry: &Entry) -> Enum {
+    // The integer type that it is stored as, without typedefs.
     let underlying = entry.peeled_type();
     let underlying_size = underlying.as_ref().and_then(|ty| ty.byte_size);
     let size = entry.byte_size.or(underlying_size).unwrap_or(DEFAULT_SIZE);
 
     let children = entry.children(&[dw::DW_TAG_enumerator]);
-    let encoded = match &underlying {
+    let with_encoding = match &underlying {
         Some(underlying) if underlying.encoding.is_some() => underlying,
         _ => entry,
     };
-    let signedness = signedness(encoded, &children);
+    let signedness = signedness(with_encoding, &children);
 
     let mut enumerators = Vec::new();
     for child in &children {
+        // DWARF requires both, so only a damaged entry lacks one.
         if let Some(name) = child.name()
             && let Some(value) = child.constant_of_size(size, signedness)
         {

@@ -24,8 +24,8 @@ pub struct Field<'a> {
     pub status: Option<MemberStatus>,
 }
 
-/// The fields of a record in the order of their offsets. `other` is the record that it is
-/// compared with.
+/// The fields of a record in the order of their offsets. A base that `other`, the record on the
+/// other side, has too counts as one field. Any other base is replaced by its members.
 pub fn fields_of<'a>(
     side: &TypeSide<'a>,
     record: &'a Record,

@@ -19,7 +19,8 @@ use crate::model::{Record, Type};
 use contents::compare_fields;
 use fields::{Field, OccupiedBits, fields_of, view};
 
-/// Returns the layouts of both sides, if they differ in more than spelling.
+/// Adds the differences between two records to `differences`, and queues the types that they
+/// mention. Returns the layouts of both sides, if they differ in more than spelling.
 pub fn compare<'a>(
     context: &mut Context<'a>,
     pair: PairId,
@@ -39,10 +40,12 @@ pub fn compare<'a>(
     let mut new_fields = fields_of(&context.new, new, &context.old, old);
     pair_by_name(context, pair, &mut old_fields, &mut new_fields, differences);
     lost_names::compare(context, pair, &mut old_fields, &mut new_fields, differences);
+    // This comes after the others, since it asks whether anything has moved.
     added_members(context, old, &old_fields, &new_fields, differences);
+    // A Rust enum with fields is a record that has discriminants too.
     enumeration::compare_values(&old.variants, &new.variants, differences);
 
-    if worst_impact(differences) <= Some(Impact::Respelled) {
+    if differences.iter().all(|difference| difference.impact == Impact::Respelled) {
         return None;
     }
     Some(Box::new(Layouts {
@@ -80,6 +83,7 @@ fn virtual_bases<'a>(
     let new_bases = virtual_bases_of(new);
     let old_names: Vec<String> = old_bases.iter().map(|base| context.old.show(base)).collect();
     let new_names: Vec<String> = new_bases.iter().map(|base| context.new.show(base)).collect();
+    // Renamed bases keep their entries, and are compared by their contents below.
     let are_all_renamed = old_names.len() == new_names.len()
         && FxHashSet::from_iter(&old_names).is_disjoint(&FxHashSet::from_iter(&new_names));
     if old_names != new_names && !are_all_renamed {
@@ -107,7 +111,8 @@ struct NamedField<'a> {
     index: usize,
 }
 
-/// Several fields can have one name, where a base and its class both have it.
+/// Pairs the fields that kept their names, and compares their places and types. Several fields
+/// can have one name, where a base and its class both have it.
 fn pair_by_name<'a>(
     context: &mut Context<'a>,
     pair: PairId,

@@ -10,7 +10,8 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-/// A mapping in the order of the file: each key, and its value.
+/// A mapping in the order of the file, which is that of a struct's members or an enum's values. The
+/// YAML parser has already refused a repeated key.
 pub struct Entries<T>(pub Vec<(String, T)>);
 
 impl<T> Default for Entries<T> {
@@ -57,8 +58,8 @@ impl<T: JsonSchema> JsonSchema for Entries<T> {
     }
 }
 
-/// A short form as text, or a mapping with details. Unlike an untagged enum, it keeps the error
-/// that says what is wrong within the mapping.
+/// A short form as text, such as `fn(int)`, or a mapping with details, such as `{type: fn(int)}`.
+/// Unlike an untagged enum, it keeps the error that says what is wrong within the mapping.
 pub enum TextOr<T> {
     Text(String),
     Details(Box<T>),
