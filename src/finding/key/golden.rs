@@ -161,9 +161,16 @@ fn lost_evidence(all: &mut Samples) {
     );
     all.add("no longer describes 1 of 20 typed exports", SomeTypesLost { lost: 1, typed: 20 });
     all.add("lost the types of 1 of 1 typed export: NEW has files that were built without -g or with -g1", TypesLost { lost: 1, typed: 1, reason: None });
-    // The other reasons are those of listings and of unusable debug info, which have other
-    // findings.
     for (key, reason) in [
+        ("lost the types of 1 of 1 typed export: NEW is a listing", NoTypes::Listing),
+        (
+            "lost the types of 1 of 1 typed export: NEW is libabigail's XML, whose types were not read",
+            NoTypes::AbiXml,
+        ),
+        (
+            "lost the types of 1 of 1 typed export: NEW has debug info that cannot be used",
+            NoTypes::UnusableDebugInfo,
+        ),
         (
             "lost the types of 1 of 1 typed export: NEW is Mach-O, whose debug info symgate does not read",
             NoTypes::MachO,
