@@ -42,6 +42,18 @@ pub const REGEX_BYTES: usize = 4 * MIB as usize;
 pub const MANGLED_BYTES: usize = 16 * KIB as usize;
 /// A name that would demangle to more stays mangled.
 pub const DEMANGLED_BYTES: usize = 64 * KIB as usize;
+/// The headers that `api` names.
+pub const HEADERS: usize = 20_000;
+/// One run of the compiler.
+pub const COMPILER_SECONDS: u64 = 120;
+/// Runs to find out which headers compile together. Those that are left then count as not read.
+pub const COMPILER_RUNS: usize = 200;
+/// Sets of headers that exclude one another.
+pub const HEADER_GROUPS: usize = 16;
+/// Runs for one such set, each without the questions that failed in the last.
+pub const ROUNDS_OF_QUESTIONS: usize = 50;
+/// Macros inside one another. Past this, only the compiler looks into them.
+pub const MACRO_DEPTH: usize = 256;
 
 /// The most that `packed` bytes may unpack to, given an absolute ceiling.
 pub fn unpacked_allowance(packed: u64, ceiling: u64) -> u64 {

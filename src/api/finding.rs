@@ -38,7 +38,7 @@ pub enum SubjectKind {
     Symbol,
     /// A version node.
     Node,
-    /// A struct, class, union or enum.
+    /// A struct, class, union or enum, or a typedef for a callback.
     Type,
     /// The library itself, or one that it needs.
     Library,
@@ -46,6 +46,8 @@ pub enum SubjectKind {
     Baseline,
     /// A waiver of the config.
     Waiver,
+    /// A macro, an enumerator or a `const` variable of the headers.
+    Constant,
 }
 
 impl<'a> Finding<'a> {
@@ -91,6 +93,7 @@ impl<'a> Finding<'a> {
             Subject::Symbol(_) => SubjectKind::Symbol,
             Subject::Node { .. } => SubjectKind::Node,
             Subject::Type { .. } => SubjectKind::Type,
+            Subject::Constant { .. } => SubjectKind::Constant,
             Subject::Library { .. } => SubjectKind::Library,
             Subject::Baseline { .. } => SubjectKind::Baseline,
             Subject::Waiver { .. } => SubjectKind::Waiver,

@@ -4,8 +4,10 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::shapes::{Entries, TextOr};
-use crate::model::{Accepted, Binding, Class, Kind, Naming, Omission, Spelling, Visibility};
+use super::shapes::{Entries, Literal, TextOr};
+use crate::model::{
+    Accepted, Binding, Class, Internal, Kind, Naming, Omission, Spelling, Visibility,
+};
 
 /// What one library exports, as symgate records it.
 #[derive(Deserialize, JsonSchema)]
@@ -42,6 +44,11 @@ pub struct Document {
     pub symbols: Entries<TextOr<SymbolEntry>>,
     #[serde(default)]
     pub patterns: Vec<PatternEntry>,
+    /// The values of macros and other constants. It is there exactly if the headers were compiled.
+    /// Since format 2.
+    pub constants: Option<Entries<Literal>>,
+    /// The typedefs of the headers for functions, and for pointers to them. Since format 2.
+    pub callbacks: Option<Entries<String>>,
     /// By name: `opaque`, or a definition.
     pub types: Option<Entries<TextOr<TypeEntry>>>,
 }
@@ -100,6 +107,8 @@ pub struct SymbolEntry {
     pub forward: Option<String>,
     /// Why it may vanish without a break.
     pub optional: Option<Optional>,
+    /// Why no program that keeps to the headers can use it. Since format 2.
+    pub internal: Option<Internal>,
     pub spelling: Spelling,
     /// Further rows of the listing that had the same name.
     pub repeats: u32,
@@ -149,6 +158,13 @@ pub struct TypeEntry {
     pub by_reference: bool,
     /// Derived classes may use its tail padding.
     pub tail_reused: bool,
+    /// No class can derive from it. Since format 2.
+    pub r#final: bool,
+    /// Programs have a constructor of it compiled into them. Since format 2.
+    pub inline_constructor: bool,
+    /// It counts only where the interface uses it: it is another library's, an instance of a
+    /// template, or has no name that programs can write. Since format 2.
+    pub indirect: bool,
     pub bases: Vec<BaseEntry>,
     pub members: Vec<MemberEntry>,
     pub virtuals: Vec<VirtualEntry>,
@@ -182,6 +198,9 @@ pub struct MemberEntry {
 #[serde(deny_unknown_fields)]
 pub struct VirtualEntry {
     pub slot: Option<u64>,
+    /// Since format 2.
+    #[serde(default)]
+    pub pure: bool,
     pub name: String,
     pub r#type: Option<String>,
 }

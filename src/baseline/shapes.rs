@@ -1,4 +1,4 @@
-//! Two shapes of YAML that serde cannot derive, with their schemas.
+//! The shapes of YAML that serde cannot derive, with their schemas.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -8,7 +8,9 @@ use std::marker::PhantomData;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{MapAccess, Visitor};
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, de};
+
+use crate::model::ConstantValue;
 
 /// A mapping in the order of the file, which is that of a struct's members or an enum's values. The
 /// YAML parser has already refused a repeated key.
@@ -101,5 +103,45 @@ impl<T: JsonSchema> JsonSchema for TextOr<T> {
 
     fn json_schema(generator: &mut SchemaGenerator) -> Schema {
         json_schema!({"anyOf": [{"type": "string"}, generator.subschema_for::<T>()]})
+    }
+}
+
+/// A number, or text. Quotes tell `"1"` from `1`.
+#[derive(JsonSchema)]
+#[schemars(transparent)]
+pub struct Literal(pub ConstantValue);
+
+impl<'de> Deserialize<'de> for Literal {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(LiteralVisitor).map(Self)
+    }
+}
+
+struct LiteralVisitor;
+
+impl Visitor<'_> for LiteralVisitor {
+    type Value = ConstantValue;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("a number, or text in quotes")
+    }
+
+    fn visit_i64<E>(self, number: i64) -> Result<ConstantValue, E> {
+        Ok(ConstantValue::Integer(number.into()))
+    }
+
+    fn visit_u64<E>(self, number: u64) -> Result<ConstantValue, E> {
+        Ok(ConstantValue::Integer(number.into()))
+    }
+
+    fn visit_f64<E: de::Error>(self, number: f64) -> Result<ConstantValue, E> {
+        if !number.is_finite() {
+            return Err(E::custom("a constant has to be finite"));
+        }
+        Ok(ConstantValue::Float(number))
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<ConstantValue, E> {
+        Ok(ConstantValue::Text(text.to_owned()))
     }
 }

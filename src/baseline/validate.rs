@@ -10,6 +10,14 @@ pub fn require_sound(library: &Library, label: &str) -> Result<()> {
         let help = "if types are not wanted, pass --symbols-only";
         return Err(Error::new(fault).in_file(label).help(help));
     }
+    if let Some(headers) = &library.evidence.headers
+        && headers.read == 0
+        && let Some(first) = headers.unread.first()
+    {
+        return Err(Error::new(format!("none of its headers compiles: {}", first.error))
+            .in_file(label)
+            .help("give their flags with --cflags, or what they include with --sysroot"));
+    }
     Ok(())
 }
 

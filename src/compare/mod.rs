@@ -7,7 +7,9 @@
 
 mod additions;
 pub mod align;
+mod api;
 mod attributes;
+mod constants;
 mod coverage;
 mod library;
 mod locals;
@@ -21,6 +23,8 @@ mod type_coverage;
 mod types;
 
 use std::borrow::Cow;
+
+use rustc_hash::FxHashSet;
 
 pub use locals::LocalNames;
 pub use matching::Matching;
@@ -84,18 +88,25 @@ pub fn compare<'a>(
         additions::report(&sides, &matching, findings);
         attributes::compare(&sides, &matching, findings);
     });
+    let mut paired_types = FxHashSet::default();
     if depth == Depth::Types {
-        let types = timings::time("compare types", || types::compare(&sides, &matching, findings));
-        if !types.is_empty() {
+        let walk = timings::time("compare types", || types::compare(&sides, &matching, findings));
+        if !walk.private_types.is_empty() {
+            let types = walk.private_types.into_iter().collect();
             comparison.coverage.gaps.push(Gap::PrivateTypes { types });
         }
+        paired_types = walk.paired;
     }
 
     coverage::describe_symbols(&sides, &matching, &mut comparison);
     match depth {
-        Depth::Types => type_coverage::describe(&sides, &matching, &mut comparison),
+        Depth::Types => {
+            type_coverage::describe(&sides, &matching, &mut comparison);
+            api::compare(&sides, &paired_types, &mut comparison);
+        }
         Depth::Symbols => comparison.coverage.gaps.push(Gap::TypesNotWanted),
     }
+    api::describe_gaps(&sides, &mut comparison);
     coverage::describe_inputs(&sides, &mut comparison);
     comparison.nodes = tally::tally(&sides, &matching);
     comparison.added = matching.added.iter().map(|added| SymbolName::of(added.new)).collect();

@@ -22,6 +22,10 @@ pub fn describe(sides: &Sides, matching: &Matching, comparison: &mut Comparison)
     let mut typed_in_old = 0;
     let mut lost = Vec::new();
     for pair in matching.counterparts().filter(|pair| pair.old.ty.is_some()) {
+        // Headers cannot give the type of what they do not declare, and nothing fails on it.
+        if pair.new.ty.is_none() && (pair.old.internal.is_some() || pair.new.internal.is_some()) {
+            continue;
+        }
         typed_in_old += 1;
         if pair.new.ty.is_none() && !pair.new.is_toolchain_artifact() {
             lost.push(pair);
@@ -83,7 +87,8 @@ fn lost_types(sides: &Sides, lost: &[SymbolPair], typed: usize) -> Option<Findin
 /// The library's own classes that matter by value and that the compiler only declared.
 fn undescribed_by_value(abi: &Abi) -> Vec<String> {
     let mut held: BTreeSet<TypeId> = BTreeSet::new();
-    for ty in abi.interface().filter_map(|symbol| symbol.ty.as_ref()) {
+    let usable = abi.interface().filter(|symbol| symbol.internal.is_none());
+    for ty in usable.filter_map(|symbol| symbol.ty.as_ref()) {
         ty.for_each_named(true, &mut |id, by_value| note_if_held(&mut held, id, by_value));
     }
     for id in abi.reached_types() {

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::coverage::{Coverage, Side};
 use super::subject::SymbolName;
 use super::{Finding, Verdict, verdict_of};
-use crate::model::{Remark, Target};
+use crate::model::{Remark, Target, UnreadHeader};
 
 /// Everything that comparing two versions of one library found.
 #[derive(Debug, Clone, Default)]
@@ -59,6 +59,10 @@ pub enum Observation {
     Reader {
         side: Side,
         remark: Remark,
+    },
+    HeaderNotRead {
+        side: Side,
+        header: UnreadHeader,
     },
     DifferentTargets {
         old: Target,

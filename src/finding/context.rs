@@ -97,6 +97,8 @@ pub struct NewNode {
 /// One step on the way from an export to a type.
 #[derive(Debug, Clone, PartialEq)]
 pub enum PathStep {
+    /// The way starts at a type that the headers define, and not at an export.
+    Headers,
     Export {
         name: String,
         through: Option<Through<String>>,

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::model::NoTypes;
+use crate::model::{NoTypes, UnreadHeader};
 
 #[derive(Debug, Clone, Default, Serialize, JsonSchema)]
 pub struct Coverage {
@@ -23,6 +23,11 @@ pub enum Compared {
     Types {
         typed: usize,
         exports: usize,
+    },
+    /// What OLD's headers declare beside its exports.
+    Headers {
+        types: usize,
+        constants: usize,
     },
     /// A program's versions and symbols, with these libraries.
     Imports {
@@ -50,6 +55,16 @@ pub enum Gap {
     NoTypes { side: Option<Side>, reason: Option<NoTypes> },
     /// OLD holds these types by value, and its debug info only declares them.
     UndescribedTypes { types: Vec<String> },
+    /// The other side's headers were compiled, and this side's were not.
+    NoApi { side: Side },
+    /// Exports of OLD that its headers do not offer. They are compared, and can only warn.
+    InternalExports { exports: usize },
+    /// Headers that do not compile. Whatever they mention counts as interface.
+    UnreadHeaders { side: Side, headers: Vec<UnreadHeader> },
+    /// Headers that were left out for a path such as `internal/`.
+    PrivateHeaders { headers: Vec<String> },
+    /// Constants that were taken to number the release or to describe the build.
+    BuildConstants { constants: Vec<String> },
 }
 
 /// What a symbol table says about a symbol beyond its name.

@@ -147,6 +147,11 @@ rules! {
         "An enum changed size or values"
         "Programs have the old numbers compiled in, which now mean something else."
         "Keep every value and the size, and append new enumerators.";
+    ConstantChanged "constant-changed" Breaking Changed
+        "A constant of the headers changed value"
+        "Programs have the old value compiled in, which now means something else."
+        "Keep the value, and give the new meaning a new name. If the library never sees this \
+         constant, list it under `ignore-constants`.";
     VersionNotProvided "version-not-provided" Breaking Removed
         "A program needs a library or version that the given ones lack"
         "The program does not start: \"version not found\" or \"cannot open shared object file\"."
@@ -210,6 +215,38 @@ rules! {
         "Unknown: a changed struct or signature would go unseen, so the verdict is inconclusive."
         "Supply the matching files with --debug DIR, or pass --symbols-only if types are not \
          wanted.";
+    ApiLost "api-lost" Warning Changed
+        "What the headers declare could not be read"
+        "Unknown: a changed constant or type would go unseen, so the verdict is inconclusive."
+        "Give NEW's headers with --api. If one does not compile, mend it or give its flags with \
+         --cflags.";
+    UndeclaredChanged "undeclared-changed" Warning Changed
+        "An export that no public header declares changed"
+        "Programs that keep to the headers are unharmed. One that declares the symbol itself may \
+         fail to load, or misbehave."
+        "Stop exporting it, or list it under `interface` if programs do use it. OLD has to be read \
+         with its own headers: a baseline has them, and a binary needs --old-api.";
+    PrivateMemberChanged "private-member-changed" Warning Changed
+        "A private member that no code in the headers uses changed"
+        "Programs cannot name it, and no inline function, template or macro does so for them."
+        "Nothing, unless a friend in another library uses it: then list it under `interface`.";
+    LimitRaised "limit-raised" Warning Changed
+        "A count, limit or mask grew"
+        "Old programs keep the smaller value. That is harmless unless it sizes a buffer or a table \
+         that the library fills or indexes."
+        "Check that nothing which programs allocate depends on it.";
+    StringChanged "string-changed" Warning Changed
+        "A string constant changed"
+        "Old programs keep the old text, which matters if the library compares it with its own."
+        "Keep accepting the old text, or list the constant under `ignore-constants`.";
+    ConstantRemoved "constant-removed" Warning Removed
+        "A constant is gone from the headers"
+        "Built programs still pass its value. Their source no longer compiles."
+        "Keep the name as an alias, and do not give its value another meaning.";
+    DeclarationRemoved "declaration-removed" Warning Removed
+        "A type is gone from the headers"
+        "Built programs still use its layout. Their source no longer compiles."
+        "Keep the name as an alias. If it was renamed, check that its layout stayed.";
     TypeNotCompared "type-not-compared" Warning Changed
         "A type or signature that was known is no longer described"
         "Nothing, if it is unchanged; symgate cannot tell."
@@ -314,6 +351,14 @@ rules! {
         "None needed.";
     SymbolAdded "symbol-added" Compatible Added
         "An export was added" "Nothing." "None needed.";
+    ConstantAdded "constant-added" Compatible Added
+        "A constant was added to the headers"
+        "Old programs are unaffected."
+        "Run `symgate accept` to record it.";
+    DeclarationAdded "declaration-added" Compatible Added
+        "A type was added to the headers"
+        "Old programs are unaffected."
+        "Run `symgate accept` to record it.";
     DefaultMoved "default-moved" Compatible Changed
         "A symbol has a new default version and keeps the old one"
         "Built programs keep the old version; new ones get the new."
@@ -371,7 +416,10 @@ impl Rule {
 
     /// Whether it reports lost evidence, which makes a verdict inconclusive.
     pub fn is_inconclusive(self) -> bool {
-        matches!(self, Self::ListingIncomplete | Self::TypesLost | Self::DebugInfoUnusable)
+        matches!(
+            self,
+            Self::ListingIncomplete | Self::TypesLost | Self::DebugInfoUnusable | Self::ApiLost
+        )
     }
 
     /// Whether programs built against the new library may rely on something that the old lacks.

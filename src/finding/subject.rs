@@ -5,7 +5,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 
-use crate::model::{Definition, Symbol, TypeKeyword};
+use crate::model::{Callback, Definition, Symbol, TypeKeyword};
 use crate::names::demangle::demangle;
 
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
@@ -22,6 +22,10 @@ pub enum Subject {
         #[serde(serialize_with = "serialize_keyword")]
         #[schemars(with = "Option<String>")]
         keyword: Option<TypeKeyword>,
+    },
+    /// A macro, an enumerator or a `const` variable.
+    Constant {
+        name: String,
     },
     /// By its soname, or by its name in the config.
     Library {
@@ -49,12 +53,16 @@ impl Subject {
         Self::Type { name: definition.name.clone(), keyword: definition.keyword() }
     }
 
+    pub fn of_callback(callback: &Callback) -> Self {
+        Self::Type { name: callback.name.clone(), keyword: None }
+    }
+
     /// As waivers and baselines store it, and as a baseline heads its entry.
     pub fn key(&self) -> &str {
         match self {
             Self::Symbol(symbol) => symbol.spelled(),
             Self::Node { name } => name,
-            Self::Type { name, .. } | Self::Library { name } => name,
+            Self::Type { name, .. } | Self::Constant { name } | Self::Library { name } => name,
             Self::Baseline { path } => path,
             Self::Waiver { pattern } => pattern,
         }

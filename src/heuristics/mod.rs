@@ -1,8 +1,10 @@
 //! Guesses, a file to each, as pure functions. Each file opens with what its guess assumes, how it
 //! can be wrong, and which setting overrides it.
 
+pub mod constants;
 pub mod cxx_runtime;
 pub mod end_markers;
+pub mod header_files;
 pub mod ifunc_signatures;
 pub mod inline_copies;
 pub mod installed_headers;
@@ -16,5 +18,6 @@ pub mod renames;
 pub mod reserved_members;
 pub mod runtime_symbols;
 pub mod rust_handles;
+pub mod shared_memory;
 pub mod source_files;
 pub mod standard_templates;

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::pattern::Pattern;
 use super::symbol::Symbol;
 use super::target::Target;
-use super::{TypeId, Types};
+use super::{Api, Type, TypeId, Types};
 use crate::names::{split_node, version_order};
 
 /// All that a baseline stores about a build.
@@ -36,6 +36,8 @@ pub struct Abi {
     /// Rules that stand for symbols which the source does not name.
     pub patterns: Vec<Pattern>,
     pub types: Types,
+    /// `None` unless the public headers were compiled.
+    pub api: Option<Api>,
     /// What the source's format leaves out.
     pub omits: Vec<Omission>,
     /// Why symbols may be missing here although the library has them.
@@ -141,7 +143,28 @@ impl Abi {
 
     /// The named types that the interface leads to.
     pub fn reached_types(&self) -> Vec<TypeId> {
-        self.types.reachable(self.interface().filter_map(|symbol| symbol.ty.as_ref()))
+        let declared = self.declared_types();
+        self.types
+            .reachable(self.interface().filter_map(|symbol| symbol.ty.as_ref()).chain(&declared))
+    }
+
+    /// The types that count because the headers define them, whether or not an export reaches them.
+    pub fn declared_types(&self) -> Vec<Type> {
+        let Some(api) = &self.api else { return Vec::new() };
+        let ids =
+            self.types.ids().filter(|&id| self.types[id].in_headers && !self.types[id].private);
+        let callbacks = api.callbacks.iter().map(|callback| callback.ty.clone());
+        ids.map(Type::Named).chain(callbacks).collect()
+    }
+
+    /// Drops the types and constants that compiled headers gave it. Which exports they declare stays.
+    pub fn keep_only_symbols(&mut self) {
+        if let Some(api) = &mut self.api {
+            *api = Api::default();
+            for symbol in &mut self.symbols {
+                symbol.ty = None;
+            }
+        }
     }
 
     /// Whether the type of any symbol of the interface is known.

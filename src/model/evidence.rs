@@ -1,5 +1,6 @@
 //! What is known about one input beyond its ABI: how it was read, and what could not be.
 
+use rustc_hash::FxHashSet;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -13,12 +14,39 @@ pub struct Evidence {
     pub debug_faults: Vec<String>,
     /// The compiler does not record calling conventions, as gcc does not.
     pub hides_conventions: bool,
+    /// `None` unless the public headers were compiled in this run.
+    pub headers: Option<HeaderEvidence>,
     pub remarks: Vec<Remark>,
     pub locals: Vec<Local>,
     /// Whether it has a `DT_VERSYM` table, without which the loader cannot check any version.
     pub has_version_table: bool,
     /// GNU ld and gold define an absolute symbol named after each node. lld and mold do not.
     pub lacks_node_symbols: bool,
+}
+
+/// How far the public headers could be compiled.
+#[derive(Debug, Clone, Default)]
+pub struct HeaderEvidence {
+    /// How many compiled.
+    pub read: usize,
+    pub unread: Vec<UnreadHeader>,
+    /// All that those mention.
+    pub unread_words: FxHashSet<String>,
+    /// The headers that were left out for a path such as `internal/`.
+    pub taken_for_private: Vec<String>,
+    pub declared_exports: usize,
+    /// The constants that were taken to number the release or to describe the build.
+    pub constants_left_out: Vec<String>,
+}
+
+/// A header that does not compile.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct UnreadHeader {
+    pub header: String,
+    /// The compiler's first.
+    pub error: String,
+    /// The file that the error says was not found.
+    pub missing_include: Option<String>,
 }
 
 /// What a library was read from.
@@ -61,6 +89,12 @@ pub enum Remark {
         line: usize,
     },
     HeadersDefineNoType,
+    /// The debug info has these types and exports otherwise than the compiled headers.
+    HeadersDisagree {
+        names: Vec<String>,
+    },
+    /// `api` is set, and the input is no ELF binary.
+    ApiNotApplied,
 }
 
 /// A symbol that is defined but not exported.

@@ -1,6 +1,8 @@
 //! What a library exports, and how much of that is known. Every reader yields these types.
 
 mod abi;
+mod api;
+pub mod declared;
 mod evidence;
 mod history;
 mod imports;
@@ -15,7 +17,8 @@ mod type_display;
 mod types;
 
 pub use abi::{Abi, Naming, Node, Omission, Requirement};
-pub use evidence::{Evidence, InputKind, Local, NoTypes, Remark};
+pub use api::{Api, Callback, Constant, ConstantValue, Internal};
+pub use evidence::{Evidence, HeaderEvidence, InputKind, Local, NoTypes, Remark, UnreadHeader};
 pub use history::{Accepted, History};
 pub use imports::{Import, Imports, RequiredVersion};
 pub use location::Location;

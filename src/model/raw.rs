@@ -53,6 +53,11 @@ impl RawTypes {
         self.facts.0.push(facts);
         self.types.push(definition)
     }
+
+    /// Each type with its facts, in the order of their ids.
+    pub fn into_definitions(self) -> impl Iterator<Item = (Definition, TypeFacts)> {
+        self.types.into_iter().zip(self.facts.0)
+    }
 }
 
 /// The facts about each of a library's types.
@@ -69,8 +74,19 @@ pub struct TypeFacts {
     pub standard: Option<StandardClass>,
     /// The compiler said whether it is passed by reference, so its members have no say.
     pub passing_is_stated: bool,
+    /// The compiler said whether its tail padding is reused.
+    pub tail_reuse_is_stated: bool,
+    /// `None` unless compiled headers settle it.
+    pub sight: Option<Sight>,
     /// Set for a Rust struct, union, or enum with fields.
     pub rust_fields: Option<RustFields>,
+}
+
+/// Whether the compiler shows the definition of a type to a program that includes the headers.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Sight {
+    Shown,
+    Hidden,
 }
 
 /// What tells apart two types of one name. C, unlike C++, lets each source file reuse a name.

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Type;
 use super::location::Location;
+use super::{Internal, Type};
+use crate::names::NameSet;
 use crate::names::demangle::demangle;
 use crate::names::mangling::is_mangled;
 
@@ -31,6 +32,8 @@ pub struct Symbol {
     pub ty: Option<Type>,
     /// `None` for a symbol that has to stay.
     pub optionality: Option<Optionality>,
+    /// `None` for a symbol that programs may use, as all may unless the headers were compiled.
+    pub internal: Option<Internal>,
     /// Added since the last release, so nothing that shipped can use it.
     pub unreleased: bool,
     /// The first package version that had it, from a Debian symbols file.
@@ -189,6 +192,11 @@ impl Symbol {
             Version::Node { name: node, .. } => [name, "@", node].concat(),
             _ => name.to_owned(),
         }
+    }
+
+    /// Whether a setting names it, as it is or demangled.
+    pub fn is_named_in(&self, names: &NameSet) -> bool {
+        !names.0.is_empty() && (names.contains(&self.name) || names.contains(&self.readable_name()))
     }
 
     /// The name, demangled if it can be.

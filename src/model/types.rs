@@ -83,6 +83,8 @@ pub struct Definition {
     /// Only the library allocates it, by the `library-allocated` setting, so it may grow at its
     /// end. Baselines do not store this.
     pub library_allocated: bool,
+    /// The compiled headers of the library define it, so it counts even if nothing reaches it.
+    pub in_headers: bool,
     pub location: Option<Location>,
 }
 
@@ -124,6 +126,10 @@ pub struct Record {
     pub by_reference: bool,
     /// Derived classes may put their members in its tail padding.
     pub tail_reused: bool,
+    /// No class can derive from it. Only compiled headers tell.
+    pub is_final: bool,
+    /// Programs have a constructor of it compiled into them. Only compiled headers tell.
+    pub inline_constructor: bool,
     pub bases: Vec<Base>,
     /// Members of anonymous structs and unions stand here too, with their whole offset.
     pub members: Vec<Member>,
@@ -184,6 +190,8 @@ pub struct Virtual {
     pub name: String,
     /// `None` for a destructor, whose two slots compilers do not record.
     pub slot: Option<u64>,
+    /// Only compiled headers tell.
+    pub is_pure: bool,
     pub ty: Option<Type>,
 }
 
@@ -306,7 +314,14 @@ impl TypeKeyword {
 impl Definition {
     /// A public type of which only the name is known.
     pub fn opaque(name: String) -> Self {
-        Self { name, body: Body::OPAQUE, private: false, library_allocated: false, location: None }
+        Self {
+            name,
+            body: Body::OPAQUE,
+            private: false,
+            library_allocated: false,
+            in_headers: false,
+            location: None,
+        }
     }
 
     /// `None` for a built-in type.
@@ -325,6 +340,11 @@ impl Definition {
     /// Whether it belongs to the C++ standard library.
     pub fn is_standard(&self) -> bool {
         is_in_standard_namespace(self.bare_name())
+    }
+
+    /// Whether programs can neither derive from the class nor construct it with code of their own.
+    pub fn has_only_the_librarys_vtable(&self) -> bool {
+        matches!(&self.body, Body::Record(record) if record.is_final && !record.inline_constructor)
     }
 
     /// What programs can know of it.
@@ -383,6 +403,15 @@ impl TypeId {
     /// For tables that have an entry for each type.
     pub fn index(self) -> usize {
         self.0 as usize
+    }
+}
+
+impl IntoIterator for Types {
+    type Item = Definition;
+    type IntoIter = std::vec::IntoIter<Definition>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.into_iter()
     }
 }
 

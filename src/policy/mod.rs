@@ -3,6 +3,7 @@
 
 pub mod abignore;
 mod fold;
+mod internal;
 mod level;
 mod order;
 mod waiver;
@@ -77,6 +78,10 @@ impl Policy {
     /// end up in the order of a report.
     pub fn apply(&self, mut findings: Vec<Finding>, scope: &Scope, comparison: &mut Comparison) {
         fold::fold(&mut findings, &self.levels);
+        if let Scope::Change { libraries, .. } = scope {
+            let imported = self.users.imported(&libraries.old.abi);
+            internal::lower(&mut findings, &libraries.old.abi, &libraries.new.abi, &imported);
+        }
         level::set_levels(&mut findings, &self.levels);
         match scope {
             Scope::Change { libraries, release } => {

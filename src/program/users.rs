@@ -47,6 +47,11 @@ impl Users {
         }
     }
 
+    /// The exports that any of the programs imports.
+    pub fn imported(&self, library: &Abi) -> FxHashSet<SymbolName> {
+        self.programs.iter().flat_map(|program| imported_symbols(program, library)).collect()
+    }
+
     /// Notes on each finding its share of each profile. Returns how well each profile matched.
     pub fn mark_profiles(&self, findings: &mut [Finding], old: &Abi) -> Vec<Observation> {
         self.profiles.iter().map(|profile| mark_profile(findings, old, profile)).collect()

@@ -146,9 +146,11 @@ fn unguarded_symbols(base: &Abi, current: &Abi, build: &Abi) -> Vec<String> {
     for shipped in base.interface().filter(|symbol| !symbol.unreleased) {
         if let Some(built) = build.symbol(shipped.key())
             && !built.is_toolchain_artifact()
-            && !current
-                .symbol(shipped.key())
-                .is_some_and(|recorded| guards(recorded, shipped, built))
+            && !current.symbol(shipped.key()).is_some_and(|recorded| {
+                let was_made_internal =
+                    base.api.is_some() && shipped.internal.is_none() && recorded.internal.is_some();
+                guards(recorded, shipped, built) && !was_made_internal
+            })
         {
             symbols.push(shipped.spelled());
         }

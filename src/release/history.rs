@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 use semver::Version;
 
-use crate::finding::{Comparison, Direction, Exemption, Finding, Level, Rule};
+use crate::finding::{Change, Comparison, Direction, Exemption, Finding, Level, Rule};
 use crate::model::{Abi, Accepted, Library};
 
 /// The reason that a baseline records for a new soname, unless the user gives one.
@@ -79,6 +79,10 @@ fn mark_unreleased_symbols(next: &mut Abi, old: &Abi, comparison: &Comparison) {
             continue;
         };
         symbol.unreleased = known.unreleased;
+        // Programs that were built while a header declared it still use it.
+        if old.api.is_some() && known.internal.is_none() && !known.unreleased {
+            symbol.internal = None;
+        }
         if symbol.since.is_none() {
             symbol.since = known.since.clone();
         }
@@ -101,13 +105,15 @@ fn mark_unreleased_nodes(next: &mut Abi, old: &Abi, comparison: &Comparison) {
 }
 
 /// Whether a passing change is worth an entry. A plain addition is not: the `unreleased` mark on
-/// its symbol or node records it.
+/// its symbol or node records it. What only the headers have bears no such mark.
 fn belongs_in_release_notes(finding: &Finding) -> bool {
     let rule = finding.rule;
     let extends_something = rule.is_addition() && rule.describe().direction != Direction::Added;
     let concerns_users =
         !matches!(finding.exemption, Some(Exemption::PrivateNode | Exemption::Unreleased));
-    (extends_something || matches!(rule, Rule::SourceChanged | Rule::DefaultRetired))
+    (extends_something
+        || matches!(rule, Rule::SourceChanged | Rule::DefaultRetired)
+        || matches!(finding.change, Change::Api(_)))
         && finding.level <= Level::Warning
         && concerns_users
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{BadEntry, symbols, types};
+use super::{BadEntry, api, symbols, types};
 use crate::baseline::document::{Document, NodeEntry, PatternEntry};
 use crate::baseline::shapes::Entries;
 use crate::model::{Abi, Naming, Node, Pattern, PatternSyntax, Requirement};
@@ -31,7 +31,13 @@ pub(super) fn read(document: Document) -> Result<Abi, BadEntry> {
     // This declares the nodes that only patterns name, which symbols may be in too.
     abi.sort_and_merge();
 
-    let type_names = types::read(document.types.unwrap_or_default(), &mut abi.types)?;
+    let has_api = document.constants.is_some();
+    let type_names = types::read(document.types.unwrap_or_default(), has_api, &mut abi.types)?;
+    if let Some(constants) = document.constants {
+        abi.api = Some(api::read(constants, document.callbacks.unwrap_or_default(), &type_names)?);
+    } else if document.callbacks.is_some() {
+        return Err(BadEntry::new("callbacks", "it needs `constants`, if only an empty one"));
+    }
     abi.symbols = symbols::read(document.symbols, &abi.nodes, &document.unknown, &type_names)?;
     sort_symbols(&mut abi)?;
     Ok(abi)

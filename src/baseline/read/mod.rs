@@ -1,6 +1,7 @@
 //! Baseline to model. This file checks the text as a whole, and its children convert the entries.
 
 mod abi;
+mod api;
 mod symbols;
 mod types;
 
@@ -8,7 +9,7 @@ use std::borrow::Cow;
 
 use super::document::Document;
 use super::line_index::LineIndex;
-use super::markers::{CLOSING, FORMAT, OPENING};
+use super::markers::{CLOSING, FORMAT, FORMAT_WITHOUT_API, OPENING};
 use crate::error::{Error, Result};
 use crate::model::{Evidence, History, Imports, InputKind, Library, NoTypes};
 use crate::text::shortened;
@@ -48,7 +49,7 @@ pub fn read(text: &str) -> Result<Vec<Library>> {
 }
 
 fn library(mut document: Document) -> Result<Library, BadEntry> {
-    if document.format != FORMAT {
+    if !(FORMAT_WITHOUT_API..=FORMAT).contains(&document.format) {
         return Err(BadEntry::new("format", format!("there is no format {}", document.format)));
     }
     let history = History {

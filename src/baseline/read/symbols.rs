@@ -55,6 +55,7 @@ impl SymbolReader<'_> {
             binding: entry.binding,
             visibility: entry.visibility,
             optionality: entry.optional.map(optionality),
+            internal: entry.internal,
             spelling: entry.spelling,
             repeats: entry.repeats,
             unreleased: entry.unreleased,

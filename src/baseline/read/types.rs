@@ -12,6 +12,7 @@ use crate::model::{
 /// Adds the definitions to `types`, and returns their ids by name.
 pub(super) fn read(
     entries: Entries<TextOr<TypeEntry>>,
+    has_api: bool,
     types: &mut Types,
 ) -> Result<TypeNames, BadEntry> {
     // All are declared first, since a definition may mention any other, and itself.
@@ -21,7 +22,11 @@ pub(super) fn read(
     }
     for (name, entry) in entries.0 {
         let id = names[&name];
-        types[id].body = body(entry, &names).map_err(|cause| BadEntry::new(name, cause))?;
+        let is_indirect = matches!(&entry, TextOr::Details(details) if details.indirect);
+        let body = body(entry, &names).map_err(|cause| BadEntry::new(name, cause))?;
+        types[id].in_headers =
+            has_api && !is_indirect && matches!(body, Body::Record(_) | Body::Enum(_));
+        types[id].body = body;
     }
     Ok(names)
 }
@@ -62,6 +67,8 @@ fn record(entry: TypeEntry, size: u64, names: &TypeNames) -> Result<Record, Stri
         align: entry.align,
         by_reference: entry.by_reference,
         tail_reused: entry.tail_reused,
+        is_final: entry.r#final,
+        inline_constructor: entry.inline_constructor,
         variants: enumerators(entry.variants.unwrap_or_default())?,
         ..Record::default()
     };
@@ -99,7 +106,7 @@ fn virtual_function(entry: VirtualEntry, names: &TypeNames) -> Result<Virtual, S
         Some(text) => Some(parse_type(text, names)?),
         None => None,
     };
-    Ok(Virtual { name: entry.name, slot: entry.slot, ty })
+    Ok(Virtual { name: entry.name, slot: entry.slot, is_pure: entry.pure, ty })
 }
 
 fn enumerators(entries: Entries<Number>) -> Result<Vec<Enumerator>, String> {

@@ -1,11 +1,12 @@
 //! Model to baseline: one line for each symbol, member and enumerator. What has its usual value is
 //! left out, and the reader fills it in again.
 
+mod api;
 mod lines;
 mod symbols;
 mod types;
 
-use super::markers::{CLOSING, FORMAT, OPENING};
+use super::markers::{CLOSING, FORMAT, FORMAT_WITHOUT_API, OPENING};
 use crate::model::{Abi, Accepted, History, Library, Naming, Pattern, PatternSyntax};
 use crate::model::{Requirement, Target};
 use crate::yaml::{list, scalar, write_key};
@@ -50,11 +51,14 @@ fn write_document(out: &mut String, name: Option<&str>, abi: &Abi, history: &His
     write_nodes(out, abi);
     symbols.write(out);
     write_patterns(out, &abi.patterns);
+    if let Some(declared) = &abi.api {
+        api::write(out, declared, &abi.types);
+    }
     types::write(out, abi);
 }
 
 fn write_identity(out: &mut String, name: Option<&str>, abi: &Abi) {
-    write_line(out, "", "format", FORMAT);
+    write_line(out, "", "format", if abi.api.is_some() { FORMAT } else { FORMAT_WITHOUT_API });
     write_optional_text(out, "library", name);
     let implied_naming = if name.is_some() { Naming::Soname } else { Naming::Unknown };
     if abi.naming != implied_naming {

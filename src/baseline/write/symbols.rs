@@ -75,6 +75,7 @@ impl<'a> SymbolTable<'a> {
         if let Some(optionality) = symbol.optionality {
             fields.add("optional", variant_name(optional(optionality)));
         }
+        fields.add_optional("internal", symbol.internal.map(variant_name));
         if symbol.spelling != Spelling::Exact {
             fields.add("spelling", variant_name(symbol.spelling));
         }

@@ -26,12 +26,13 @@ pub fn write(out: &mut String, abi: &Abi) {
     }
     for id in reached {
         write_key(out, "  ", &types[id].name);
-        write_body(out, types[id].public_body(), types);
+        let is_indirect = abi.api.is_some() && !types[id].in_headers;
+        write_body(out, types[id].public_body(), is_indirect, types);
     }
 }
 
 /// Continues the line on which the type's name stands.
-fn write_body(out: &mut String, body: &Body, types: &Types) {
+fn write_body(out: &mut String, body: &Body, is_indirect: bool, types: &Types) {
     match body {
         Body::Opaque { holds } if holds.is_empty() => out.extend([" ", OPAQUE, "\n"]),
         Body::Opaque { holds } => {
@@ -50,11 +51,13 @@ fn write_body(out: &mut String, body: &Body, types: &Types) {
         }
         Body::Enum(definition) => {
             out.push('\n');
+            write_flag(out, "indirect", is_indirect);
             write_line(out, KEY_INDENT, "size", definition.size);
             write_enumerators(out, "values", &definition.enumerators);
         }
         Body::Record(record) => {
             out.push('\n');
+            write_flag(out, "indirect", is_indirect);
             write_record(out, record, types);
         }
     }
@@ -65,17 +68,21 @@ fn write_record(out: &mut String, record: &Record, types: &Types) {
     if let Some(align) = record.align {
         write_line(out, KEY_INDENT, "align", align);
     }
-    if record.by_reference {
-        write_line(out, KEY_INDENT, "by-reference", true);
-    }
-    if record.tail_reused {
-        write_line(out, KEY_INDENT, "tail-reused", true);
-    }
+    write_flag(out, "by-reference", record.by_reference);
+    write_flag(out, "tail-reused", record.tail_reused);
+    write_flag(out, "final", record.is_final);
+    write_flag(out, "inline-constructor", record.inline_constructor);
     write_list(out, "bases", &record.bases, |base| base_fields(base, types));
     write_list(out, "members", &record.members, |member| member_fields(member, types));
     write_list(out, "virtuals", &record.virtuals, |function| virtual_fields(function, types));
     if !record.variants.is_empty() {
         write_enumerators(out, "variants", &record.variants);
+    }
+}
+
+fn write_flag(out: &mut String, key: &str, is_set: bool) {
+    if is_set {
+        write_line(out, KEY_INDENT, key, true);
     }
 }
 
@@ -119,6 +126,7 @@ fn virtual_fields(function: &Virtual, types: &Types) -> FlowMapping {
     if let Some(ty) = &function.ty {
         fields.add_text("type", &types.show(ty));
     }
+    fields.add_flag("pure", function.is_pure);
     fields
 }
 

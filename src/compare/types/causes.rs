@@ -33,7 +33,7 @@ impl Explanations {
                 self.note_vtable(old, Cause::Break(Rule::VtableChanged));
             }
             // Only a program that constructs the class can hold a copy of its vtable.
-            Rule::TypeExtended if old.library_allocated => {
+            Rule::TypeExtended if old.library_allocated || old.has_only_the_librarys_vtable() => {
                 self.note_vtable(old, Cause::PermittedGrowth)
             }
             _ => {}

@@ -46,6 +46,18 @@ pub fn compare(context: &mut Context, id: PairId) -> PairDifferences {
         }
         _ => {}
     }
+    // Only compiled headers tell these for sure.
+    if old.in_headers
+        && new.in_headers
+        && let (Body::Record(old), Body::Record(new)) = (&old.body, &new.body)
+    {
+        found.in_vtable.extend(vtable::newly_pure(old, new));
+        if old.tail_reused && !new.tail_reused && !new.is_final && found.in_layout.is_empty() {
+            found
+                .in_layout
+                .push(Difference::new(Impact::Break, DifferenceKind::TailNoLongerReusable));
+        }
+    }
     if old_is_described && new.private {
         found.in_layout.push(Difference::new(Impact::Source, DifferenceKind::NoLongerPublic));
     }

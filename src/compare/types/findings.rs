@@ -1,5 +1,6 @@
 //! Turns recorded differences into findings: one for each changed export or type.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -7,23 +8,27 @@ use rustc_hash::FxHashMap;
 
 use super::causes::Explanations;
 use super::context::Context;
+use super::declared::{CallbackDifferences, split_off_constants};
 use super::definition::PairDifferences;
 use super::queue::{Owner, PairId, TypePair};
 use super::reach::{Reach, path_to};
+use crate::compare::constants::Constants;
 use crate::compare::matching::SymbolPair;
 use crate::compare::sides::Sides;
 use crate::finding::change::{Difference, DifferenceKind, Impact, TypeChange, worst_impact};
 use crate::finding::{Finding, Level, Note, Repair, Rule, Subject, SymbolName};
 use crate::heuristics::libc_storage::is_libc_storage;
+use crate::heuristics::shared_memory::may_share_memory;
 use crate::model::{Body, Type};
 use crate::target::calling::{self, Passing, Usage};
 
 /// What the walk found.
-pub struct Results {
+pub struct Results<'a> {
     /// By root.
     pub of_roots: Vec<Vec<Difference>>,
     /// By pair.
     pub of_pairs: Vec<PairDifferences>,
+    pub of_callbacks: Vec<CallbackDifferences<'a>>,
 }
 
 pub fn report(
@@ -42,11 +47,29 @@ pub fn report(
         }
     }
 
+    findings.extend(results.of_callbacks.into_iter().filter_map(callback_finding));
+
+    let new_constants = Constants::of(sides.new);
+    let may_share_memory = LazyCell::new(|| may_share_memory(sides.old));
     let mut reach = Reach::new(roots, results.of_pairs.len(), &context.queue.mentions);
     let mut distinct = DistinctFindings::default();
-    for (index, differences) in results.of_pairs.into_iter().enumerate() {
+    for (index, mut differences) in results.of_pairs.into_iter().enumerate() {
         let id = PairId(index);
         let pair = &context.queue[id];
+        findings.extend(split_off_constants(
+            context,
+            pair,
+            &new_constants,
+            &mut differences.in_layout,
+        ));
+        if pair.start.owner == Owner::Headers
+            && !*may_share_memory
+            && context.old.layout.types.record(&Type::Named(pair.old)).is_some()
+        {
+            for difference in &mut differences.in_layout {
+                difference.impact = difference.impact.min(Impact::Source);
+            }
+        }
         for mut finding in type_findings(context, pair, differences) {
             match reach.exports_reaching(id) {
                 Some(exports) => finding.symbols = exports,
@@ -88,6 +111,14 @@ fn export_finding(root: SymbolPair, differences: Vec<Difference>) -> Option<Find
     let rule = rule_for(worst_impact(&differences)?, breaking_rule);
     let finding = Finding::of_symbol(rule, root.old, TypeChange { differences });
     Some(Finding { location: root.new.location.clone(), ..finding })
+}
+
+fn callback_finding(
+    CallbackDifferences { new, differences }: CallbackDifferences,
+) -> Option<Finding> {
+    let rule = rule_for(worst_impact(&differences)?, Rule::SignatureChanged);
+    let finding = Finding::new(rule, Subject::of_callback(new), TypeChange { differences });
+    Some(Finding { location: new.location.clone(), ..finding })
 }
 
 /// One finding, or two if both the layout and the vtable break. Lesser differences are listed
@@ -136,6 +167,13 @@ fn lower_impacts(context: &Context, pair: &TypePair, found: &mut PairDifferences
     if context.old.definition(pair.old).library_allocated && !pair.is_held {
         for difference in found.in_layout.iter_mut().chain(&mut found.in_vtable) {
             if matches!(difference.impact, Impact::Growth | Impact::Padding) {
+                difference.impact = Impact::Extended;
+            }
+        }
+    }
+    if context.old.definition(pair.old).has_only_the_librarys_vtable() {
+        for difference in &mut found.in_vtable {
+            if matches!(difference.kind, DifferenceKind::VirtualAdded { .. }) {
                 difference.impact = Impact::Extended;
             }
         }

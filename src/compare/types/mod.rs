@@ -1,9 +1,11 @@
 //! The types behind the exports that both sides have. Pairs of named types are compared once
 //! each, from a queue, and only their own differences are recorded; the symbols that reach a
-//! change are found afterwards. Types pair by where they are reached, never by name.
+//! change are found afterwards. Types pair by where they are reached, and by name only where the
+//! headers define them.
 
 mod causes;
 mod context;
+mod declared;
 mod definition;
 mod enumeration;
 mod findings;
@@ -16,20 +18,30 @@ mod vtable;
 use std::collections::BTreeSet;
 use std::ptr;
 
+use rustc_hash::FxHashSet;
+
 use super::matching::{Matching, SymbolPair};
 use super::sides::Sides;
 use crate::finding::Finding;
 use crate::finding::change::{Difference, TypedPart};
-use crate::model::{Symbol, Type};
+use crate::model::{Symbol, Type, TypeId};
 use context::{Context, TypeSide};
 use findings::Results;
 use queue::{Caller, Position, RootId, Site};
 
-/// Returns the names of the private types, whose insides were not compared.
-pub fn compare(sides: &Sides, matching: &Matching, findings: &mut Vec<Finding>) -> Vec<String> {
-    let mut private_types = BTreeSet::new();
+/// What the walk met, beside its findings.
+#[derive(Default)]
+pub struct Walk {
+    /// The names of the types whose insides were not compared.
+    pub private_types: BTreeSet<String>,
+    /// The types of OLD that were compared with one of NEW.
+    pub paired: FxHashSet<TypeId>,
+}
+
+pub fn compare(sides: &Sides, matching: &Matching, findings: &mut Vec<Finding>) -> Walk {
+    let mut walk = Walk::default();
     let new = TypeSide::new(sides.new, sides.new_evidence);
-    private_types.extend(compare_roots(sides, new, matching.counterparts().collect(), findings));
+    compare_roots(sides, new, matching.counterparts().collect(), findings, &mut walk);
 
     // An export that moved has the types of the library that provides it now.
     let mut moved: Vec<_> = matching.moved.iter().collect();
@@ -37,9 +49,9 @@ pub fn compare(sides: &Sides, matching: &Matching, findings: &mut Vec<Finding>) 
     for group in moved.chunk_by(|a, b| ptr::eq(a.provider, b.provider)) {
         let provider = TypeSide::new(&group[0].provider.abi, &group[0].provider.evidence);
         let roots = group.iter().map(|moved| moved.symbols).collect();
-        private_types.extend(compare_roots(sides, provider, roots, findings));
+        compare_roots(sides, provider, roots, findings, &mut walk);
     }
-    private_types.into_iter().map(str::to_owned).collect()
+    walk
 }
 
 /// The roots are the exports from which the walk over the types starts.
@@ -48,30 +60,50 @@ fn compare_roots<'a>(
     new: TypeSide<'a>,
     mut roots: Vec<SymbolPair<'a>>,
     findings: &mut Vec<Finding>,
-) -> Vec<&'a str> {
+    walk: &mut Walk,
+) {
     // A change of kind is the symbol table's finding.
     roots.retain(|SymbolPair { old, new }| {
         old.ty.is_some() && new.ty.is_some() && is_function(old) == is_function(new)
     });
     let mut context = Context::new(TypeSide::new(sides.old, sides.old_evidence), new);
-    let mut results = Results { of_roots: vec![Vec::new(); roots.len()], of_pairs: Vec::new() };
+    let mut results = Results {
+        of_roots: vec![Vec::new(); roots.len()],
+        of_pairs: Vec::new(),
+        of_callbacks: Vec::new(),
+    };
 
     // First in, first out: the way by which a pair was first reached is a shortest one. Exports
-    // that count go first, so that the way starts at one of them if it can.
-    let (counting, exempt): (Vec<usize>, Vec<usize>) =
-        (0..roots.len()).partition(|&index| sides.exemption(roots[index].old).is_none());
-    for group in [counting, exempt] {
-        for index in group {
-            results.of_roots[index] = compare_root(&mut context, RootId(index), roots[index]);
-        }
-        while let Some(pair) = context.queue.pop() {
-            results.of_pairs.push(definition::compare(&mut context, pair));
-        }
+    // that count go first and then the headers, so that the way starts at one of those if it can.
+    let (counting, others): (Vec<usize>, Vec<usize>) = (0..roots.len()).partition(|&index| {
+        sides.exemption(roots[index].old).is_none() && roots[index].old.internal.is_none()
+    });
+    walk_from(&mut context, &roots, &counting, &mut results);
+    if ptr::eq(context.new.layout.types, &sides.new.types) {
+        results.of_callbacks = declared::start(&mut context, sides, &roots);
+        walk_from(&mut context, &roots, &[], &mut results);
     }
+    walk_from(&mut context, &roots, &others, &mut results);
 
     let explanations = findings::report(sides, &context, &roots, results, findings);
     explanations.link_size_changes(&roots, findings);
-    context.private_type_names()
+    walk.private_types.extend(context.private_type_names().into_iter().map(str::to_owned));
+    walk.paired.extend(context.queue.pairs().iter().map(|pair| pair.old));
+}
+
+/// Compares the roots with these indexes, and then all that is queued.
+fn walk_from<'a>(
+    context: &mut Context<'a>,
+    roots: &[SymbolPair<'a>],
+    indexes: &[usize],
+    results: &mut Results,
+) {
+    for &index in indexes {
+        results.of_roots[index] = compare_root(context, RootId(index), roots[index]);
+    }
+    while let Some(pair) = context.queue.pop() {
+        results.of_pairs.push(definition::compare(context, pair));
+    }
 }
 
 fn compare_root<'a>(

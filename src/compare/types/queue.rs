@@ -19,6 +19,8 @@ pub struct PairId(pub usize);
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Owner {
     Root(RootId),
+    /// The compiled headers, which define the type.
+    Headers,
     Pair(PairId),
 }
 
@@ -84,7 +86,7 @@ impl<'a> Queue<'a> {
         let id = *self.ids.entry((old, new)).or_insert(next_id);
         if id == next_id {
             let start = match site.owner {
-                Owner::Root(_) => site,
+                Owner::Root(_) | Owner::Headers => site,
                 Owner::Pair(parent) => self[parent].start,
             };
             self.pairs.push(TypePair {
@@ -102,6 +104,10 @@ impl<'a> Queue<'a> {
         pair.is_argument |= matches!(position, Position::Argument(_));
         pair.is_returned |= position == Position::ReturnValue;
         self.mentions.push(Mention { pair: id, owner: site.owner });
+    }
+
+    pub fn pairs(&self) -> &[TypePair<'a>] {
+        &self.pairs
     }
 
     /// The next pair to compare, in the order of their ids.
@@ -136,7 +142,7 @@ impl<'a> Site<'a> {
     pub fn in_signature(self, through: Through<&'a str>) -> Self {
         match self.owner {
             Owner::Root(_) => Self { through: Some(through), ..self },
-            Owner::Pair(_) => self,
+            Owner::Headers | Owner::Pair(_) => self,
         }
     }
 }

@@ -80,6 +80,7 @@ impl<'a> Reach<'a> {
             for &owner in owners {
                 match owner {
                     Owner::Root(root) => roots.push(root),
+                    Owner::Headers => {}
                     Owner::Pair(parent) => {
                         if ancestors.insert(parent) {
                             pending.push(parent);
@@ -118,6 +119,11 @@ pub fn path_to(context: &Context, roots: &[SymbolPair], pair: PairId) -> Vec<Pat
         match site.owner {
             Owner::Root(root) => {
                 steps.push(PathStep::Export { name: roots[root.0].old.name.clone(), through });
+                steps.reverse();
+                return steps;
+            }
+            Owner::Headers => {
+                steps.push(PathStep::Headers);
                 steps.reverse();
                 return steps;
             }

@@ -96,6 +96,23 @@ fn compare_entries<'a>(
     }
 }
 
+/// An object that a program makes of the class gets the library's vtable, which now has no function
+/// in that slot. Of a class that was abstract already, there are only derived ones.
+pub fn newly_pure(old: &Record, new: &Record) -> Vec<Difference> {
+    let was_abstract = old.virtuals.iter().any(|method| method.is_pure);
+    let impact = if was_abstract { Impact::Source } else { Impact::Break };
+    let implemented = old.virtuals.iter().filter(|method| !method.is_pure);
+    let implemented: FxHashSet<_> = implemented.map(|method| (method.slot, &method.name)).collect();
+    let mut differences = Vec::new();
+    for method in new.virtuals.iter().filter(|method| method.is_pure) {
+        if implemented.contains(&(method.slot, &method.name)) {
+            let name = method.name.clone();
+            differences.push(Difference::new(impact, DifferenceKind::VirtualBecamePure { name }));
+        }
+    }
+    differences
+}
+
 fn declares_virtual_destructor(record: &Record) -> bool {
     record.virtuals.iter().any(|method| method.slot.is_none())
 }

@@ -107,6 +107,15 @@ pub enum LostEvidence {
         side: Side,
         fault: String,
     },
+    /// OLD has what its headers declare, and NEW was read without any.
+    ApiNotGiven,
+    NoHeaderCompiles {
+        side: Side,
+    },
+    /// NEW lacks these constants and types of OLD, and a header that does not compile mentions them.
+    DeclarationsUnread {
+        names: Vec<String>,
+    },
     /// A few of the exports that had types have none.
     SomeTypesLost {
         lost: usize,

@@ -1,6 +1,7 @@
 //! What a finding says has happened to its subject, in families. JSON shows these types as they
 //! are, so a name here, once released, stays.
 
+mod api;
 mod build;
 mod gate;
 mod library;
@@ -10,6 +11,7 @@ mod types;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+pub use api::ApiChange;
 pub use build::{LoadFault, ScriptFault};
 pub use gate::{GateFault, Loosening, Tampering};
 pub use library::{LibraryChange, LostEvidence, NodeChange, NodeParents, Renumbering, VersionRise};
@@ -26,6 +28,7 @@ pub enum Change {
     Node(NodeChange),
     Symbol(SymbolChange),
     Type(TypeChange),
+    Api(ApiChange),
     Evidence(LostEvidence),
     Script(ScriptFault),
     Load(LoadFault),
@@ -47,6 +50,7 @@ families!(
     Node(NodeChange),
     Symbol(SymbolChange),
     Type(TypeChange),
+    Api(ApiChange),
     Evidence(LostEvidence),
     Script(ScriptFault),
     Load(LoadFault),
@@ -59,6 +63,7 @@ impl Change {
         matches!(
             self,
             Self::Type(_)
+                | Self::Api(ApiChange::ConstantChanged { .. })
                 | Self::Library(LibraryChange::OrdinalsChanged { .. })
                 | Self::Node(NodeChange::ParentsChanged { .. })
                 | Self::Symbol(SymbolChange::KindChanged { .. } | SymbolChange::SizeChanged { .. })

@@ -181,6 +181,11 @@ pub enum DifferenceKind {
     },
     VirtualDestructorAdded,
     VirtualDestructorRemoved,
+    VirtualBecamePure {
+        name: String,
+    },
+    /// It became a POD, which is copied with its tail padding.
+    TailNoLongerReusable,
 }
 
 /// What has a type of its own.

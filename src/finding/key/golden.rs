@@ -5,12 +5,13 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use crate::finding::change::{
-    Change, Difference, DifferenceKind, GateFault, Impact, LibraryChange, LoadFault, Loosening,
-    LostEvidence, MemberOffset, NodeChange, NodeParents, PlacedMember, Renumbering, ScriptFault,
-    Space, SymbolChange, Tampering, TypeChange, TypedParameter, TypedPart, Unlike, VersionRise,
+    ApiChange, Change, Difference, DifferenceKind, GateFault, Impact, LibraryChange, LoadFault,
+    Loosening, LostEvidence, MemberOffset, NodeChange, NodeParents, PlacedMember, Renumbering,
+    ScriptFault, Space, SymbolChange, Tampering, TypeChange, TypedParameter, TypedPart, Unlike,
+    VersionRise,
 };
 use crate::finding::{Rule, Side, SymbolName};
-use crate::model::{Kind, NoTypes, Symbol, Version};
+use crate::model::{ConstantValue, Kind, NoTypes, Symbol, Version};
 use crate::target::calling::{Passing, Register, ScalarRun};
 
 #[test]
@@ -69,6 +70,7 @@ fn samples() -> Samples {
     libraries_and_nodes(&mut samples);
     symbols(&mut samples);
     lost_evidence(&mut samples);
+    headers(&mut samples);
     scripts_and_programs(&mut samples);
     gate(&mut samples);
     records(&mut samples);
@@ -143,6 +145,21 @@ fn symbols(all: &mut Samples) {
     all.add("is no longer weak", NoLongerWeak);
     all.add("is now inline", BecameInline);
     all.add("is now forwarded to other.f", Forwarded { target: "other.f".into() });
+}
+
+fn headers(all: &mut Samples) {
+    use {ApiChange::*, ConstantValue::*, DifferenceKind::*, LostEvidence::*};
+    all.add("was added", ConstantAdded { value: Integer(1) });
+    all.add("was removed", ConstantRemoved { value: Integer(1) });
+    all.add("-1 -> 2.0", ConstantChanged { old: Integer(-1), new: Float(2.0) });
+    all.add(r#""a" -> "b\n""#, ConstantChanged { old: Text("a".into()), new: Text("b\n".into()) });
+    all.add("was added", DeclarationAdded);
+    all.add("was removed", DeclarationRemoved);
+    all.add("has no headers in NEW", ApiNotGiven);
+    all.add("has no header that compiles in OLD", NoHeaderCompiles { side: Side::Old });
+    all.add("has headers that do not compile, with a, b", DeclarationsUnread { names: letters(2) });
+    all.add_difference("virtual run is now pure", VirtualBecamePure { name: "run".into() });
+    all.add_difference("its tail padding is no longer reusable", TailNoLongerReusable);
 }
 
 fn lost_evidence(all: &mut Samples) {

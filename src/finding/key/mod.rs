@@ -9,8 +9,8 @@ mod types;
 use std::sync::Arc;
 
 use crate::finding::change::{
-    Change, GateFault, LibraryChange, LoadFault, Loosening, LostEvidence, NodeChange, NodeParents,
-    Renumbering, ScriptFault, SymbolChange, Tampering, VersionRise,
+    ApiChange, Change, GateFault, LibraryChange, LoadFault, Loosening, LostEvidence, NodeChange,
+    NodeParents, Renumbering, ScriptFault, SymbolChange, Tampering, VersionRise,
 };
 use crate::model::NoTypes;
 use crate::text::{join, list_truncated, pluralize};
@@ -23,6 +23,7 @@ impl Change {
             Change::Node(change) => node(change),
             Change::Symbol(change) => symbol(change),
             Change::Type(change) => join(&change.differences, types::difference, "; "),
+            Change::Api(change) => api(change),
             Change::Evidence(change) => lost_evidence(change),
             Change::Script(fault) => script(fault),
             Change::Load(fault) => load(fault),
@@ -108,6 +109,18 @@ fn symbol(change: &SymbolChange) -> String {
     }
 }
 
+fn api(change: &ApiChange) -> String {
+    match change {
+        ApiChange::ConstantAdded { .. } | ApiChange::DeclarationAdded => "was added".to_owned(),
+        ApiChange::ConstantRemoved { .. } | ApiChange::DeclarationRemoved => {
+            "was removed".to_owned()
+        }
+        ApiChange::ConstantChanged { old, new } => {
+            format!("{} -> {}", old.spelled(), new.spelled())
+        }
+    }
+}
+
 fn lost_evidence(change: &LostEvidence) -> String {
     match change {
         LostEvidence::NewIncomplete { exports, reason } => format!(
@@ -119,6 +132,13 @@ fn lost_evidence(change: &LostEvidence) -> String {
         }
         LostEvidence::DebugInfoUnusable { side, fault } => {
             format!("has no full types in {}: {fault}", side.name())
+        }
+        LostEvidence::ApiNotGiven => "has no headers in NEW".to_owned(),
+        LostEvidence::NoHeaderCompiles { side } => {
+            format!("has no header that compiles in {}", side.name())
+        }
+        LostEvidence::DeclarationsUnread { names } => {
+            format!("has headers that do not compile, with {}", list_truncated(names, 8))
         }
         LostEvidence::SomeTypesLost { lost, typed } => {
             format!("no longer describes {lost} of {}", pluralize(*typed, "typed export"))

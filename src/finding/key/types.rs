@@ -79,6 +79,8 @@ pub fn difference(difference: &Difference) -> String {
         DifferenceKind::VirtualSignature { name, differences } => {
             format!("{name}: {}", join(differences, self::difference, ", "))
         }
+        DifferenceKind::VirtualBecamePure { name } => format!("virtual {name} is now pure"),
+        DifferenceKind::TailNoLongerReusable => "its tail padding is no longer reusable".to_owned(),
         DifferenceKind::VirtualDestructorAdded => "+ a virtual destructor".to_owned(),
         DifferenceKind::VirtualDestructorRemoved => "- the virtual destructor".to_owned(),
     }

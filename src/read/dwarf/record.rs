@@ -68,7 +68,7 @@ fn base<'a>(lowerer: &mut Lowerer<'a>, entry: &Entry<'a>, owner: &str) -> Base {
 fn virtual_function<'a>(lowerer: &mut Lowerer<'a>, entry: &Entry<'a>, owner: &str) -> Virtual {
     let name = entry.name().unwrap_or_default().into_owned();
     if name.starts_with('~') {
-        return Virtual { name, slot: None, ty: None };
+        return Virtual { name, slot: None, is_pure: false, ty: None };
     }
     let ty = lowerer.function(std::slice::from_ref(entry), owner, 0);
     // The name of a conversion operator has a type in it, which compilers spell differently.
@@ -76,7 +76,7 @@ fn virtual_function<'a>(lowerer: &mut Lowerer<'a>, entry: &Entry<'a>, owner: &st
         Some(target) => format!("operator {}", type_spelling::base_type(target)),
         None => name,
     };
-    Virtual { name, slot: entry.slot, ty: Some(ty).filter(Type::is_within_limits) }
+    Virtual { name, slot: entry.slot, is_pure: false, ty: Some(ty).filter(Type::is_within_limits) }
 }
 
 /// Whether it declares a virtual function or has a virtual base, and so needs a vtable pointer.

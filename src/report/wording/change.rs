@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::types;
 use crate::finding::Rule;
 use crate::finding::change::{
-    Change, GateFault, LibraryChange, LoadFault, Loosening, LostEvidence, NodeChange, NodeParents,
-    Renumbering, ScriptFault, SymbolChange, Tampering, VersionRise,
+    ApiChange, Change, GateFault, LibraryChange, LoadFault, Loosening, LostEvidence, NodeChange,
+    NodeParents, Renumbering, ScriptFault, SymbolChange, Tampering, VersionRise,
 };
 use crate::model::NoTypes;
 use crate::text::{join, list_truncated, pluralize};
@@ -18,6 +18,7 @@ pub fn predicate(rule: Rule, change: &Change) -> String {
         Change::Node(change) => node(change),
         Change::Symbol(change) => symbol(change),
         Change::Type(_) => types::predicate(rule).to_owned(),
+        Change::Api(change) => api(change),
         Change::Evidence(change) => lost_evidence(change),
         Change::Script(fault) => script(fault),
         Change::Load(fault) => load(fault),
@@ -40,6 +41,9 @@ pub fn details(change: &Change) -> Vec<String> {
         }
         Change::Symbol(SymbolChange::SizeChanged { old, new }) => {
             vec![format!("size {old} -> {new} bytes")]
+        }
+        Change::Api(ApiChange::ConstantChanged { old, new }) => {
+            vec![format!("{} -> {}", old.spelled(), new.spelled())]
         }
         Change::Gate(GateFault::BaselineEdited { edits }) => edits.iter().map(tampering).collect(),
         Change::Gate(GateFault::SettingsLoosened { settings }) => {
@@ -131,6 +135,16 @@ fn symbol(change: &SymbolChange) -> String {
     }
 }
 
+fn api(change: &ApiChange) -> String {
+    match change {
+        ApiChange::ConstantAdded { value } => format!("was added, as {}", value.spelled()),
+        ApiChange::ConstantRemoved { value } => format!("was removed; it was {}", value.spelled()),
+        ApiChange::ConstantChanged { .. } => "changed value".to_owned(),
+        ApiChange::DeclarationAdded => "was added to the headers".to_owned(),
+        ApiChange::DeclarationRemoved => "is no longer defined in the headers".to_owned(),
+    }
+}
+
 fn lost_evidence(change: &LostEvidence) -> String {
     match change {
         LostEvidence::NewIncomplete { exports, reason } => format!(
@@ -143,6 +157,17 @@ fn lost_evidence(change: &LostEvidence) -> String {
         LostEvidence::DebugInfoUnusable { side, fault } => {
             format!("has no full types in {}: {fault}", side.name())
         }
+        LostEvidence::ApiNotGiven => {
+            "was read with its headers in OLD, and without them in NEW".to_owned()
+        }
+        LostEvidence::NoHeaderCompiles { side } => {
+            format!("has no header that compiles in {}", side.name())
+        }
+        LostEvidence::DeclarationsUnread { names } => format!(
+            "could not be checked for {}, since a header no longer compiles: {}",
+            pluralize(names.len(), "declaration"),
+            list_truncated(names, 5)
+        ),
         LostEvidence::SomeTypesLost { lost, typed } => {
             format!("no longer describes {lost} of {}", pluralize(*typed, "typed export"))
         }

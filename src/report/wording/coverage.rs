@@ -2,7 +2,7 @@
 
 use super::change::no_types;
 use crate::finding::{Compared, Coverage, Fact, Gap, Observation, Side};
-use crate::model::Remark;
+use crate::model::{Remark, UnreadHeader};
 use crate::text::{join, list_truncated, pluralize};
 
 /// All of it on one line; `None` if nothing was compared.
@@ -21,6 +21,13 @@ pub fn compared(what: &Compared) -> String {
         Compared::Fact { fact } => facts(fact),
         Compared::Types { typed, exports } => {
             format!("types of {typed} of {}", pluralize(*exports, "export"))
+        }
+        Compared::Headers { types, constants } => {
+            format!(
+                "{} and {} of the headers",
+                pluralize(*types, "type"),
+                pluralize(*constants, "constant")
+            )
         }
         Compared::Imports { libraries } => {
             format!("its versions and symbols with {}", libraries.join(", "))
@@ -57,7 +64,45 @@ pub fn gap(gap: &Gap) -> String {
             let types = list_truncated(types, 3);
             format!("not the layout of {types}, which OLD holds by value and does not describe")
         }
+        Gap::NoApi { side } => {
+            format!("nothing of the headers: {} was read without --api", side.name())
+        }
+        Gap::InternalExports { exports } => {
+            format!(
+                "only warnings for {} that the headers do not offer",
+                pluralize(*exports, "export")
+            )
+        }
+        Gap::UnreadHeaders { side, headers } => {
+            let names: Vec<&str> = headers.iter().map(|unread| unread.header.as_str()).collect();
+            let number = pluralize(headers.len(), "header");
+            format!(
+                "not {number} of {} that failed to compile: {}",
+                side.name(),
+                list_truncated(&names, 3)
+            )
+        }
+        Gap::PrivateHeaders { headers } => {
+            let number = pluralize(headers.len(), "header");
+            format!("not {number} with a private name: {}", list_truncated(headers, 2))
+        }
+        Gap::BuildConstants { constants } => {
+            let number = pluralize(constants.len(), "constant");
+            format!("not {number} for the version or the build: {}", list_truncated(constants, 2))
+        }
     }
+}
+
+/// With the compiler's error, and the cure.
+pub fn unread_header(unread: &UnreadHeader) -> String {
+    let cure = match &unread.missing_include {
+        Some(file) => format!("install what has {file}, or point to it with --sysroot or --cflags"),
+        None => "give its flags with --cflags".to_owned(),
+    };
+    format!(
+        "{} does not compile: {}; {cure}, or leave it out with --api-exclude",
+        unread.header, unread.error
+    )
 }
 
 fn facts(fact: &Fact) -> String {
@@ -93,6 +138,9 @@ pub fn observation(observation: &Observation) -> String {
         }
         Observation::OldExportsNothing => "OLD exports nothing, so nothing could break".to_owned(),
         Observation::Reader { side, remark: said } => format!("{}: {}", side.name(), remark(said)),
+        Observation::HeaderNotRead { side, header } => {
+            format!("{}: {}", side.name(), unread_header(header))
+        }
         Observation::DifferentTargets { old, new } => {
             format!("OLD is for {old} and NEW for {new}, so no program runs on both")
         }
@@ -113,6 +161,12 @@ pub fn remark(remark: &Remark) -> String {
         Remark::TrailingText { line } => {
             format!("line {line} and those after it were not read as names")
         }
+        Remark::HeadersDisagree { names } => format!(
+            "its debug info and its headers disagree on {}, so it was built with other flags or \
+             headers than programs are (see --cflags); the debug info was taken",
+            list_truncated(names, 5)
+        ),
+        Remark::ApiNotApplied => "--api was not applied, since it is no ELF binary".to_owned(),
         Remark::HeadersDefineNoType => "the given headers define none of its types".to_owned(),
     }
 }

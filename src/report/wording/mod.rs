@@ -8,7 +8,7 @@ mod types;
 
 pub use advice::{next_step, repair, repairs};
 pub use change::{details, no_types};
-pub use coverage::{compared, coverage, gap, observation, remark};
+pub use coverage::{compared, coverage, gap, observation, remark, unread_header};
 
 use crate::finding::{Direction, Exemption, Finding, Level, PathStep, Rule, Subject, Through, Use};
 use crate::names::demangle::{demangle, readable};
@@ -66,7 +66,9 @@ pub fn particulars(finding: &Finding, names_shown: usize) -> Vec<String> {
         lines.truncate(details_shown);
         lines.push(format!("and {left_out} more"));
     }
-    if !finding.path.is_empty() {
+    if finding.path.first() == Some(&PathStep::Headers) {
+        lines.push(format!("via {}", join(&finding.path, path_step, " -> ")));
+    } else if !finding.path.is_empty() {
         lines.push(format!("via {}", join(&finding.path, path_step, " -> ")));
         lines.push(match finding.symbols.len() {
             0 | 1 => "reached from 1 export".to_owned(),
@@ -106,6 +108,7 @@ pub fn path_step(step: &PathStep) -> String {
     let (name, through) = match step {
         PathStep::Export { name, through } => (demangle(name).unwrap_or(name.clone()), through),
         PathStep::Type { name, through } => (name.clone(), through),
+        PathStep::Headers => return "the headers".to_owned(),
         PathStep::Omitted => return "…".to_owned(),
     };
     let part = match through {

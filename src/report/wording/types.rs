@@ -97,6 +97,10 @@ pub fn difference(difference: &Difference) -> String {
         DifferenceKind::VirtualSignature { name, differences } => {
             format!("{name}: {}", join(differences, self::difference, ", "))
         }
+        DifferenceKind::VirtualBecamePure { name } => format!("virtual {name} is now pure"),
+        DifferenceKind::TailNoLongerReusable => {
+            "is now copied with its tail padding, where derived classes have members".to_owned()
+        }
         DifferenceKind::VirtualDestructorAdded => "+ a virtual destructor".to_owned(),
         DifferenceKind::VirtualDestructorRemoved => "- the virtual destructor".to_owned(),
     }

@@ -202,6 +202,9 @@ fn added_members(
             (Impact::Extended, None)
         } else if old.tail_reused && field.bits.start >= *tail_padding_start {
             (Impact::Growth, Some(Space::ReusedTailPadding))
+        } else if old.inline_constructor {
+            // The constructor in old programs leaves it unset, and the library counts on that one.
+            (Impact::Growth, Some(Space::Padding))
         } else {
             (Impact::Padding, Some(Space::Padding))
         };

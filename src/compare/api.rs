@@ -1,0 +1,145 @@
+//! What the compiled headers declare beside the exports, and how much of that could be compared.
+//! The insides of their types are for `types`.
+
+use rustc_hash::FxHashSet;
+
+use super::constants::{self, Constants, enumerators_of};
+use super::sides::Sides;
+use crate::finding::change::{ApiChange, LostEvidence};
+use crate::finding::{Compared, Comparison, Finding, Gap, Observation, Rule, Side, Subject};
+use crate::model::{Abi, Api, Definition, HeaderEvidence, InputKind, TypeId};
+
+/// The coverage has the errors of all headers, and a report spells out this many for each side.
+const ERRORS_SHOWN: usize = 3;
+
+/// `paired` are the types of OLD that were compared with one of NEW.
+pub fn compare(sides: &Sides, paired: &FxHashSet<TypeId>, comparison: &mut Comparison) {
+    match (&sides.old.api, &sides.new.api) {
+        (Some(old), Some(new)) => {
+            let mut findings = compare_constants(sides, old, new, paired);
+            compare_declarations(sides, paired, &mut findings);
+            set_aside_unread(sides, &mut findings);
+            comparison.findings.append(&mut findings);
+            let types = declared_definitions(sides.old).count() + old.callbacks.len();
+            let constants = old.constants.len();
+            comparison.coverage.compared.push(Compared::Headers { types, constants });
+        }
+        // A listing never had headers to lose.
+        (Some(_), None) if sides.new_evidence.input != InputKind::Listing => {
+            comparison.findings.push(lost(sides, LostEvidence::ApiNotGiven));
+        }
+        (Some(_), None) => comparison.coverage.gaps.push(Gap::NoApi { side: Side::New }),
+        (None, Some(_)) => comparison.coverage.gaps.push(Gap::NoApi { side: Side::Old }),
+        (None, None) => {}
+    }
+}
+
+fn compare_constants(
+    sides: &Sides,
+    old: &Api,
+    new: &Api,
+    paired: &FxHashSet<TypeId>,
+) -> Vec<Finding> {
+    let in_old = Constants::of(sides.old);
+    let in_new = Constants::of(sides.new);
+    let mut findings: Vec<Finding> =
+        old.constants.iter().filter_map(|old| in_new.compare(old)).collect();
+    // The values of an enum that is gone may live on in another, or as macros.
+    for id in sides.old.types.ids() {
+        if sides.old.types[id].in_headers && !paired.contains(&id) {
+            let enumerators = enumerators_of(&sides.old.types[id]);
+            findings.extend(enumerators.iter().filter_map(|old| in_new.compare(old)));
+        }
+    }
+    let added = new.constants.iter().filter(|constant| !in_old.contains(&constant.name));
+    findings.extend(added.map(constants::added));
+    findings
+}
+
+fn compare_declarations(sides: &Sides, paired: &FxHashSet<TypeId>, findings: &mut Vec<Finding>) {
+    let mut old = declared_subjects(sides.old);
+    let mut new = declared_subjects(sides.new);
+    let old_names: FxHashSet<String> = old.iter().map(|subject| subject.key().to_owned()).collect();
+    let mut kept: FxHashSet<String> = new.iter().map(|subject| subject.key().to_owned()).collect();
+    kept.extend(paired.iter().map(|&id| sides.old.types[id].name.clone()));
+
+    old.retain(|subject| !kept.contains(subject.key()));
+    for subject in old {
+        findings.push(Finding::new(
+            Rule::DeclarationRemoved,
+            subject,
+            ApiChange::DeclarationRemoved,
+        ));
+    }
+    new.retain(|subject| !old_names.contains(subject.key()));
+    for subject in new {
+        findings.push(Finding::new(Rule::DeclarationAdded, subject, ApiChange::DeclarationAdded));
+    }
+}
+
+fn declared_definitions(abi: &Abi) -> impl Iterator<Item = &Definition> {
+    let definitions = abi.types.ids().map(|id| &abi.types[id]);
+    definitions.filter(|definition| definition.in_headers && !definition.private)
+}
+
+fn declared_subjects(abi: &Abi) -> Vec<Subject> {
+    let mut subjects: Vec<Subject> = declared_definitions(abi).map(Subject::of_type).collect();
+    subjects.extend(abi.api.iter().flat_map(|api| &api.callbacks).map(Subject::of_callback));
+    subjects
+}
+
+/// What a header that no longer compiles mentions may well be there still, and changed.
+fn set_aside_unread(sides: &Sides, findings: &mut Vec<Finding>) {
+    let Some(evidence) = &sides.new_evidence.headers else { return };
+    let mut names = Vec::new();
+    for finding in findings.extract_if(.., |finding| may_be_in_unread_header(finding, evidence)) {
+        names.push(finding.subject.key().to_owned());
+    }
+    if !names.is_empty() {
+        names.sort();
+        findings.push(lost(sides, LostEvidence::DeclarationsUnread { names }));
+    }
+}
+
+fn may_be_in_unread_header(finding: &Finding, evidence: &HeaderEvidence) -> bool {
+    let name = finding.subject.bare_name().rsplit("::").next().unwrap_or_default();
+    matches!(finding.rule, Rule::ConstantRemoved | Rule::DeclarationRemoved)
+        && evidence.unread_words.contains(name)
+}
+
+/// Says which headers and constants were left out, on either side.
+pub fn describe_gaps(sides: &Sides, comparison: &mut Comparison) {
+    let gaps = &mut comparison.coverage.gaps;
+    let exports = sides.old.interface().filter(|symbol| symbol.internal.is_some()).count();
+    if exports > 0 {
+        gaps.push(Gap::InternalExports { exports });
+    }
+    for side in [Side::Old, Side::New] {
+        let Some(evidence) = &sides.evidence(side).headers else { continue };
+        if !evidence.unread.is_empty() {
+            gaps.push(Gap::UnreadHeaders { side, headers: evidence.unread.clone() });
+        }
+        for header in evidence.unread.iter().take(ERRORS_SHOWN).cloned() {
+            comparison.observations.push(Observation::HeaderNotRead { side, header });
+        }
+        if evidence.read == 0 {
+            comparison.findings.push(lost(sides, LostEvidence::NoHeaderCompiles { side }));
+        }
+    }
+    // These two are much the same on both sides.
+    let Some(evidence) =
+        sides.new_evidence.headers.as_ref().or(sides.old_evidence.headers.as_ref())
+    else {
+        return;
+    };
+    if !evidence.taken_for_private.is_empty() {
+        gaps.push(Gap::PrivateHeaders { headers: evidence.taken_for_private.clone() });
+    }
+    if !evidence.constants_left_out.is_empty() {
+        gaps.push(Gap::BuildConstants { constants: evidence.constants_left_out.clone() });
+    }
+}
+
+fn lost(sides: &Sides, change: LostEvidence) -> Finding {
+    Finding::new(Rule::ApiLost, Subject::library(sides.library_name()), change)
+}

@@ -1,0 +1,124 @@
+//! The types that count because the headers define them. No export need lead to them, so they pair
+//! by name.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::context::Context;
+use super::queue::{Caller, Owner, Position, Site, TypePair};
+use super::value::compare_functions;
+use crate::compare::constants::{Constants, enumerator_name};
+use crate::compare::matching::SymbolPair;
+use crate::compare::sides::Sides;
+use crate::finding::change::{Difference, DifferenceKind, Impact};
+use crate::finding::{Finding, Rule};
+use crate::model::{Callback, Constant, ConstantValue, Signature, Type, TypeId};
+
+/// A callback that both sides have.
+pub struct CallbackDifferences<'a> {
+    pub new: &'a Callback,
+    pub differences: Vec<Difference>,
+}
+
+/// Queues the types, and compares the callbacks. The `roots` have been walked from.
+pub fn start<'a>(
+    context: &mut Context<'a>,
+    sides: &Sides<'a>,
+    roots: &[SymbolPair],
+) -> Vec<CallbackDifferences<'a>> {
+    let Sides { old, new, .. } = sides;
+    let (Some(old_api), Some(new_api)) = (&old.api, &new.api) else { return Vec::new() };
+    let site = Site { owner: Owner::Headers, through: None };
+
+    // Where old programs bind to a kept version, its copy of a type is the one that they meet.
+    let mut kept_by_version = FxHashSet::default();
+    for pair in context.queue.pairs() {
+        if let Owner::Root(root) = pair.start.owner
+            && roots[root.0].new.default_mark() == Some(false)
+        {
+            kept_by_version.insert(pair.old);
+        }
+    }
+    let declared = new.types.ids().filter(|&id| new.types[id].in_headers && !new.types[id].private);
+    let by_name: FxHashMap<&str, TypeId> = declared.map(|id| (&*new.types[id].name, id)).collect();
+    for id in old.types.ids() {
+        let definition = &old.types[id];
+        if definition.in_headers
+            && !definition.private
+            && !kept_by_version.contains(&id)
+            && let Some(&counterpart) = by_name.get(&*definition.name)
+        {
+            context.queue.push(id, counterpart, site, Position::Pointee);
+        }
+    }
+
+    let by_name: FxHashMap<&str, &Callback> =
+        new_api.callbacks.iter().map(|callback| (&*callback.name, callback)).collect();
+    let mut callbacks = Vec::new();
+    for callback in &old_api.callbacks {
+        if let Some(&new) = by_name.get(&*callback.name)
+            && let (Some(from), Some(to)) = (signature_of(callback), signature_of(new))
+        {
+            let differences = compare_functions(context, site, from, to, Caller::Library);
+            callbacks.push(CallbackDifferences { new, differences });
+        }
+    }
+    callbacks
+}
+
+fn signature_of(callback: &Callback) -> Option<&Signature> {
+    let function = match &callback.ty {
+        Type::Pointer(pointer) => &pointer.to,
+        other => other,
+    };
+    match function {
+        Type::Function(signature) => Some(signature),
+        _ => None,
+    }
+}
+
+/// Takes out of an enum's breaks those that are milder by the rules for constants: a bound that
+/// grew, and a name that went away or lives on elsewhere. Where an export takes the enum itself, it
+/// has to take every value that it took.
+pub fn split_off_constants(
+    context: &Context,
+    pair: &TypePair,
+    in_new: &Constants,
+    differences: &mut Vec<Difference>,
+) -> Vec<Finding> {
+    let definition = context.old.definition(pair.old);
+    let mut findings = Vec::new();
+    if !definition.in_headers || !context.new.definition(pair.new).in_headers {
+        return findings;
+    }
+    let mut kept = Vec::new();
+    for difference in differences.drain(..) {
+        let (name, value, was_removed) = match &difference.kind {
+            DifferenceKind::EnumeratorValue { name, old, .. } => (name, *old, false),
+            DifferenceKind::EnumeratorRemoved { name, value }
+                if difference.impact == Impact::Break =>
+            {
+                (name, *value, true)
+            }
+            _ => {
+                kept.push(difference);
+                continue;
+            }
+        };
+        let name = enumerator_name(definition, name);
+        let location = definition.location.clone();
+        match in_new.compare(&Constant { name, value: ConstantValue::Integer(value), location }) {
+            None if was_removed => {}
+            Some(finding) if finding.rule == Rule::LimitRaised && !was_removed => {
+                findings.push(finding)
+            }
+            Some(finding)
+                if finding.rule == Rule::ConstantRemoved && pair.start.owner == Owner::Headers =>
+            {
+                findings.push(finding);
+            }
+            _ => kept.push(difference),
+        }
+    }
+    *differences = kept;
+    findings
+}

@@ -1,0 +1,74 @@
+//! Which files in a folder or package that `api` names are public headers, going by their paths.
+//!
+//! Assumes: a header has a header's extension. One in a folder such as `private`, or named
+//! like `tide_p.h`, is not for programs, unless a public header includes it.
+//!
+//! Can be wrong: programs may use a header that calls itself internal. What only it declares then
+//! warns and does not fail, and its types and constants are not compared. Reports list such headers.
+//!
+//! Overridden by: naming the header or its folder in `api`, and by `api-exclude`.
+
+use std::path::Path;
+
+use crate::names::words;
+
+const C_EXTENSIONS: [&str; 1] = ["h"];
+const CXX_EXTENSIONS: [&str; 5] = ["hh", "hpp", "hxx", "h++", "H"];
+const PRIVATE_WORDS: [&str; 5] = ["private", "priv", "internal", "internals", "p"];
+
+/// The headers of C and POSIX that libraries also name one of their own after.
+const SYSTEM_HEADERS: [&str; 26] = [
+    "assert.h",
+    "complex.h",
+    "ctype.h",
+    "endian.h",
+    "errno.h",
+    "error.h",
+    "fcntl.h",
+    "features.h",
+    "float.h",
+    "getopt.h",
+    "glob.h",
+    "inttypes.h",
+    "limits.h",
+    "locale.h",
+    "malloc.h",
+    "math.h",
+    "memory.h",
+    "poll.h",
+    "regex.h",
+    "search.h",
+    "signal.h",
+    "stdint.h",
+    "stdio.h",
+    "string.h",
+    "strings.h",
+    "time.h",
+];
+
+/// Files without an extension only lead to another header in most libraries, and may as well be a
+/// `README`, so they count only where a header includes them or `api` names them.
+pub fn is_header(path: &Path) -> bool {
+    has_extension(path, &C_EXTENSIONS) || is_cxx_header(path)
+}
+
+pub fn is_cxx_header(path: &Path) -> bool {
+    has_extension(path, &CXX_EXTENSIONS)
+}
+
+fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|extension| extensions.iter().any(|known| extension == *known))
+}
+
+/// `path` starts below the folder that the user named.
+pub fn is_private_by_path(path: &Path) -> bool {
+    let stem = words(&path.file_stem().unwrap_or_default().to_string_lossy());
+    let is_named_so = matches!(&stem[..], [_, .., last] if PRIVATE_WORDS.contains(&last.as_str()));
+    let mut folders = path.parent().into_iter().flatten();
+    is_named_so || folders.any(|folder| PRIVATE_WORDS.iter().any(|word| folder == *word))
+}
+
+/// Whether an `#include` of this path means the system's header, and not the library's.
+pub fn is_system_header_name(path: &str) -> bool {
+    SYSTEM_HEADERS.contains(&path) || path.starts_with("sys/")
+}
