@@ -40,7 +40,7 @@ pub fn yaml(bytes: &[u8]) {
 
 /// A package or an archive.
 pub fn archive(bytes: &[u8]) {
-    if let Ok(unpacked) = package::unpack(bytes) {
+    if let Ok(unpacked) = package::unpack(bytes, package::Contents::Binaries) {
         unpacked.find_all("libt.so".as_ref());
     }
 }
@@ -48,8 +48,8 @@ pub fn archive(bytes: &[u8]) {
 /// Whatever can be read can be written, read back, compared and reported.
 fn read_and_exercise(bytes: &[u8], format: Option<Format>, detail: Detail) {
     let context = Context::bare("in", detail);
-    let libraries =
-        input::read_any(bytes, format, &context, &Declarations::default()).unwrap_or_default();
+    let libraries = input::read_any(bytes, format, &context, &Declarations::default(), None)
+        .unwrap_or_default();
     let (Some(first), Some(last)) = (libraries.first(), libraries.last()) else { return };
     let read_back =
         baseline::read(&baseline::write([first])).expect("a written baseline reads back");

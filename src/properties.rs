@@ -81,7 +81,7 @@ fn nm_rows() -> impl Strategy<Value = Vec<String>> {
 fn baseline_of_rows(rows: &[String]) -> String {
     let text = rows.concat() + "                 U free@GLIBC_2.2.5\n";
     let context = Context::bare("in", Detail::Symbols);
-    baseline::write(&read_any(text.as_bytes(), None, &context, &Default::default()).unwrap())
+    baseline::write(&read_any(text.as_bytes(), None, &context, &Default::default(), None).unwrap())
 }
 
 /// Types are known by their index, which reading a baseline does not keep.

@@ -103,8 +103,16 @@ impl Options {
         Ok(Self { settings: Project::open(path.as_ref())?.shared_settings() })
     }
 
-    /// Adds a folder or a file of public headers. Only types that they define are compared
-    /// behind pointers.
+    /// Adds public headers to compile: a header, a folder, a wildcard or a development package.
+    /// Loading then runs the system's C compiler.
+    #[must_use]
+    pub fn api(mut self, path: impl Into<PathBuf>) -> Self {
+        self.settings.api.push(path.into());
+        self
+    }
+
+    /// Adds a folder or a file of public headers, which are not compiled. Only types that they
+    /// define are compared behind pointers.
     #[must_use]
     pub fn headers(mut self, path: impl Into<PathBuf>) -> Self {
         self.settings.headers.push(path.into());

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use super::options::{Options, ReadOptions};
+use super::options::{ApiOptions, Options, ReadOptions};
 use crate::finding::Rule;
 use crate::finding::change::Loosening;
 use crate::normalize::Declarations;
@@ -13,8 +13,17 @@ use crate::read::Detail;
 pub fn loosened(old: &Options, new: &Options) -> Vec<Loosening> {
     // With no `..`, a new setting does not compile until it is judged here.
     let Options { read, policy, max_requires } = new;
-    let ReadOptions { detail, headers, debug, lib_dir, input_format, arch, declarations } = read;
-    let Declarations { public, opaque, library_allocated, private_nodes } = declarations;
+    let ReadOptions { detail, api, headers, debug, lib_dir, input_format, arch, declarations } =
+        read;
+    let Declarations {
+        public,
+        opaque,
+        library_allocated,
+        private_nodes,
+        interface,
+        ignored_constants,
+        kept_constants,
+    } = declarations;
     let PolicyOptions { levels, waivers, suppressions, used_by, only_used } = policy;
     let old_declarations = &old.read.declarations;
 
@@ -24,6 +33,10 @@ pub fn loosened(old: &Options, new: &Options) -> Vec<Loosening> {
     found.gained("private-nodes", &old_declarations.private_nodes.0, &private_nodes.0);
     found.gained("suppressions", &shown(&old.policy.suppressions), &shown(suppressions));
     found.lost("public", &old_declarations.public.0, &public.0);
+    found.lost("interface", &old_declarations.interface.0, &interface.0);
+    found.gained("ignore-constants", &old_declarations.ignored_constants.0, &ignored_constants.0);
+    found.lost("ignore-constants", &old_declarations.kept_constants.0, &kept_constants.0);
+    found.changed_api(&old.read.api, api);
     found.lost("max-requires", &old.max_requires, max_requires);
     for waiver in waivers {
         if !old.policy.waivers.contains(waiver) {
@@ -79,6 +92,26 @@ impl Loosenings {
     fn lost(&mut self, key: &'static str, old: &[String], new: &[String]) {
         for item in old.iter().filter(|item| !new.contains(item)) {
             self.0.push(Loosening::ItemRemoved { key, item: item.clone() });
+        }
+    }
+
+    fn changed_api(&mut self, old: &ApiOptions, new: &ApiOptions) {
+        let ApiOptions { paths, excluded, cc, cflags, sysroot } = new;
+        // Without `api`, every export counts.
+        if old.paths.is_empty() {
+            self.gained("api", &[], &shown(paths));
+            return;
+        }
+        self.lost("api", &shown(&old.paths), &shown(paths));
+        self.gained("api-exclude", &old.excluded, excluded);
+        for (key, has_changed) in [
+            ("cc", old.cc != *cc),
+            ("cflags", old.cflags != *cflags),
+            ("sysroot", old.sysroot != *sysroot),
+        ] {
+            if has_changed {
+                self.0.push(Loosening::ValueChanged { key });
+            }
         }
     }
 

@@ -9,7 +9,7 @@ mod value;
 
 pub use file::{CONFIG_FILE, parse};
 pub use loosened::loosened;
-pub use options::{Options, ReadOptions, is_ceiling};
+pub use options::{ApiOptions, Options, ReadOptions, is_ceiling};
 pub use settings::{Config, Entry, Settings};
 #[cfg(feature = "cli")]
 pub use settings::{JudgingFlags, ReadingFlags};

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::settings::Settings;
+use super::value::CompilerFlags;
 use crate::error::{Error, Result};
 use crate::names::{NameSet, split_node};
 use crate::normalize::Declarations;
@@ -25,6 +26,7 @@ pub struct Options {
 #[derive(Debug, Clone)]
 pub struct ReadOptions {
     pub detail: Detail,
+    pub api: ApiOptions,
     pub headers: Vec<PathBuf>,
     pub debug: Vec<PathBuf>,
     pub lib_dir: Vec<PathBuf>,
@@ -33,10 +35,27 @@ pub struct ReadOptions {
     pub declarations: Declarations,
 }
 
+/// Which headers are compiled, and how.
+#[derive(Debug, Clone, Default)]
+pub struct ApiOptions {
+    pub paths: Vec<PathBuf>,
+    pub excluded: Vec<String>,
+    pub cc: Option<String>,
+    pub cflags: Option<CompilerFlags>,
+    pub sysroot: Option<PathBuf>,
+}
+
 impl Options {
     pub fn new(settings: Settings) -> Result<Self> {
         // With no `..`, a new setting does not compile until it is used here.
         let Settings {
+            api,
+            api_exclude,
+            cc,
+            cflags,
+            sysroot,
+            interface,
+            ignore_constants,
             headers,
             debug,
             lib_dir,
@@ -59,7 +78,13 @@ impl Options {
             validate_ceiling(ceiling)?;
         }
         let default_private_nodes = DEFAULT_PRIVATE_NODES.map(String::from).to_vec();
+        let (kept, ignored): (Vec<String>, _) =
+            ignore_constants.into_iter().partition(|pattern| pattern.starts_with('!'));
+        let api = ApiOptions { paths: api, excluded: api_exclude, cc, cflags, sysroot };
         let declarations = Declarations {
+            interface: NameSet(interface),
+            ignored_constants: NameSet(ignored),
+            kept_constants: NameSet(kept.iter().map(|pattern| pattern[1..].to_owned()).collect()),
             public: NameSet(public),
             opaque: NameSet(opaque),
             library_allocated: NameSet(library_allocated),
@@ -68,7 +93,16 @@ impl Options {
         let detail = if symbols_only == Some(true) { Detail::Symbols } else { Detail::Types };
         let only_used = only_used == Some(true);
         Ok(Self {
-            read: ReadOptions { detail, headers, debug, lib_dir, input_format, arch, declarations },
+            read: ReadOptions {
+                detail,
+                api,
+                headers,
+                debug,
+                lib_dir,
+                input_format,
+                arch,
+                declarations,
+            },
             policy: PolicyOptions { levels: rules, waivers, suppressions, used_by, only_used },
             max_requires,
         })
@@ -80,6 +114,7 @@ impl ReadOptions {
     pub fn plain(detail: Detail) -> Self {
         Self {
             detail,
+            api: ApiOptions::default(),
             headers: Vec::new(),
             debug: Vec::new(),
             lib_dir: Vec::new(),

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::value::{Spell, Value};
+use super::value::{CompilerFlags, Spell, Value};
 use crate::finding::Rule;
 use crate::policy::{Action, Waiver};
 use crate::read::listing::Format;
@@ -135,10 +135,46 @@ macro_rules! settings {
 
 settings! {
     reading {
+        /// The public headers, to be compiled: headers, folders, wildcards or development packages.
+        api: Vec<PathBuf> => (
+            value_name = "PATH",
+            help = "The public headers, to be compiled: a header, folder, wildcard or -dev package"
+        ),
+        /// Wildcards for installed headers that are not public.
+        api_exclude: Vec<String> => (
+            value_name = "GLOB",
+            help = "Headers or folders under --api that are not public"
+        ),
+        /// The compiler that a user of the library would have.
+        cc: Option<String> => (
+            value_name = "COMMAND",
+            help = "The gcc or clang that compiles --api [default: $CC, or cc]"
+        ),
+        /// The flags that a user of the library would compile with.
+        cflags: Option<CompilerFlags> => (
+            value_name = "FLAGS",
+            allow_hyphen_values = true,
+            help = "The flags for --api [default: from .pc files or compile_commands.json]"
+        ),
+        /// The folder under which the headers and .pc files of dependencies lie.
+        sysroot: Option<PathBuf> => (
+            value_name = "DIR",
+            help = "Where the headers and .pc files that --api depends on lie"
+        ),
+        /// Wildcards for exports that count although no header declares them.
+        interface: Vec<String> => (
+            value_name = "GLOB",
+            help = "Exports that count although no header of --api declares them"
+        ),
+        /// Wildcards for constants that are no ABI, or after a `!` for those that are.
+        ignore_constants: Vec<String> => (
+            value_name = "GLOB",
+            help = "Constants that are no ABI; !GLOB keeps those that would be left out"
+        ),
         /// The public headers. Only types that they define are compared behind pointers.
         headers: Vec<PathBuf> => (
             value_name = "DIR",
-            help = "The public headers: only types that they define are compared behind pointers"
+            help = "The public headers, not compiled: only their types count behind pointers"
         ),
         /// Folders, packages or files with separate debug info.
         debug: Vec<PathBuf> => (

@@ -73,6 +73,56 @@ impl<T: Single> Spell for Option<T> {
     }
 }
 
+impl Value for Option<PathBuf> {
+    type Written = Option<String>;
+
+    fn from_written(written: &Option<String>, locate: &dyn Fn(&str) -> PathBuf) -> Self {
+        written.as_deref().map(locate)
+    }
+
+    fn merge(&mut self, specific: Self) {
+        *self = specific.or(self.take());
+    }
+}
+
+impl Spell for Option<PathBuf> {
+    fn spell(&self, spell_path: &dyn Fn(&Path) -> String) -> Option<String> {
+        Some(spell_path(self.as_ref()?).to_yaml())
+    }
+}
+
+/// Flags as a shell would split them.
+#[derive(Debug, Clone, PartialEq)]
+pub struct CompilerFlags {
+    pub text: String,
+    /// What the relative paths among them start from, if not the current folder.
+    pub folder: Option<PathBuf>,
+}
+
+impl From<String> for CompilerFlags {
+    fn from(text: String) -> Self {
+        Self { text, folder: None }
+    }
+}
+
+impl Value for Option<CompilerFlags> {
+    type Written = Option<String>;
+
+    fn from_written(written: &Option<String>, locate: &dyn Fn(&str) -> PathBuf) -> Self {
+        Some(CompilerFlags { text: written.clone()?, folder: Some(locate(".")) })
+    }
+
+    fn merge(&mut self, specific: Self) {
+        *self = specific.or(self.take());
+    }
+}
+
+impl Spell for Option<CompilerFlags> {
+    fn spell(&self, _: &dyn Fn(&Path) -> String) -> Option<String> {
+        Some(self.as_ref()?.text.to_yaml())
+    }
+}
+
 impl Value for Vec<PathBuf> {
     type Written = List;
 

@@ -9,7 +9,7 @@ use crate::config::{CONFIG_FILE, Options, Settings};
 use crate::error::{Error, Result};
 use crate::input::script::read_script;
 use crate::input::{InputLibrary, InputReader, files, glob};
-use crate::model::{Library, NoTypes};
+use crate::model::{HeaderEvidence, Library, NoTypes, Remark};
 use crate::names::{file_name, library_stem};
 use crate::release::history;
 use crate::yaml::scalar;
@@ -50,6 +50,12 @@ pub struct BaselineSummary {
     pub untyped_because: Option<NoTypes>,
     /// Sorted.
     pub private_types: Vec<String>,
+    /// `None` unless the headers were compiled.
+    pub headers: Option<HeaderEvidence>,
+    /// The exports that the headers do not offer.
+    pub internal_exports: usize,
+    pub constants: usize,
+    pub remarks: Vec<Remark>,
 }
 
 pub fn plan(request: &InitRequest) -> Result<InitPlan> {
@@ -208,6 +214,10 @@ fn summarize(path: &Path, library: &Library) -> BaselineSummary {
         typed_exports: abi.interface().filter(|symbol| symbol.ty.is_some()).count(),
         untyped_because: library.evidence.untyped_because.clone(),
         private_types,
+        headers: library.evidence.headers.clone(),
+        internal_exports: abi.interface().filter(|symbol| symbol.internal.is_some()).count(),
+        constants: abi.api.as_ref().map_or(0, |api| api.constants.len()),
+        remarks: library.evidence.remarks.clone(),
     }
 }
 

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
+use super::api::ApiReader;
 use super::files;
 use super::pipeline::read_any;
 use super::resolver::DiskResolver;
@@ -25,6 +26,8 @@ pub struct FileReader {
     debug_roots: Vec<VirtualPath>,
     /// `None` if no headers were given.
     headers: Option<Headers>,
+    /// `None` if no headers are to be compiled.
+    api: Option<ApiReader>,
     declarations: Declarations,
 }
 
@@ -35,12 +38,18 @@ impl FileReader {
             let opened = options.debug.par_iter().map(|path| open_debug_root(path));
             debug_roots = opened.collect::<Result<_>>()?;
         }
+        let mut headers = read_headers(&options.headers)?;
+        let api = ApiReader::new(&options.api)?;
+        if let Some(api) = &api {
+            api.add_to(headers.get_or_insert_default());
+        }
         Ok(Self {
             detail: options.detail,
             format: options.input_format,
             arch: options.arch.clone(),
             debug_roots,
-            headers: read_headers(&options.headers)?,
+            headers,
+            api,
             declarations: options.declarations.clone(),
         })
     }
@@ -54,6 +63,19 @@ impl FileReader {
         path: Option<&VirtualPath>,
         detail: Detail,
     ) -> Result<Vec<Library>> {
+        // At any other level of detail, the file is read for something else than its ABI.
+        let api = if detail == self.detail { self.api.as_ref() } else { None };
+        self.read_with(bytes, label, path, detail, api)
+    }
+
+    fn read_with(
+        &self,
+        bytes: &[u8],
+        label: &str,
+        path: Option<&VirtualPath>,
+        detail: Detail,
+        api: Option<&ApiReader>,
+    ) -> Result<Vec<Library>> {
         let resolver = path.map(|input| DiskResolver { input, debug_roots: &self.debug_roots });
         let mut context = Context {
             headers: self.headers.as_ref(),
@@ -63,7 +85,7 @@ impl FileReader {
         if let Some(resolver) = &resolver {
             context.resolver = resolver;
         }
-        read_any(bytes, self.format, &context, &self.declarations)
+        read_any(bytes, self.format, &context, &self.declarations, api)
             .map_err(|error| error.in_file(label))
     }
 
@@ -74,7 +96,9 @@ impl FileReader {
         if !read::is_binary(&bytes) {
             return None;
         }
-        self.read(&bytes, &path.file_name(), Some(path), detail).ok()?.pop()
+        // An export that moved to a dependency is still declared by the same headers.
+        let api = if detail == Detail::Types { self.api.as_ref() } else { None };
+        self.read_with(&bytes, &path.file_name(), Some(path), detail, api).ok()?.pop()
     }
 }
 

@@ -3,6 +3,7 @@
 //! `InputReader` opens a path as an `Input`. Each file of it goes through `FileReader` and then
 //! `pipeline`, which picks the reader for its format. `search` finds the libraries that one needs.
 
+mod api;
 pub mod cargo;
 mod collection;
 mod dependencies;

@@ -1,8 +1,9 @@
 //! From the bytes of one file to normalized libraries: which reader runs for each format, and
 //! which passes of `normalize` follow it.
 
+use super::api::{ApiReader, CompiledApi};
 use crate::error::{Error, Result};
-use crate::model::{Abi, Library};
+use crate::model::{Abi, InputKind, Library, Remark};
 use crate::normalize::{self, Declarations, PublicTypes};
 use crate::read::listing::{self, Format};
 use crate::read::{self, BinaryFormat, Context, Detail, dwarf, elf, macho, pe, text_cleanup};
@@ -15,13 +16,20 @@ pub fn read_any(
     format: Option<Format>,
     context: &Context,
     declarations: &Declarations,
+    api: Option<&ApiReader>,
 ) -> Result<Vec<Library>> {
     let mut libraries = if read::is_binary(bytes) {
-        read_binary(bytes, context, declarations)?
+        read_binary(bytes, context, declarations, api)?
     } else {
         read_text(bytes, format, context)?
     };
     for library in &mut libraries {
+        if api.is_some()
+            && library.abi.api.is_none()
+            && library.evidence.input != InputKind::Baseline
+        {
+            library.evidence.remarks.push(Remark::ApiNotApplied);
+        }
         normalize::apply_declarations(&mut library.abi, declarations);
         check_versions_of_names(&library.abi)?;
     }
@@ -32,9 +40,10 @@ fn read_binary(
     bytes: &[u8],
     context: &Context,
     declarations: &Declarations,
+    api: Option<&ApiReader>,
 ) -> Result<Vec<Library>> {
     let mut libraries = match BinaryFormat::of(bytes)? {
-        BinaryFormat::Elf => vec![read_elf(bytes, context, declarations)?],
+        BinaryFormat::Elf => vec![read_elf(bytes, context, declarations, api)?],
         BinaryFormat::MachO => read_macho(bytes, context)?,
         BinaryFormat::Pe => vec![pe::read(bytes, context)?],
     };
@@ -44,35 +53,46 @@ fn read_binary(
     Ok(libraries)
 }
 
-fn read_elf(bytes: &[u8], context: &Context, declarations: &Declarations) -> Result<Library> {
+fn read_elf(
+    bytes: &[u8],
+    context: &Context,
+    declarations: &Declarations,
+    api: Option<&ApiReader>,
+) -> Result<Library> {
     let mut binary = elf::read(bytes, context)?;
+    let mut types = None;
     match context.detail {
         Detail::Imports => {
             let mut library = binary.into_library();
             normalize::mark_artifacts_by_name(&mut library.abi.symbols);
-            Ok(library)
+            return Ok(library);
         }
-        Detail::Symbols => {
-            timings::time("find inline copies", || {
-                normalize::mark_artifacts(&mut binary.exports, context.headers);
-            });
-            Ok(binary.into_library())
-        }
+        Detail::Symbols => timings::time("find inline copies", || {
+            normalize::mark_artifacts(&mut binary.exports, context.headers);
+        }),
+        // The reader calls back before it builds any type, and then skips what was marked.
         Detail::Types => {
-            // The reader calls back before it builds any type, and then skips what was marked.
-            let types = dwarf::read_types(&mut binary, context, |exports| {
+            types = dwarf::read_types(&mut binary, context, |exports| {
                 normalize::mark_artifacts(exports, context.headers);
             })?;
-            let mut library = binary.into_library();
-            if let Some(types) = types {
-                let public = PublicTypes { headers: context.headers, names: &declarations.public };
-                timings::time("normalize types", || {
-                    normalize::add_types(&mut library, types, public);
-                });
-            }
-            Ok(library)
         }
     }
+    let compiled = api.map(|api| api.compile(binary.abi(), &binary.exports)).transpose()?;
+    let mut library = binary.into_library();
+    timings::time("normalize types", || {
+        if let Some(CompiledApi { declared, evidence }) = compiled {
+            let own_types = types.take().unwrap_or_default();
+            types =
+                Some(normalize::add_api(&mut library, own_types, declared, evidence, declarations));
+        }
+        if context.detail == Detail::Symbols {
+            library.abi.keep_only_symbols();
+        } else if let Some(types) = types {
+            let public = PublicTypes { headers: context.headers, names: &declarations.public };
+            normalize::add_types(&mut library, types, public);
+        }
+    });
+    Ok(library)
 }
 
 fn read_macho(bytes: &[u8], context: &Context) -> Result<Vec<Library>> {
@@ -143,7 +163,7 @@ mod tests {
 
         let bytes = fs::read(folder.path().join("t.o")).unwrap();
         let context = Context::bare("t.o", Detail::Types);
-        let abi = &read_any(&bytes, None, &context, &Declarations::default()).unwrap()[0].abi;
+        let abi = &read_any(&bytes, None, &context, &Declarations::default(), None).unwrap()[0].abi;
         let ty = abi.versions_of("value")[0].ty.as_ref().unwrap();
         abi.types.record(ty).unwrap().clone()
     }

@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 use super::files::{self, folder_of};
 use crate::error::{Error, ErrorKind, Result};
 use crate::read::Blob;
-use crate::read::package::{self, Package};
+use crate::read::package::{self, Contents, Package};
 use crate::timings;
 
 /// A path on disk, or inside an unpacked package.
@@ -27,7 +27,7 @@ impl VirtualPath {
 
     /// Unpacks a package, and gives its root folder.
     pub fn root_of_package(bytes: &[u8]) -> Result<Self> {
-        let package = timings::time("unpack", || package::unpack(bytes))?;
+        let package = timings::time("unpack", || package::unpack(bytes, Contents::Binaries))?;
         Ok(Self { package: Some(Arc::new(package)), path: PathBuf::new() })
     }
 

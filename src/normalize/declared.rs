@@ -2,7 +2,7 @@
 //! settings.
 
 use super::visibility;
-use crate::model::Abi;
+use crate::model::{Abi, Body};
 use crate::names::NameSet;
 
 /// What the settings say that no binary can.
@@ -16,6 +16,18 @@ pub struct Declarations {
     pub library_allocated: NameSet,
     /// Nodes that promise nothing.
     pub private_nodes: NameSet,
+    /// Exports that count although no header declares them.
+    pub interface: NameSet,
+    /// Constants that are no ABI.
+    pub ignored_constants: NameSet,
+    /// Constants that are, whatever their names suggest.
+    pub kept_constants: NameSet,
+}
+
+impl Declarations {
+    fn ignores_constant(&self, name: &str) -> bool {
+        self.ignored_constants.contains(name) && !self.kept_constants.contains(name)
+    }
 }
 
 /// Applies the declarations that hold for any input, a baseline too. `public` is not among them:
@@ -29,5 +41,25 @@ pub fn apply_declarations(abi: &mut Abi, declarations: &Declarations) {
         definition.library_allocated =
             declarations.library_allocated.contains_type(&definition.name);
     }
+    for symbol in abi.symbols.iter_mut().filter(|symbol| symbol.internal.is_some()) {
+        if symbol.is_named_in(&declarations.interface) {
+            symbol.internal = None;
+        }
+    }
+    drop_ignored_constants(abi, declarations);
     visibility::hide_opaque(abi, &declarations.opaque);
+}
+
+fn drop_ignored_constants(abi: &mut Abi, declarations: &Declarations) {
+    if declarations.ignored_constants.0.is_empty() {
+        return;
+    }
+    if let Some(api) = &mut abi.api {
+        api.constants.retain(|constant| !declarations.ignores_constant(&constant.name));
+    }
+    for id in abi.types.ids() {
+        if let Body::Enum(body) = &mut abi.types[id].body {
+            body.enumerators.retain(|enumerator| !declarations.ignores_constant(&enumerator.name));
+        }
+    }
 }

@@ -16,7 +16,8 @@ pub fn inherit_from_members(types: &mut Types, facts: &FactsByType) {
             let Body::Record(record) = &mut types[holder].body else { continue };
             let gains_by_reference =
                 part.by_reference && !record.by_reference && !facts[holder].passing_is_stated;
-            let gains_tail_reused = part.tail_reused && !record.tail_reused;
+            let gains_tail_reused =
+                part.tail_reused && !record.tail_reused && !facts[holder].tail_reuse_is_stated;
             if gains_by_reference || gains_tail_reused {
                 record.by_reference |= gains_by_reference;
                 record.tail_reused |= gains_tail_reused;

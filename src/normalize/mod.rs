@@ -1,9 +1,10 @@
 //! Passes that turn what a reader found into the model that is compared and stored.
 //!
 //! No pass knows a file format: each works on the model and on the facts of `model::raw`.
-//! `input::pipeline` runs them, first those on symbols, then `add_types`, then
+//! `input::pipeline` runs them, first those on symbols, then `add_api`, `add_types` and
 //! `apply_declarations`.
 
+mod api;
 mod declared;
 mod implied_layout;
 mod inherited_traits;
@@ -13,6 +14,7 @@ mod same_names;
 mod standard_types;
 mod visibility;
 
+pub use api::add_api;
 pub use declared::{Declarations, apply_declarations};
 pub use inline_copies::{mark_artifacts, mark_possible_copies};
 pub use named_artifacts::mark_artifacts_by_name;
@@ -38,7 +40,10 @@ pub fn add_types(library: &mut Library, raw: RawTypes, public: PublicTypes) {
     // Renaming comes last, so that `public` matches the names in the source.
     let reached = abi.reached_types();
     same_names::rename_same_named_types(&mut abi.types, &reached, &facts);
-    if public.headers.is_some() && visibility::hides_every_definition(&abi.types, &reached) {
+    if public.headers.is_some()
+        && abi.api.is_none()
+        && visibility::hides_every_definition(&abi.types, &reached)
+    {
         library.evidence.remarks.push(Remark::HeadersDefineNoType);
     }
 }

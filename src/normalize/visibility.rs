@@ -2,8 +2,9 @@
 //!
 //! Each rule overrides those before it:
 //!
-//! 1. A type is private if a source file defines it, or a header that is not among `headers`, or
-//!    if it looks like a Rust handle.
+//! 1. A type is private if the compiled headers do not show it. Without those, it is private if a
+//!    source file defines it, or a header that is not among `headers`, or if it looks like a Rust
+//!    handle.
 //! 2. What `public` names is public.
 //! 3. What `opaque` names is private.
 //! 4. What the interface holds by value is public, since programs depend on its layout.
@@ -12,8 +13,8 @@
 
 use crate::heuristics::installed_headers::Headers;
 use crate::heuristics::{rust_handles, source_files};
-use crate::model::raw::{FactsByType, TypeFacts};
-use crate::model::{Abi, Definition, TypeId, Types};
+use crate::model::raw::{FactsByType, Sight, TypeFacts};
+use crate::model::{Abi, Definition, Type, TypeId, Types};
 use crate::names::{NameSet, file_name};
 
 /// The settings that say which types are public.
@@ -35,6 +36,9 @@ pub fn hide_by_origin(types: &mut Types, facts: &FactsByType, public: PublicType
 }
 
 fn is_out_of_sight(definition: &Definition, facts: &TypeFacts, headers: Option<&Headers>) -> bool {
+    if let Some(sight) = facts.sight {
+        return sight == Sight::Hidden;
+    }
     if let Some(fields) = facts.rust_fields {
         return rust_handles::is_handle(definition.bare_name(), fields);
     }
@@ -94,10 +98,18 @@ pub struct Mention {
 }
 
 impl Mention {
-    /// The named types that the symbols of the interface themselves mention.
+    /// The named types that the interface itself mentions. What only an internal export holds, no
+    /// program does.
     pub fn all_in_interface(abi: &Abi) -> Vec<Self> {
         let mut mentions = Vec::new();
-        for ty in abi.interface().filter_map(|symbol| symbol.ty.as_ref()) {
+        for ty in abi.declared_types() {
+            let is_callback = !matches!(ty, Type::Named(_));
+            ty.for_each_named(is_callback, &mut |id, by_value| {
+                mentions.push(Self { id, by_value })
+            });
+        }
+        let usable = abi.interface().filter(|symbol| symbol.internal.is_none());
+        for ty in usable.filter_map(|symbol| symbol.ty.as_ref()) {
             ty.for_each_named(true, &mut |id, by_value| mentions.push(Self { id, by_value }));
         }
         mentions

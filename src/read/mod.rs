@@ -5,6 +5,7 @@
 mod blob;
 pub mod dwarf;
 pub mod elf;
+pub mod header;
 pub mod listing;
 pub mod macho;
 mod macho_pe;
@@ -20,7 +21,7 @@ pub use blob::Blob;
 
 use crate::error::{Result, damaged};
 use crate::model::raw::Export;
-use crate::model::{Library, Target};
+use crate::model::{Abi, Library, Target};
 
 /// What a reader is to read, and what it may consult.
 #[derive(Clone, Copy)]
@@ -98,6 +99,11 @@ pub struct Binary<'a> {
 }
 
 impl Binary<'_> {
+    /// All but the symbols and their types.
+    pub fn abi(&self) -> &Abi {
+        &self.library.abi
+    }
+
     /// The library, with the exports as its symbols.
     pub fn into_library(self) -> Library {
         let mut library = self.library;

@@ -44,6 +44,36 @@ pub struct Arguments {
 #[derive(Args)]
 #[command(next_help_heading = "Reading one side")]
 struct OneSide {
+    /// --api for OLD only
+    #[arg(long, value_name = "PATH")]
+    old_api: Vec<PathBuf>,
+    /// --api for NEW only
+    #[arg(long, value_name = "PATH")]
+    new_api: Vec<PathBuf>,
+    /// --api-exclude for OLD only
+    #[arg(long, value_name = "GLOB")]
+    old_api_exclude: Vec<String>,
+    /// --api-exclude for NEW only
+    #[arg(long, value_name = "GLOB")]
+    new_api_exclude: Vec<String>,
+    /// --cc for OLD only
+    #[arg(long, value_name = "COMMAND")]
+    old_cc: Option<String>,
+    /// --cc for NEW only
+    #[arg(long, value_name = "COMMAND")]
+    new_cc: Option<String>,
+    /// --cflags for OLD only
+    #[arg(long, value_name = "FLAGS", allow_hyphen_values = true)]
+    old_cflags: Option<String>,
+    /// --cflags for NEW only
+    #[arg(long, value_name = "FLAGS", allow_hyphen_values = true)]
+    new_cflags: Option<String>,
+    /// --sysroot for OLD only
+    #[arg(long, value_name = "DIR")]
+    old_sysroot: Option<PathBuf>,
+    /// --sysroot for NEW only
+    #[arg(long, value_name = "DIR")]
+    new_sysroot: Option<PathBuf>,
     /// --headers for OLD only
     #[arg(long, value_name = "DIR")]
     old_headers: Vec<PathBuf>,
@@ -73,6 +103,11 @@ struct OneSide {
 impl OneSide {
     fn old_settings(&self) -> Settings {
         Settings {
+            api: self.old_api.clone(),
+            api_exclude: self.old_api_exclude.clone(),
+            cc: self.old_cc.clone(),
+            sysroot: self.old_sysroot.clone(),
+            cflags: self.old_cflags.clone().map(Into::into),
             headers: self.old_headers.clone(),
             debug: self.old_debug.clone(),
             lib_dir: self.old_lib_dir.clone(),
@@ -83,6 +118,11 @@ impl OneSide {
 
     fn new_settings(&self) -> Settings {
         Settings {
+            api: self.new_api.clone(),
+            api_exclude: self.new_api_exclude.clone(),
+            cc: self.new_cc.clone(),
+            sysroot: self.new_sysroot.clone(),
+            cflags: self.new_cflags.clone().map(Into::into),
             headers: self.new_headers.clone(),
             debug: self.new_debug.clone(),
             lib_dir: self.new_lib_dir.clone(),

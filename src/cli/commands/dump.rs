@@ -92,6 +92,9 @@ fn warn_of_gaps(library: &Library, label: &str) {
     for fault in &library.evidence.debug_faults {
         eprint_labelled("warning", &format!("{}: {fault}", library.abi.label()));
     }
+    for unread in library.evidence.headers.iter().flat_map(|headers| &headers.unread) {
+        eprint_labelled("warning", &wording::unread_header(unread));
+    }
     for remark in &library.evidence.remarks {
         eprint_labelled("note", &format!("{label}: {}", wording::remark(remark)));
     }
@@ -107,5 +110,7 @@ fn explain_missing_types(library: &Library, label: &str) {
 }
 
 fn lacks_evidence(library: &Library) -> bool {
-    !library.evidence.debug_faults.is_empty() || library.abi.incomplete.is_some()
+    !library.evidence.debug_faults.is_empty()
+        || library.abi.incomplete.is_some()
+        || library.evidence.headers.as_ref().is_some_and(|headers| headers.read == 0)
 }

@@ -8,6 +8,7 @@ use crate::cli::output::{eprint_errors, eprint_labelled};
 use crate::config::{CONFIG_FILE, ReadingFlags};
 use crate::error::Result;
 use crate::gate::init::{self, BaselineSummary, InitRequest};
+use crate::model::HeaderEvidence;
 use crate::report::{ERROR_EXIT_CODE, wording};
 use crate::text::{list_truncated, pluralize};
 
@@ -41,6 +42,9 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
     plan.writes.apply()?;
     for baseline in &plan.baselines {
         eprint_labelled("wrote", &describe(baseline));
+        if let Some(headers) = &baseline.headers {
+            describe_headers(baseline, headers);
+        }
     }
     let next_step = "commit these files, and run `symgate check` after each build";
     eprint_labelled("wrote", &format!("{}; {next_step}", arguments.config.display()));
@@ -60,4 +64,32 @@ fn describe(baseline: &BaselineSummary) -> String {
         text += &format!("; private, and so not guarded: {names}");
     }
     text
+}
+
+fn describe_headers(baseline: &BaselineSummary, headers: &HeaderEvidence) {
+    let mut text = format!(
+        "{}, with {} and {}",
+        pluralize(headers.read, "header"),
+        pluralize(headers.declared_exports, "declared export"),
+        pluralize(baseline.constants, "constant"),
+    );
+    if baseline.internal_exports > 0 {
+        let exports = pluralize(baseline.internal_exports, "undeclared or private export");
+        text += &format!("; only warnings for {exports}");
+    }
+    eprint_labelled("compiled", &text);
+    for (what, names) in [
+        ("constants for the version or the build", &headers.constants_left_out),
+        ("headers with a private name", &headers.taken_for_private),
+    ] {
+        if !names.is_empty() {
+            eprint_labelled("note", &format!("left out, as {what}: {}", list_truncated(names, 5)));
+        }
+    }
+    for remark in &baseline.remarks {
+        eprint_labelled("note", &wording::remark(remark));
+    }
+    for unread in &headers.unread {
+        eprint_labelled("warning", &wording::unread_header(unread));
+    }
 }

@@ -1,6 +1,7 @@
 //! Readable C++ and Rust names. A symbol's identity is always its mangled name.
 
 mod canonical;
+mod path;
 
 use std::fmt::{self, Write};
 
@@ -10,6 +11,7 @@ use super::mangling::is_mangled;
 use super::symbol::without_version;
 use crate::limits;
 pub use canonical::{canonical, name_without_arguments};
+pub use path::{parameters_of, source_path};
 
 /// `None` for a name that is not mangled, is malformed, or is over a limit.
 pub fn demangle(name: &str) -> Option<String> {

@@ -163,6 +163,11 @@ impl<'a> Entry<'a> {
         Some(self.accessibility? == u64::from(dw::DW_ACCESS_public.0))
     }
 
+    /// As `is_public`.
+    pub fn is_private(&self) -> Option<bool> {
+        Some(self.accessibility? == u64::from(dw::DW_ACCESS_private.0))
+    }
+
     /// Whether a `DW_TAG_member` is a static one, as compilers wrote those before DWARF 5.
     pub fn is_static_member(&self) -> bool {
         self.is_declaration || self.is_external

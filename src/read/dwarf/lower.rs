@@ -78,6 +78,11 @@ impl<'a> Lowerer<'a> {
         }
     }
 
+    /// The type that an entry is itself.
+    pub fn entry(&mut self, entry: &Entry<'a>, hint: Hint) -> Type {
+        self.lower(entry.die, hint, 0)
+    }
+
     /// The signature of a function or a function type, given with the entries that it completes.
     pub fn function(&mut self, chain: &[Entry<'a>], owner: &str, depth: usize) -> Type {
         function::lower(self.index, chain, |entry, part| {

@@ -12,6 +12,7 @@
 //! error: it leaves a message among the library's `debug_faults`.
 
 mod base_type;
+mod declarations;
 mod definitions;
 mod entry;
 mod enumeration;
@@ -37,19 +38,21 @@ mod units;
 
 use gimli::constants as dw;
 
-use super::{Binary, Context};
-use crate::error::Result;
+use super::{Binary, Context, NoFiles};
+use crate::error::{Error, Result};
 use crate::heuristics::cxx_runtime::is_cxx_runtime;
 use crate::model::raw::{Export, RawTypes};
 use crate::model::{Body, NoTypes};
 use crate::text::pluralize;
 use crate::timings;
+pub use declarations::{Declarations, Entity, Selection};
 use index::Index;
 use locate::DebugFiles;
 use lower::Lowerer;
 use named_types::{NamedTypes, Pending, StandardClasses};
 pub use sections::SectionAddresses;
 use split::SplitFiles;
+use unit_traits::Language;
 use units::Units;
 
 /// Gives the exports their types and locations, and returns the named types that those refer to.
@@ -97,6 +100,34 @@ pub fn read_types(
     Ok(types)
 }
 
+/// As `read_types`, for objects that were compiled from headers, and with all that those declare.
+pub fn read_declarations(
+    binary: &mut Binary,
+    selection: &dyn Selection,
+    is_cxx_runtime: bool,
+) -> Result<(RawTypes, Declarations)> {
+    let mut faults = Vec::new();
+    let debug_files = DebugFiles::find(&binary.files, &NoFiles, &mut faults);
+    let sections = debug_files.load(&binary.files)?;
+    let units = Units::new(&sections, &mut faults);
+    if units.is_empty() && !binary.files.is_empty() {
+        faults.push("it has no debug info".to_owned());
+    }
+    let index = Index::build(&units, &binary.exports, &mut faults);
+    if let Some(fault) = faults.first() {
+        return Err(Error::tool(format!(
+            "cannot read what the compiler made of the headers: {fault}"
+        ))
+        .help("leave flags for debug info out of --cflags"));
+    }
+    let named_types = NamedTypes::new(&index, StandardClasses::of_library(is_cxx_runtime));
+    let mut lowerer = Lowerer::new(&index, named_types, binary.library.abi.target.as_ref());
+    let declarations = declarations::Walker::run(&mut lowerer, selection);
+    exports::lower_wanted(&mut lowerer, &mut binary.exports, |_| {});
+    lower_pending(&mut lowerer);
+    Ok((lowerer.named.raw, declarations))
+}
+
 fn lower<'a>(
     index: &'a Index<'a>,
     binary: &mut Binary,
@@ -104,18 +135,11 @@ fn lower<'a>(
     faults: &mut Vec<String>,
 ) -> RawTypes {
     let symbols = binary.exports.iter().map(|export| &export.symbol);
-    let standard_classes =
-        if is_cxx_runtime(symbols) { StandardClasses::Own } else { StandardClasses::Foreign };
-    let named_types = NamedTypes::new(index, standard_classes);
+    let named_types = NamedTypes::new(index, StandardClasses::of_library(is_cxx_runtime(symbols)));
     let mut lowerer = Lowerer::new(index, named_types, binary.library.abi.target.as_ref());
 
     exports::lower_wanted(&mut lowerer, &mut binary.exports, mark_artifacts);
-    while let Some(Pending { id, entry }) = lowerer.named.next_pending() {
-        lowerer.named.raw.types[id].body = match entry.tag {
-            dw::DW_TAG_enumeration_type => Body::Enum(enumeration::lower(&entry)),
-            _ => Body::Record(record::lower(&mut lowerer, id, &entry)),
-        };
-    }
+    lower_pending(&mut lowerer);
 
     if lowerer.broken_references > 0 {
         let references = pluralize(lowerer.broken_references, "type reference");
@@ -124,4 +148,14 @@ fn lower<'a>(
         ));
     }
     lowerer.named.raw
+}
+
+/// Lowers the bodies of the named types that were reached, and of those that they reach.
+fn lower_pending(lowerer: &mut Lowerer) {
+    while let Some(Pending { id, entry }) = lowerer.named.next_pending() {
+        lowerer.named.raw.types[id].body = match entry.tag {
+            dw::DW_TAG_enumeration_type => Body::Enum(enumeration::lower(&entry)),
+            _ => Body::Record(record::lower(lowerer, id, &entry)),
+        };
+    }
 }

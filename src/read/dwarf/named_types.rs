@@ -44,6 +44,12 @@ pub enum StandardClasses {
     Foreign,
 }
 
+impl StandardClasses {
+    pub fn of_library(is_cxx_runtime: bool) -> Self {
+        if is_cxx_runtime { Self::Own } else { Self::Foreign }
+    }
+}
+
 /// A type whose body is still to be lowered.
 pub struct Pending<'a> {
     pub id: TypeId,
@@ -138,6 +144,11 @@ impl<'a> NamedTypes<'a> {
             self.anonymous.entry(entry.die).or_insert(AnonymousType { first: id, count: 0 });
         known.count += self.raw.types.len() - count_before;
         Some(id)
+    }
+
+    /// Whether an anonymous type has been reached, and so has a name now.
+    pub fn has_named(&self, die: Die) -> bool {
+        self.anonymous.contains_key(&die)
     }
 
     /// The type for a built-in one that the model has no `Scalar` for.

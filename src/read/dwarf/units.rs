@@ -187,6 +187,13 @@ impl<'a> Units<'a> {
         (0..self.all.len() as u32).map(UnitId).collect()
     }
 
+    /// The first entry of each unit.
+    pub fn roots(&self) -> impl Iterator<Item = Die> {
+        self.ids()
+            .into_iter()
+            .map(|unit| Die { unit, offset: self[unit].inner.root_offset().0 as u32 })
+    }
+
     /// The units whose contents are in split files.
     pub fn skeletons(&self) -> Vec<Skeleton> {
         self.ids().into_iter().filter_map(|id| self.as_skeleton(id)).collect()

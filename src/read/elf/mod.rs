@@ -4,6 +4,7 @@
 mod dynamic;
 mod dynamic_symbols;
 mod exports;
+mod initializers;
 mod name_allowance;
 mod relocatable;
 mod symbols;
@@ -19,6 +20,8 @@ use crate::error::{Error, Result};
 use crate::model::{Abi, Imports, Library, Naming};
 use crate::timings;
 use dynamic::Dynamic;
+pub use initializers::{Initializer, initializers};
+pub use relocatable::read_objects;
 
 /// The bytes that every ELF file starts with.
 pub const MAGIC: &[u8] = b"\x7fELF";

@@ -1,5 +1,5 @@
-//! Packages and archives, unpacked into memory. Only binaries and links are kept, and no path
-//! from an archive ever reaches the disk.
+//! Packages and archives, unpacked into memory. Only links and one kind of file are kept, by paths
+//! that cannot leave the package's root.
 
 mod archive;
 mod compression;
@@ -18,15 +18,26 @@ use meter::Meter;
 const AR_MAGIC: &[u8] = b"!<arch>";
 const RPM_MAGIC: &[u8] = b"\xed\xab\xee\xdb";
 
-/// The binaries and links of a package, by their paths from its root.
+/// Which files of a package are kept.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Contents {
+    /// All but static libraries.
+    #[default]
+    Binaries,
+    /// Headers, and the files that go with them.
+    Text,
+}
+
+/// The files and links of a package, by their paths from its root.
 #[derive(Default)]
 pub struct Package {
+    contents: Contents,
     files: BTreeMap<PathBuf, Blob>,
     /// From each symbolic or hard link to its target.
     links: BTreeMap<PathBuf, PathBuf>,
 }
 
-/// A binary in a package.
+/// A file in a package.
 pub struct PackagedFile {
     /// With links resolved.
     pub path: PathBuf,
@@ -43,10 +54,10 @@ pub fn is_package(bytes: &[u8]) -> bool {
 }
 
 /// Unpacks what `is_package` accepts, up to a size that depends on the packed one.
-pub fn unpack(bytes: &[u8]) -> Result<Package> {
+pub fn unpack(bytes: &[u8], contents: Contents) -> Result<Package> {
     let allowance = limits::unpacked_allowance(bytes.len() as u64, limits::UNPACKED_BYTES);
     let meter = Meter::new(allowance);
-    let mut package = Package::default();
+    let mut package = Package { contents, ..Package::default() };
     let outcome = if bytes.starts_with(AR_MAGIC) {
         archive::unpack_deb(bytes, &meter, &mut package)
     } else if bytes.starts_with(b"PK") {
@@ -64,9 +75,13 @@ pub fn unpack(bytes: &[u8]) -> Result<Package> {
 }
 
 impl Package {
-    /// The paths of its binaries, in order.
+    /// The paths of its files, in order.
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
         self.files.keys().map(PathBuf::as_path)
+    }
+
+    pub fn link_paths(&self) -> impl Iterator<Item = &Path> {
+        self.links.keys().map(PathBuf::as_path)
     }
 
     /// The file at a path, through any links.
@@ -90,12 +105,15 @@ impl Package {
         paths.filter(|path| path.ends_with(ending)).filter_map(|path| self.open(path)).collect()
     }
 
-    /// Reads `content` to its end, and keeps it if it is a binary other than a static library.
-    /// Returns its length.
+    /// Reads `content` to its end, and keeps it if it is of the wanted kind. Returns its length.
     fn add_file(&mut self, path: &Path, mut content: impl Read) -> io::Result<u64> {
         let mut bytes = Vec::new();
         let mut length = content.by_ref().take(64).read_to_end(&mut bytes)?;
-        if super::is_binary(&bytes) && !bytes.starts_with(AR_MAGIC) {
+        let is_wanted = match self.contents {
+            Contents::Binaries => super::is_binary(&bytes) && !bytes.starts_with(AR_MAGIC),
+            Contents::Text => !bytes.contains(&0) && !bytes.starts_with(AR_MAGIC),
+        };
+        if is_wanted {
             length += content.read_to_end(&mut bytes)?;
             bytes.shrink_to_fit();
             self.files.insert(from_root(path), bytes.into());

@@ -1,0 +1,192 @@
+//! Finds the public headers among what `--api` names, and knows which files are the library's own.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use tempfile::TempDir;
+use walkdir::WalkDir;
+
+use crate::config::ApiOptions;
+use crate::error::{Error, Result};
+use crate::heuristics::header_files::{is_header, is_private_by_path};
+use crate::input::{files, glob};
+use crate::limits;
+use crate::names::glob_matches;
+use crate::read::header::HeaderText;
+use crate::read::package::{self, Contents};
+
+#[derive(Default)]
+pub struct HeaderSet {
+    /// Sorted by path.
+    pub public: Vec<Header>,
+    /// The names of those that were left out for their path alone.
+    pub taken_for_private: Vec<String>,
+    /// The development packages, unpacked.
+    pub packages: Vec<TempDir>,
+    /// The folders that were named, and those of the headers that were.
+    pub folders: BTreeSet<PathBuf>,
+    excluded: BTreeSet<PathBuf>,
+    /// By their real paths: the public headers, and those that they were seen to include.
+    own_names: Mutex<BTreeMap<PathBuf, Arc<str>>>,
+}
+
+pub struct Header {
+    /// Absolute, with the links in its folders resolved.
+    pub path: PathBuf,
+    /// What reports call it: its path as the user gave it, or within its package.
+    pub name: Arc<str>,
+    pub source: String,
+    pub text: HeaderText,
+}
+
+impl HeaderSet {
+    pub fn find(options: &ApiOptions) -> Result<Self> {
+        let mut set = Self::default();
+        for pattern in &options.paths {
+            let count_before = set.public.len() + set.excluded.len();
+            let paths = glob::expand(pattern).map_err(|error| error.help("--api names headers"))?;
+            for path in paths {
+                set.add_path(&path, options)?;
+            }
+            if set.public.len() + set.excluded.len() == count_before {
+                return Err(Error::new("it holds no headers").in_file(pattern.display()));
+            }
+        }
+        set.public.sort_by(|a, b| a.path.cmp(&b.path));
+        set.public.dedup_by(|a, b| a.path == b.path);
+        if set.public.is_empty() {
+            return Err(Error::settings("--api-exclude leaves no header"));
+        }
+        // One that was also named by itself is public.
+        let public: BTreeSet<&str> = set.public.iter().map(|header| &*header.name).collect();
+        set.taken_for_private.retain(|name| !public.contains(name.as_str()));
+        Ok(set)
+    }
+
+    fn add_path(&mut self, path: &Path, options: &ApiOptions) -> Result<()> {
+        let real = path.canonicalize().map_err(|error| Error::io("read it", path, error))?;
+        if real.is_dir() {
+            return self.add_folder(&real, path, options);
+        }
+        if package::is_package(&files::read(path)?) {
+            let root = unpack(path)?;
+            let real =
+                root.path().canonicalize().map_err(|e| Error::io("read it", root.path(), e))?;
+            self.packages.push(root);
+            return self.add_folder(&real, Path::new(""), options);
+        }
+        self.folders.insert(files::folder_of(&real).to_owned());
+        self.add_header(&real, path, options)
+    }
+
+    /// `shown` is the folder as reports call it, which is empty for the root of a package.
+    fn add_folder(&mut self, folder: &Path, shown: &Path, options: &ApiOptions) -> Result<()> {
+        let is_package = shown.as_os_str().is_empty();
+        self.folders.insert(folder.to_owned());
+        for entry in WalkDir::new(folder).sort_by_file_name() {
+            let entry = entry.map_err(|error| Error::io("read it", shown, error.into()))?;
+            let path = entry.path();
+            let relative = path.strip_prefix(folder).unwrap_or(path);
+            // A package also has examples and documentation.
+            let is_beside_the_point = is_package && !is_below_include_folder(relative);
+            if !is_header(relative) || is_beside_the_point || !path.is_file() {
+                continue;
+            }
+            if is_private_by_path(relative) && !is_excluded(&shown.join(relative), options) {
+                self.taken_for_private.push(shown.join(relative).display().to_string());
+            } else {
+                self.add_header(path, &shown.join(relative), options)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn add_header(&mut self, path: &Path, shown: &Path, options: &ApiOptions) -> Result<()> {
+        let real = path.canonicalize().map_err(|error| Error::io("read it", shown, error))?;
+        if is_excluded(shown, options) {
+            self.excluded.insert(real);
+            return Ok(());
+        }
+        if self.public.len() >= limits::HEADERS {
+            return Err(limits::exceeded("the number of headers", limits::HEADERS));
+        }
+        let bytes = files::read(path)?;
+        if bytes.contains(&0) {
+            return Err(Error::new("it is neither a header nor a package").in_file(shown.display()));
+        }
+        let source = String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned();
+        let name: Arc<str> = shown.to_string_lossy().into();
+        self.own_names().entry(real).or_insert(name.clone());
+        self.public.push(Header {
+            path: path.to_owned(),
+            name,
+            text: HeaderText::of(&source),
+            source,
+        });
+        Ok(())
+    }
+
+    /// What reports call a file, if it is one of the library's own.
+    pub fn own_name(&self, path: &Path) -> Option<Arc<str>> {
+        self.own_names().get(&path.canonicalize().ok()?).cloned()
+    }
+
+    /// As `own_name`, for a file that the headers include. One that lies with them is the library's
+    /// too, since naming an umbrella header names its parts.
+    pub fn note_included(&self, path: &Path, is_system_header: bool) -> Option<Arc<str>> {
+        let real = path.canonicalize().ok()?;
+        let mut own_names = self.own_names();
+        if let Some(name) = own_names.get(&real) {
+            return Some(name.clone());
+        }
+        if is_system_header || self.excluded.contains(&real) {
+            return None;
+        }
+        let relative = self.folders.iter().find_map(|folder| real.strip_prefix(folder).ok())?;
+        let name: Arc<str> = relative.to_string_lossy().into();
+        own_names.insert(real, name.clone());
+        Some(name)
+    }
+
+    /// A message of the compiler's, with headers named from the folder that holds them.
+    pub fn shorten_paths(&self, message: &str) -> String {
+        let mut message = message.to_owned();
+        for folder in &self.folders {
+            message = message.replace(&format!("{}/", folder.display()), "");
+        }
+        message
+    }
+
+    fn own_names(&self) -> impl std::ops::DerefMut<Target = BTreeMap<PathBuf, Arc<str>>> {
+        self.own_names.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+fn is_below_include_folder(path: &Path) -> bool {
+    path.iter().any(|part| part == "include") && !path.iter().any(|part| part == "share")
+}
+
+/// A pattern matches any run of whole components, so `internal` and `*_p.h` both work.
+fn is_excluded(path: &Path, options: &ApiOptions) -> bool {
+    let text = format!("/{}/", path.display());
+    let mut patterns = options.excluded.iter().map(|pattern| pattern.trim_start_matches("./"));
+    patterns.any(|pattern| glob_matches(&format!("*/{}/*", pattern.trim_matches('/')), &text))
+}
+
+/// Writes the text files of a package to a temporary folder. A link becomes a copy of its target,
+/// so that nothing leads out of the folder.
+fn unpack(path: &Path) -> Result<TempDir> {
+    let package = package::unpack(&files::read(path)?, Contents::Text)
+        .map_err(|error| error.in_file(path.display()))?;
+    let root = tempfile::tempdir().map_err(|error| Error::io("unpack it", path, error))?;
+    for name in package.paths().chain(package.link_paths()) {
+        let Some(file) = package.open(name) else { continue };
+        let copy = root.path().join(name);
+        fs::create_dir_all(files::folder_of(&copy))
+            .and_then(|()| fs::write(&copy, &*file.bytes))
+            .map_err(|error| Error::io("unpack it", path, error))?;
+    }
+    Ok(root)
+}

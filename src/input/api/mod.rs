@@ -1,0 +1,166 @@
+//! `--api`: has the user's compiler compile the public headers, and reads the objects. Nothing that
+//! it builds is ever run, and it writes only to a temporary folder.
+//!
+//! `headers` finds the files and `flags` the flags. `groups` finds which headers compile together,
+//! and each group is then compiled with the questions of `read::header`.
+
+mod compiler;
+mod flags;
+mod groups;
+mod headers;
+mod include_graph;
+
+use std::path::Path;
+
+use rustc_hash::FxHashSet;
+
+use crate::config::ApiOptions;
+use crate::error::{Error, Result};
+use crate::heuristics::installed_headers::Headers;
+use crate::model::declared::{Declared, Vocabulary};
+use crate::model::raw::Export;
+use crate::model::{Abi, HeaderEvidence, Target};
+use crate::names::demangle::source_path;
+use crate::names::mangling;
+use crate::read::header::{
+    Language, Outline, Preprocessed, Probe, QUESTIONS_FILE, Questions, diagnostics, read_answers,
+};
+use crate::{limits, timings};
+use compiler::{Compiler, Job};
+use groups::{Group, Grouping};
+use headers::HeaderSet;
+
+/// The public headers, and the compiler for them.
+pub struct ApiReader {
+    options: ApiOptions,
+    headers: HeaderSet,
+    compiler: Compiler,
+}
+
+/// What the headers say about one library.
+pub struct CompiledApi {
+    pub declared: Declared,
+    pub evidence: HeaderEvidence,
+}
+
+impl ApiReader {
+    /// `None` if the options name no headers.
+    pub fn new(options: &ApiOptions) -> Result<Option<Self>> {
+        if options.paths.is_empty() {
+            return Ok(None);
+        }
+        if let Some(sysroot) = &options.sysroot
+            && !sysroot.is_dir()
+        {
+            return Err(Error::settings("there is no such sysroot").in_file(sysroot.display()));
+        }
+        let headers = HeaderSet::find(options)?;
+        let compiler = Compiler::find(options.cc.as_deref())?;
+        Ok(Some(Self { options: options.clone(), headers, compiler }))
+    }
+
+    /// Adds the headers to those that the guesses of `--headers` go by.
+    pub fn add_to(&self, headers: &mut Headers) {
+        for header in &self.headers.public {
+            headers.add(crate::names::file_name(&header.name), &header.source);
+        }
+    }
+
+    /// Compiles the headers for a library, of which `abi` has all but the symbols.
+    pub fn compile(&self, abi: &Abi, exports: &[Export]) -> Result<CompiledApi> {
+        let flags = flags::for_library(&self.options, &self.headers, &self.compiler, abi)?;
+        let job = Job::new(&self.compiler, flags)?;
+        let mut written = Vocabulary::default();
+        for header in &self.headers.public {
+            written.append(&header.text.vocabulary);
+        }
+        let names = ExportNames::of(exports, &written);
+        let Grouping { groups, unread } =
+            timings::time("compile headers", || groups::find(&job, &self.headers, names.language))?;
+
+        let mut probes = Vec::new();
+        for (number, group) in groups.iter().enumerate() {
+            let probe =
+                timings::time("compile headers", || self.probe(&job, number, group, &names));
+            probes.push(probe?);
+        }
+        let (mut declared, target) = timings::time("read headers", || {
+            read_answers(&probes, exports, &|path| self.headers.own_name(Path::new(path)))
+        })?;
+        require_same_target(abi.target.as_ref(), target.as_ref())?;
+        declared.vocabulary.merge(&written);
+
+        let mut evidence = HeaderEvidence {
+            read: self.headers.public.len() - unread.len(),
+            taken_for_private: self.headers.taken_for_private.clone(),
+            ..HeaderEvidence::default()
+        };
+        for (index, failure) in unread {
+            let words = self.headers.public[index].text.vocabulary.words.keys();
+            evidence.unread_words.extend(words.cloned());
+            evidence.unread.push(failure);
+        }
+        Ok(CompiledApi { declared, evidence })
+    }
+
+    fn probe(&self, job: &Job, number: usize, group: &Group, names: &ExportNames) -> Result<Probe> {
+        let unit = Preprocessed::parse(&group.preprocessed, |path, is_system_header| {
+            self.headers.note_included(Path::new(path), is_system_header)
+        });
+        let outline = Outline::of(&unit);
+        let mut questions = Questions::new(number, group.language, &outline, &names.unqualified);
+        for _ in 0..limits::ROUNDS_OF_QUESTIONS {
+            let source = format!("{}{}", group.source, questions.source());
+            let messages = match job.compile(group.language, &source)? {
+                Ok(object) => return Ok(Probe { outline, questions, object }),
+                Err(messages) => messages,
+            };
+            let has_dropped =
+                questions.drop_lines(&diagnostics::lines_named(&messages, QUESTIONS_FILE));
+            if !has_dropped {
+                let error = self.headers.shorten_paths(diagnostics::first_error(&messages));
+                return Err(Error::tool(format!("the headers parse, but do not compile: {error}"))
+                    .help("give their flags with --cflags, or leave one out with --api-exclude"));
+            }
+        }
+        Err(limits::exceeded("the number of compiler runs", limits::ROUNDS_OF_QUESTIONS))
+    }
+}
+
+/// What the names of a library's exports say about its headers.
+struct ExportNames {
+    /// Without scopes and parameters.
+    unqualified: FxHashSet<String>,
+    /// What to compile a header as, if it may be either.
+    language: Language,
+}
+
+impl ExportNames {
+    fn of(exports: &[Export], headers: &Vocabulary) -> Self {
+        let mut names = Self { unqualified: FxHashSet::default(), language: Language::C };
+        for Export { symbol, .. } in exports {
+            let path = source_path(&symbol.name).unwrap_or_else(|| vec![symbol.name.clone()]);
+            // A library with a C interface may be written in C++, and export more than it declares.
+            if mangling::is_mangled(&symbol.name)
+                && !mangling::is_standard(&symbol.name)
+                && headers.mentions(&path)
+            {
+                names.language = Language::Cxx;
+            }
+            names.unqualified.extend(path.last().cloned());
+        }
+        names
+    }
+}
+
+fn require_same_target(library: Option<&Target>, headers: Option<&Target>) -> Result<()> {
+    if let (Some(library), Some(headers)) = (library, headers)
+        && library != headers
+    {
+        return Err(Error::settings(format!(
+            "it is for {library}, and the compiler for {headers}"
+        ))
+        .help("give a compiler for its machine with --cc, or the flags for it with --cflags"));
+    }
+    Ok(())
+}

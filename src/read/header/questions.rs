@@ -1,0 +1,153 @@
+//! Lines of C or C++ whose answers the compiler writes into an object. Each stands on a line of its
+//! own, so that one which does not compile can be dropped.
+//!
+//! All names in them are tokens of the headers, which the compiler reads anyway. The name of an
+//! export only selects among those.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashSet;
+
+use super::Language;
+use super::outline::{FreeName, Outline};
+
+/// What the compiler's messages call the file that the questions stand in.
+pub const QUESTIONS_FILE: &str = "symgate-questions";
+
+/// The attributes that change how a function is called, which gcc leaves out of DWARF.
+const CONVENTIONS: [&str; 5] = ["ms_abi", "sysv_abi", "stdcall", "fastcall", "thiscall"];
+
+/// The questions about one group of headers.
+pub struct Questions {
+    language: Language,
+    /// Starts the name of each answer. The objects of all groups are read together.
+    prefix: String,
+    /// `None` for one that was dropped, so that the others keep their numbers.
+    lines: Vec<Option<Question>>,
+}
+
+#[derive(Debug)]
+pub(super) enum Question {
+    /// The type of a function or variable. In C++, that of every overload, with its symbol.
+    Declaration(FreeName),
+    /// The symbol that an `asm` label sends a name to.
+    Address(FreeName),
+    HasConvention(FreeName, &'static str),
+    /// Whether a derived class puts its members into the tail padding of this one.
+    TailIsReused(String),
+    /// Whether the copy constructor and the destructor of a class are trivial.
+    IsTrivial(String),
+    Value(String),
+}
+
+impl Questions {
+    /// `export_names` are the unqualified names of the library's exports.
+    pub fn new(
+        group: usize,
+        language: Language,
+        outline: &Outline,
+        export_names: &FxHashSet<String>,
+    ) -> Self {
+        let mut questions = Vec::new();
+        let conventions = conventions_in(outline);
+        for name in outline.free_names.keys() {
+            if outline.labelled.contains(name) {
+                questions.push(Question::Address(name.clone()));
+            } else if !export_names.contains(&name.name) {
+                continue;
+            }
+            questions.push(Question::Declaration(name.clone()));
+            for convention in &conventions {
+                questions.push(Question::HasConvention(name.clone(), convention));
+            }
+        }
+        for (name, class) in &outline.classes {
+            if language == Language::Cxx && !outline.private_names.contains(name) {
+                questions.push(Question::IsTrivial(name.clone()));
+                if !class.is_final {
+                    questions.push(Question::TailIsReused(name.clone()));
+                }
+            }
+        }
+        // These fail most often, and come last so that they cannot disturb the others.
+        questions.extend(outline.constants.keys().cloned().map(Question::Value));
+        let lines = questions.into_iter().map(Some).collect();
+        Self { language, prefix: format!("symgate_answer_{group}_"), lines }
+    }
+
+    /// The text to put after the includes.
+    pub fn source(&self) -> String {
+        // With nothing to describe, a compiler writes no debug info at all.
+        let mut source = format!("int {}anchor;\n#line 1 \"{QUESTIONS_FILE}\"\n", self.prefix);
+        for (index, line) in self.lines.iter().enumerate() {
+            if let Some(question) = line {
+                source += &question.source(self.language, &self.answer_name(index));
+            }
+            source.push('\n');
+        }
+        source
+    }
+
+    /// Drops the questions on these lines, counted from 1. Returns whether there were any.
+    pub fn drop_lines(&mut self, numbers: &BTreeSet<usize>) -> bool {
+        let mut dropped_any = false;
+        for (index, line) in self.lines.iter_mut().enumerate() {
+            if numbers.contains(&(index + 1)) {
+                dropped_any |= line.take().is_some();
+            }
+        }
+        dropped_any
+    }
+
+    /// The questions that are left, each with the symbol that holds its answer.
+    pub(super) fn asked(&self) -> impl Iterator<Item = (&Question, String)> {
+        let lines = self.lines.iter().enumerate();
+        lines.filter_map(|(index, line)| Some((line.as_ref()?, self.answer_name(index))))
+    }
+
+    fn answer_name(&self, index: usize) -> String {
+        format!("{}{index}", self.prefix)
+    }
+}
+
+fn conventions_in(outline: &Outline) -> Vec<&'static str> {
+    let words = &outline.vocabulary.words;
+    let mut used = CONVENTIONS.to_vec();
+    used.retain(|&name| words.contains_key(name) || words.contains_key(&format!("__{name}__")));
+    used
+}
+
+impl Question {
+    fn source(&self, language: Language, answer: &str) -> String {
+        // In C++, a constant has a symbol only if it is declared `extern`.
+        let constant = match language {
+            Language::C => "const",
+            Language::Cxx => "extern constexpr",
+        };
+        match self {
+            Self::Declaration(name) if language == Language::Cxx => {
+                format!("namespace {answer} {{ using ::{}; }}", name.qualified())
+            }
+            Self::Declaration(name) => format!("__typeof__({}) *{answer} = 0;", name.name),
+            Self::Address(name) => {
+                let name = name.qualified();
+                format!("__typeof__({name}) *{answer} = &{name};")
+            }
+            Self::HasConvention(name, convention) => {
+                let name = name.qualified();
+                format!("{constant} int {answer} = __builtin_has_attribute({name}, {convention});")
+            }
+            Self::TailIsReused(class) => format!(
+                "struct {answer}_t : ::{class} {{ char symgate_own; }}; \
+                 extern const int {answer} = \
+                 __builtin_offsetof({answer}_t, symgate_own) < sizeof(::{class});"
+            ),
+            Self::IsTrivial(class) => format!(
+                "{constant} int {answer} = \
+                 __has_trivial_copy(::{class}) && __has_trivial_destructor(::{class});"
+            ),
+            // The inner parentheses keep the name of a type from passing for a value.
+            Self::Value(name) => format!("{constant} __typeof__(({name})) {answer} = {name};"),
+        }
+    }
+}
