@@ -1,21 +1,47 @@
 //! Checks that symgate comes to a case's verdict, from the old library and from its baseline.
 
+use std::path::Path;
+
 use anyhow::{Result, ensure};
 
 use crate::case::{Case, Side, Verdict};
-use crate::compile::Build;
+use crate::compile::{Build, Toolchain};
 use crate::support::sandbox::{Outcome, Sandbox};
 
-pub fn check(case: &Case, build: &Build) -> Result<()> {
-    let old = quoted_library(case, build, Side::Old)?;
-    let new = quoted_library(case, build, Side::New)?;
-    let sandbox = Sandbox::empty();
-    check_report(case, &sandbox.run(&format!("symgate diff {old} {new}")))?;
-    check_report(case, &sandbox.run(&format!("symgate dump {old} | symgate diff - {new}")))
+/// What symgate gets beside the two libraries.
+#[derive(Clone, Copy)]
+pub enum Evidence<'a> {
+    LibrariesAlone,
+    /// The headers too, for this toolchain to compile.
+    Api(&'a Toolchain),
 }
 
-fn quoted_library(case: &Case, build: &Build, side: Side) -> Result<String> {
-    let path = build.library(case, side);
+pub fn check(case: &Case, build: &Build, evidence: Evidence) -> Result<()> {
+    let old = quoted(&build.library(case, Side::Old))?;
+    let new = quoted(&build.library(case, Side::New))?;
+    let old_options = options(case, build, evidence, Side::Old, "--old-")?;
+    let new_options = options(case, build, evidence, Side::New, "--new-")?;
+    let dump_options = options(case, build, evidence, Side::Old, "--")?;
+    let sandbox = Sandbox::empty();
+    let direct = format!("symgate diff {old} {new} {old_options} {new_options}");
+    check_report(case, &sandbox.run(&direct))?;
+    let dump = format!("symgate dump {old} {dump_options}");
+    check_report(case, &sandbox.run(&format!("{dump} | symgate diff - {new} {new_options}")))
+}
+
+fn options(
+    case: &Case,
+    build: &Build,
+    evidence: Evidence,
+    side: Side,
+    prefix: &str,
+) -> Result<String> {
+    let Evidence::Api(toolchain) = evidence else { return Ok(String::new()) };
+    let headers = quoted(&build.folder.join(side.to_string()).join("include"))?;
+    Ok(format!("{prefix}api {headers} {prefix}cc {}", toolchain.driver(case, side)))
+}
+
+fn quoted(path: &Path) -> Result<String> {
     Ok(shlex::try_quote(&path.to_string_lossy())?.into_owned())
 }
 

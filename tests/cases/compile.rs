@@ -57,7 +57,7 @@ impl Toolchain {
     }
 
     /// The C or C++ compiler for one library, and for the programs that are built against it.
-    fn driver(&self, case: &Case, side: Side) -> String {
+    pub fn driver(&self, case: &Case, side: Side) -> String {
         let compiler = case.setting(side, "cc").unwrap_or(&self.compiler);
         if case.language == Language::Cxx && !compiler.contains("++") {
             return compiler.replace("gcc", "g++").replace("clang", "clang++");

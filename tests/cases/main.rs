@@ -18,12 +18,16 @@ use anyhow::{Context, Result};
 use libtest_mimic::{Arguments, Completion, Trial};
 
 use crate::case::Case;
+use crate::check::Evidence;
 use crate::compile::{Build, Toolchain};
 use crate::support::{repository, test_files, tools};
 
 /// Some verdicts rest on this machine's calling convention, or on glibc's loader.
 const IS_SUPPORTED_HOST: bool =
     cfg!(all(target_arch = "x86_64", target_os = "linux", target_env = "gnu"));
+
+/// The group of cases that the two libraries alone cannot decide.
+const NEEDS_HEADERS: &str = "api";
 
 fn main() -> Result<ExitCode> {
     let toolchain = Toolchain::from_environment()?;
@@ -40,13 +44,14 @@ fn trials(folder: &Path, prefix: &str, toolchain: &Toolchain) -> Result<Vec<Tria
         let name = format!("{prefix}{}::{}", file.group, file.name);
         let toolchain = toolchain.clone();
         trials.push(tools::trial(name, move || {
-            run_case(&file.path, &toolchain).with_context(|| file.path.display().to_string())
+            run_case(&file.path, file.group == NEEDS_HEADERS, &toolchain)
+                .with_context(|| file.path.display().to_string())
         }));
     }
     Ok(trials)
 }
 
-fn run_case(path: &Path, toolchain: &Toolchain) -> Result<Completion> {
+fn run_case(path: &Path, needs_headers: bool, toolchain: &Toolchain) -> Result<Completion> {
     let case = Case::parse(&fs::read_to_string(path)?)?;
     if !IS_SUPPORTED_HOST {
         return tools::skipped("x86-64 Linux with glibc");
@@ -57,6 +62,11 @@ fn run_case(path: &Path, toolchain: &Toolchain) -> Result<Completion> {
     }
     let build = Build { folder: recipe.build()? };
     prove::prove(&case, &build).context("the loader refutes the case")?;
-    check::check(&case, &build).context("symgate is wrong")?;
+    if !needs_headers {
+        check::check(&case, &build, Evidence::LibrariesAlone).context("symgate is wrong")?;
+    }
+    if needs_headers || (case.has_section("old.h") && case.has_section("new.h")) {
+        check::check(&case, &build, Evidence::Api(toolchain)).context("--api is wrong")?;
+    }
     Ok(Completion::Completed)
 }
