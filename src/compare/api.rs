@@ -7,7 +7,8 @@ use super::constants::{self, Constants, enumerators_of};
 use super::sides::Sides;
 use crate::finding::change::{ApiChange, LostEvidence};
 use crate::finding::{Compared, Comparison, Finding, Gap, Observation, Rule, Side, Subject};
-use crate::model::{Abi, Api, Definition, HeaderEvidence, InputKind, TypeId};
+use crate::model::{Abi, Api, Definition, HeaderEvidence, InputKind, TypeId, UnreadHeader};
+use crate::names::file_name;
 
 /// The coverage has the errors of all headers, and a report spells out this many for each side.
 const ERRORS_SHOWN: usize = 3;
@@ -119,14 +120,18 @@ pub fn describe_gaps(sides: &Sides, comparison: &mut Comparison) {
         if !evidence.unread.is_empty() {
             gaps.push(Gap::UnreadHeaders { side, headers: evidence.unread.clone() });
         }
-        for header in evidence.unread.iter().take(ERRORS_SHOWN).cloned() {
+        let unread = evidence
+            .unread
+            .iter()
+            .filter(|header| side == Side::New || !fails_in_new_too(sides, header));
+        for header in unread.take(ERRORS_SHOWN).cloned() {
             comparison.observations.push(Observation::HeaderNotRead { side, header });
         }
         if evidence.read == 0 {
             comparison.findings.push(lost(sides, LostEvidence::NoHeaderCompiles { side }));
         }
     }
-    // These two are much the same on both sides.
+    // These are much the same on both sides.
     let Some(evidence) =
         sides.new_evidence.headers.as_ref().or(sides.old_evidence.headers.as_ref())
     else {
@@ -135,9 +140,17 @@ pub fn describe_gaps(sides: &Sides, comparison: &mut Comparison) {
     if !evidence.taken_for_private.is_empty() {
         gaps.push(Gap::PrivateHeaders { headers: evidence.taken_for_private.clone() });
     }
+    if !evidence.of_other_libraries.is_empty() {
+        gaps.push(Gap::OtherLibrariesHeaders { headers: evidence.of_other_libraries.clone() });
+    }
     if !evidence.constants_left_out.is_empty() {
         gaps.push(Gap::BuildConstants { constants: evidence.constants_left_out.clone() });
     }
+}
+
+fn fails_in_new_too(sides: &Sides, old: &UnreadHeader) -> bool {
+    let mut in_new = sides.new_evidence.headers.iter().flat_map(|evidence| &evidence.unread);
+    in_new.any(|new| file_name(&new.header) == file_name(&old.header))
 }
 
 fn lost(sides: &Sides, change: LostEvidence) -> Finding {

@@ -63,6 +63,8 @@ pub enum Gap {
     UnreadHeaders { side: Side, headers: Vec<UnreadHeader> },
     /// Headers that were left out for a path such as `internal/`.
     PrivateHeaders { headers: Vec<String> },
+    /// Headers that their package was taken to have for its other libraries.
+    OtherLibrariesHeaders { headers: Vec<String> },
     /// Constants that were taken to number the release or to describe the build.
     BuildConstants { constants: Vec<String> },
 }

@@ -1,7 +1,8 @@
 //! Constants that change without harm, going by their names.
 //!
-//! Assumes: `TIDE_VERSION_MINOR` numbers the release, `HAVE_MMAP` describes the build, and
-//! `TIDE_COUNT` or `TIDE_MASK` grows when a value is added.
+//! Assumes: `TIDE_VERSION_MINOR` numbers the release, `TIDE_COUNT` or `TIDE_MASK` grows when a value is
+//! added. `HAVE_MMAP` describes the build, as do a path, a 0 or 1 that an `#if` tests, and all that
+//! is in a header such as `tide_config.h`.
 //!
 //! Can be wrong: `TIDE_VERSION` may be the code of an option, and is then not guarded; reports count
 //! what was left out, and JSON lists it. A `TIDE_MAX_NAME` that sizes a caller's buffer breaks
@@ -10,6 +11,7 @@
 //! Overridden by: `ignore-constants`, where `!NAME` keeps a constant that would be left out; and by
 //! `--deny limit-raised`.
 
+use crate::model::declared::Declared;
 use crate::model::{Constant, ConstantValue};
 use crate::names::{file_name, words};
 
@@ -66,15 +68,17 @@ const WORDS_OF_CODES: [&str; 22] = [
     "field",
 ];
 
-const BOUND_WORDS: [&str; 19] = [
+const BOUND_WORDS: [&str; 21] = [
     "max", "maximum", "last", "count", "cnt", "end", "num", "n", "nr", "nb", "number", "total",
-    "limit", "highest", "sentinel", "mask", "all", "any", "latest",
+    "limit", "highest", "sentinel", "mask", "all", "any", "latest", "newest", "next",
 ];
 
 /// Whether it numbers the release or describes the build, and so is left out of the interface.
-pub fn is_about_the_build(constant: &Constant) -> bool {
+pub fn is_about_the_build(constant: &Constant, declared: &Declared) -> bool {
     let words = words_of(&constant.name);
-    is_release_number(&words) || is_configuration(constant, &words)
+    is_release_number(&words)
+        || is_in_generated_header(constant, declared)
+        || is_configuration(constant, &words, declared)
 }
 
 /// The library's name in up to three words, and then only words for a version.
@@ -82,27 +86,38 @@ fn is_release_number(words: &[String]) -> bool {
     let tail_length = words.iter().rev().take_while(|word| may_describe_version(word)).count();
     let (name, tail) = words.split_at(words.len() - tail_length);
     let is_date = matches!(tail, [.., what, when] if is_one_of(what, &["release", "build"]) && is_one_of(when, &["date", "time"]));
-    (has_any(tail, &VERSION_WORDS) || is_date)
+    (tail.iter().any(|word| is_version_word(word)) || is_date)
         && name.len() <= 3
         && !name.iter().any(|word| is_one_of(word, &WORDS_OF_CODES) || word.ends_with("opt"))
 }
 
 fn may_describe_version(word: &str) -> bool {
-    is_one_of(word, &VERSION_WORDS) || is_one_of(word, &WORDS_BESIDE_VERSION)
+    is_version_word(word) || is_one_of(word, &WORDS_BESIDE_VERSION)
 }
 
-fn is_configuration(constant: &Constant, words: &[String]) -> bool {
-    let file = constant.location.as_ref().map_or("", |location| file_name(&location.file));
-    let stem = file.split('.').next().unwrap_or(file).to_lowercase();
-    let is_in_generated_header =
-        ["config", "conf", "features", "version", "build"].iter().any(|end| stem.ends_with(end));
+fn is_version_word(word: &str) -> bool {
+    is_one_of(word, &VERSION_WORDS)
+        || matches!(word, "majorversion" | "minorversion" | "libversion")
+}
+
+/// Such a header is named like `tide_config.h`, and has nothing but macros and types.
+fn is_in_generated_header(constant: &Constant, declared: &Declared) -> bool {
+    const ENDINGS: [&str; 5] = ["config", "conf", "features", "version", "build"];
+    let Some(location) = &constant.location else { return false };
+    let stem = file_name(&location.file).split('.').next().unwrap_or_default().to_lowercase();
+    ENDINGS.iter().any(|ending| stem.ends_with(ending))
+        && !declared.files_with_code.contains(&location.file)
+}
+
+fn is_configuration(constant: &Constant, words: &[String], declared: &Declared) -> bool {
     match &constant.value {
         // A baseline holds no paths.
-        ConstantValue::Text(text) => is_in_generated_header || text.starts_with('/'),
+        ConstantValue::Text(text) => {
+            text.starts_with('/') && text[1..].contains('/') && !text.contains(' ')
+        }
+        // A switch or an include guard. What a switch does to the types is compared all the same.
         ConstantValue::Integer(0 | 1) => {
-            let is_include_guard =
-                words.last().is_some_and(|last| is_one_of(last, &["h", "hh", "hpp", "included"]));
-            is_in_generated_header || is_include_guard || has_any(words, &["have"])
+            declared.vocabulary.tested.contains(&constant.name) || has_any(words, &["have"])
         }
         ConstantValue::Integer(_) | ConstantValue::Float(_) => false,
     }
@@ -116,7 +131,19 @@ pub fn is_raised_bound(name: &str, old: i128, new: i128) -> bool {
         return old & new == old;
     }
     let is_bound = has_any(&words, &BOUND_WORDS) || words.iter().any(|word| word.ends_with("max"));
-    new > old && (is_bound || has_any(&words, &VERSION_WORDS))
+    // `KEY_RELEASE` is a small code, and `TIDE_RELEASE` packs several numbers into one.
+    let is_version = words.iter().any(|word| is_version_word(word))
+        || (has_any(&words, &["release"]) && old >= 10_000);
+    // Error codes count downwards.
+    let has_grown = if old < 0 { new < old } else { new > old };
+    has_grown && (is_bound || is_version || (is_date(old) && is_date(new)))
+}
+
+/// As in 20240131.
+fn is_date(number: i128) -> bool {
+    (1990..2100).contains(&(number / 10_000))
+        && (1..=12).contains(&(number / 100 % 100))
+        && (1..=31).contains(&(number % 100))
 }
 
 fn words_of(qualified_name: &str) -> Vec<String> {

@@ -72,3 +72,31 @@ pub fn is_private_by_path(path: &Path) -> bool {
 pub fn is_system_header_name(path: &str) -> bool {
     SYSTEM_HEADERS.contains(&path) || path.starts_with("sys/")
 }
+
+/// Which of several folders has the header that an `#include` means: one that is named like a folder
+/// of the library's own headers, or like a library that it needs, as `qt5` is like `libQt5Core.so`.
+/// A wrong choice shows as a header that does not compile, and `cflags` overrides it.
+pub fn best_include_folder<'a>(
+    folders: &[&'a Path],
+    own_header: &Path,
+    needed: &[&str],
+) -> Option<&'a Path> {
+    let needed = needed.join(" ").to_lowercase();
+    let mut ranked = Vec::new();
+    for &folder in folders {
+        let mut score = 0;
+        for part in folder {
+            score += usize::from(own_header.iter().any(|own| own == part));
+            score += usize::from(
+                needed.contains(&format!("lib{}", part.to_string_lossy().to_lowercase())),
+            );
+        }
+        ranked.push((score, folder));
+    }
+    ranked.sort();
+    match ranked[..] {
+        [.., (second, _), (best, _)] if second == best => None,
+        [.., (_, folder)] => Some(folder),
+        [] => None,
+    }
+}

@@ -1,33 +1,48 @@
 //! Whether a struct that no export mentions can pass between a program and the library at all.
 //!
-//! Assumes: it cannot if the interface is C, and takes and returns nothing that could hold an
-//! address. Any pointer may be cast, and C++ also shares objects by throwing them and through the
-//! copies of inline functions.
+//! Assumes: through a C interface it can only if something there could hold an address, since any
+//! pointer may be cast, and a class in a C++ scope is then a mere wrapper. A C++ interface also
+//! shares objects by throwing them, and through the copies of inline functions.
 //!
 //! Can be wrong: the two may share the struct through a file or a socket. Its change then only
 //! warns.
 //!
 //! Overridden by: `--deny source-changed`.
 
-use crate::model::{Abi, Type};
+use crate::model::{Abi, Body, Definition, Symbol, Type};
 use crate::names::mangling::is_mangled;
 use crate::target::layout::Layout;
 
-pub fn may_share_memory(abi: &Abi) -> bool {
-    let layout = Layout::new(&abi.types, abi.target.as_ref());
-    for symbol in abi.interface().filter(|symbol| symbol.internal.is_none()) {
-        let Some(Type::Function(signature)) = &symbol.ty else { return true };
-        let parameters = signature.parameters.iter().map(|parameter| &parameter.ty);
-        let mut values = parameters.chain([&signature.returns]);
-        if is_mangled(&symbol.name)
-            || signature.variadic
-            || signature.unprototyped
-            || values.any(|ty| may_hold_address(ty, &layout))
-        {
-            return true;
+/// The ways that a library's interface has.
+pub struct SharedMemory {
+    is_cxx: bool,
+    passes_addresses: bool,
+}
+
+impl SharedMemory {
+    pub fn of(abi: &Abi) -> Self {
+        let layout = Layout::new(&abi.types, abi.target.as_ref());
+        let usable: Vec<&Symbol> =
+            abi.interface().filter(|symbol| symbol.internal.is_none()).collect();
+        Self {
+            is_cxx: usable.iter().any(|symbol| is_mangled(&symbol.name)),
+            passes_addresses: usable.iter().any(|symbol| may_pass_address(symbol, &layout)),
         }
     }
-    false
+
+    /// The values of an enum can pass as any integer.
+    pub fn may_hold(&self, definition: &Definition) -> bool {
+        self.is_cxx
+            || !matches!(definition.body, Body::Record(_))
+            || (self.passes_addresses && !definition.name.contains("::"))
+    }
+}
+
+fn may_pass_address(symbol: &Symbol, layout: &Layout) -> bool {
+    let Some(Type::Function(signature)) = &symbol.ty else { return true };
+    let mut values =
+        signature.parameters.iter().map(|parameter| &parameter.ty).chain([&signature.returns]);
+    signature.variadic || signature.unprototyped || values.any(|ty| may_hold_address(ty, layout))
 }
 
 fn may_hold_address(ty: &Type, layout: &Layout) -> bool {

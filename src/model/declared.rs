@@ -1,6 +1,8 @@
 //! What a compiler shows of the public headers, for `normalize` to decide by. None of it outlives
 //! normalization.
 
+use std::sync::Arc;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::raw::RawTypes;
@@ -17,6 +19,8 @@ pub struct Declared {
     pub functions: FxHashMap<FunctionName, FunctionTally>,
     /// The unqualified names of the templates that have `extern template` declarations.
     pub extern_templates: FxHashSet<String>,
+    /// The headers that declare a function without defining it, as locations name them.
+    pub files_with_code: FxHashSet<Arc<str>>,
     /// Of all public headers, compiled or not, both as written and with macros expanded.
     pub vocabulary: Vocabulary,
 }
@@ -26,8 +30,15 @@ pub struct Declared {
 pub struct Declaration {
     pub ty: Type,
     pub location: Option<Location>,
-    /// It is a private member and not virtual, so that only code which names it needs it.
-    pub is_private: bool,
+    /// A virtual function counts as public, since the vtables of derived classes refer to it.
+    pub access: Access,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Access {
+    Public,
+    Protected,
+    Private,
 }
 
 /// A function, without its parameters.
@@ -55,6 +66,8 @@ pub struct Vocabulary {
     pub words: FxHashMap<String, usize>,
     /// The words that may name a class, enum or namespace that has a body.
     pub scopes: FxHashSet<String>,
+    /// The words that an `#if` or its like tests.
+    pub tested: FxHashSet<String>,
 }
 
 impl FunctionTally {
@@ -80,6 +93,7 @@ impl Vocabulary {
             *self.words.entry(word.clone()).or_default() += count;
         }
         self.scopes.extend(other.scopes.iter().cloned());
+        self.tested.extend(other.tested.iter().cloned());
     }
 
     /// Adds another view of the same headers.
@@ -89,6 +103,7 @@ impl Vocabulary {
             *known = count.max(*known);
         }
         self.scopes.extend(other.scopes.iter().cloned());
+        self.tested.extend(other.tested.iter().cloned());
     }
 
     /// Whether code could name what has these scopes and this name. The members of a class that is

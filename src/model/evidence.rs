@@ -34,6 +34,8 @@ pub struct HeaderEvidence {
     pub unread_words: FxHashSet<String>,
     /// The headers that were left out for a path such as `internal/`.
     pub taken_for_private: Vec<String>,
+    /// The headers that their package was taken to have for its other libraries.
+    pub of_other_libraries: Vec<String>,
     pub declared_exports: usize,
     /// The constants that were taken to number the release or to describe the build.
     pub constants_left_out: Vec<String>,

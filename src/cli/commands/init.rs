@@ -80,6 +80,7 @@ fn describe_headers(baseline: &BaselineSummary, headers: &HeaderEvidence) {
     eprint_labelled("compiled", &text);
     for (what, names) in [
         ("constants for the version or the build", &headers.constants_left_out),
+        ("headers for other libraries", &headers.of_other_libraries),
         ("headers with a private name", &headers.taken_for_private),
     ] {
         if !names.is_empty() {

@@ -17,8 +17,9 @@ use crate::compare::matching::SymbolPair;
 use crate::compare::sides::Sides;
 use crate::finding::change::{Difference, DifferenceKind, Impact, TypeChange, worst_impact};
 use crate::finding::{Finding, Level, Note, Repair, Rule, Subject, SymbolName};
+use crate::heuristics::foreign_classes::ForeignClasses;
 use crate::heuristics::libc_storage::is_libc_storage;
-use crate::heuristics::shared_memory::may_share_memory;
+use crate::heuristics::shared_memory::SharedMemory;
 use crate::model::{Body, Type};
 use crate::target::calling::{self, Passing, Usage};
 
@@ -50,7 +51,8 @@ pub fn report(
     findings.extend(results.of_callbacks.into_iter().filter_map(callback_finding));
 
     let new_constants = Constants::of(sides.new);
-    let may_share_memory = LazyCell::new(|| may_share_memory(sides.old));
+    let shared_memory = LazyCell::new(|| SharedMemory::of(sides.old));
+    let foreign_classes = ForeignClasses::of(sides.old);
     let mut reach = Reach::new(roots, results.of_pairs.len(), &context.queue.mentions);
     let mut distinct = DistinctFindings::default();
     for (index, mut differences) in results.of_pairs.into_iter().enumerate() {
@@ -62,11 +64,13 @@ pub fn report(
             &new_constants,
             &mut differences.in_layout,
         ));
-        if pair.start.owner == Owner::Headers
-            && !*may_share_memory
-            && context.old.layout.types.record(&Type::Named(pair.old)).is_some()
-        {
-            for difference in &mut differences.in_layout {
+        let old = context.old.definition(pair.old);
+        let is_never_shared = pair.parent.owner == Owner::Headers && !shared_memory.may_hold(old);
+        let is_foreign_matter = foreign_classes.contains(old)
+            && differences.in_vtable.is_empty()
+            && has_same_size(context, pair);
+        if is_never_shared || is_foreign_matter {
+            for difference in differences.in_layout.iter_mut().chain(&mut differences.in_vtable) {
                 difference.impact = difference.impact.min(Impact::Source);
             }
         }
@@ -178,13 +182,16 @@ fn lower_impacts(context: &Context, pair: &TypePair, found: &mut PairDifferences
             }
         }
     }
-    let old_size = context.old.layout.size(&Type::Named(pair.old));
-    let new_size = context.new.layout.size(&Type::Named(pair.new));
-    if old_size == new_size && is_libc_storage(context.new.definition(pair.new)) {
+    if has_same_size(context, pair) && is_libc_storage(context.new.definition(pair.new)) {
         for difference in &mut found.in_layout {
             difference.impact = difference.impact.min(Impact::Source);
         }
     }
+}
+
+fn has_same_size(context: &Context, pair: &TypePair) -> bool {
+    context.old.layout.size(&Type::Named(pair.old))
+        == context.new.layout.size(&Type::Named(pair.new))
 }
 
 fn changed_passing(context: &Context, pair: &TypePair) -> Option<DifferenceKind> {

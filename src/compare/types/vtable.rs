@@ -186,6 +186,8 @@ struct EntryIndex<'t, 'a> {
     new_table: &'t Vtable<'a>,
     by_name: FxHashMap<&'a str, &'t Entry<'a>>,
     by_overload: FxHashMap<Overload<'a>, &'t Entry<'a>>,
+    /// For each slot whose overload has a lower one too, that one.
+    slots_of_repeats: FxHashMap<u64, u64>,
     old_names: FxHashSet<&'a str>,
 }
 
@@ -202,20 +204,28 @@ impl<'t, 'a> EntryIndex<'t, 'a> {
     fn new(new_side: &TypeSide, old_table: &Vtable<'a>, new_table: &'t Vtable<'a>) -> Self {
         let mut by_name = FxHashMap::default();
         let mut by_overload = FxHashMap::default();
+        let mut slots_of_repeats = FxHashMap::default();
         for entry in new_table.entries.values() {
             by_name.entry(entry.method.name.as_str()).or_insert(entry);
-            by_overload.entry(Overload::of(new_side, entry.method)).or_insert(entry);
+            let first = by_overload.entry(Overload::of(new_side, entry.method)).or_insert(entry);
+            if first.slot != entry.slot {
+                slots_of_repeats.insert(entry.slot, first.slot);
+            }
         }
         let old_names =
             old_table.entries.values().map(|entry| entry.method.name.as_str()).collect();
-        Self { new_table, by_name, by_overload, old_names }
+        Self { new_table, by_name, by_overload, slots_of_repeats, old_names }
     }
 
     fn counterpart(&self, old_side: &TypeSide, old: &Entry<'a>) -> Option<&'t Entry<'a>> {
-        if let Some(same_overload) = self.by_overload.get(&Overload::of(old_side, old.method)) {
-            return Some(same_overload);
-        }
         let in_same_slot = self.new_table.entries.get(&old.slot);
+        if let Some(same_overload) = self.by_overload.get(&Overload::of(old_side, old.method)) {
+            // An override with a covariant result has a second slot.
+            let has_kept_its_slot = in_same_slot.is_some_and(|new| {
+                self.slots_of_repeats.get(&new.slot) == Some(&same_overload.slot)
+            });
+            return if has_kept_its_slot { in_same_slot } else { Some(same_overload) };
+        }
         if in_same_slot.is_some_and(|new| new.method.name == old.method.name) {
             return in_same_slot;
         }

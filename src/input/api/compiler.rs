@@ -32,7 +32,7 @@ pub struct Compiler {
 /// A compiler with the flags for one library, and a folder to work in.
 pub struct Job<'a> {
     compiler: &'a Compiler,
-    flags: Flags,
+    pub flags: Flags,
     folder: TempDir,
 }
 
@@ -86,8 +86,12 @@ impl<'a> Job<'a> {
         arguments.extend(["-fno-common", "-fvisibility=default", "-gno-split-dwarf"]);
         if self.compiler.is_clang {
             arguments.push("-fstandalone-debug");
-        } else if language == Language::Cxx {
-            arguments.push("-femit-class-debug-always");
+        } else {
+            // Or else some errors name the definition of a macro, and not the line that uses it.
+            arguments.push("-no-integrated-cpp");
+            if language == Language::Cxx {
+                arguments.push("-femit-class-debug-always");
+            }
         }
         self.run(language, source, &arguments)
     }

@@ -15,7 +15,7 @@ use super::include_graph::IncludeGraph;
 use crate::config::ApiOptions;
 use crate::error::{Error, Result};
 use crate::input::files;
-use crate::model::Abi;
+use crate::model::{Abi, Target};
 use crate::names::library_stem;
 use crate::read::header::Language;
 
@@ -48,6 +48,12 @@ pub fn for_library(
 ) -> Result<Flags> {
     // Qt's headers refuse to compile without this.
     let mut flags = Flags { words: vec!["-fPIC".to_owned()], folder: None };
+    // The compiler for x86-64 is also the one for its 32-bit machines.
+    match abi.target.as_ref().map(Target::name) {
+        Some("i386") => flags.words.push("-m32".to_owned()),
+        Some("x32") => flags.words.push("-mx32".to_owned()),
+        _ => {}
+    }
     let sysroot = options.sysroot.as_deref().and_then(|path| path.canonicalize().ok());
     let roots = Roots { headers, sysroot: sysroot.as_deref(), multiarch: &compiler.multiarch };
 
@@ -89,6 +95,16 @@ impl Flags {
             }
         }
         words
+    }
+
+    /// Adds a folder that is searched after all others, so that it changes nothing which compiled.
+    /// Returns whether it is new.
+    pub fn add_last_resort(&mut self, folder: &Path) -> bool {
+        let is_new = !self.words.contains(&folder.display().to_string());
+        if is_new {
+            self.add_folder("-idirafter", folder);
+        }
+        is_new
     }
 
     fn add_folder(&mut self, flag: &str, folder: &Path) {

@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 use super::compiler::{INCLUDES_FILE, Job};
 use super::headers::HeaderSet;
 use super::include_graph::IncludeGraph;
+use super::include_search::IncludeSearch;
 use crate::error::Result;
 use crate::heuristics::header_files::is_cxx_header;
 use crate::limits;
@@ -37,10 +38,16 @@ pub struct Group {
 }
 
 /// `language` is the one to try first.
-pub fn find(job: &Job, headers: &HeaderSet, language: Language) -> Result<Grouping> {
+pub fn find(
+    job: &mut Job,
+    headers: &HeaderSet,
+    includes: &IncludeSearch,
+    language: Language,
+) -> Result<Grouping> {
     let mut search = Search {
         job,
         headers,
+        includes,
         graph: IncludeGraph::of(&headers.public),
         pending: (0..headers.public.len()).collect(),
         errors: BTreeMap::new(),
@@ -72,8 +79,9 @@ pub fn find(job: &Job, headers: &HeaderSet, language: Language) -> Result<Groupi
     Ok(Grouping { groups, unread })
 }
 
-struct Search<'a> {
-    job: &'a Job<'a>,
+struct Search<'a, 'c> {
+    job: &'a mut Job<'c>,
+    includes: &'a IncludeSearch<'a>,
     headers: &'a HeaderSet,
     graph: IncludeGraph,
     /// The headers that no group includes yet.
@@ -90,7 +98,7 @@ struct Draft {
     rejected: BTreeSet<usize>,
 }
 
-impl Search<'_> {
+impl Search<'_, '_> {
     fn next_group(&mut self, language: Language, is_first: bool) -> Result<Option<Group>> {
         let source = format!("#line 1 \"{INCLUDES_FILE}\"\n");
         let group = Group { language, source, preprocessed: String::new() };
@@ -170,6 +178,9 @@ impl Search<'_> {
                 }
                 Err(messages) => messages,
             };
+            if self.add_folder_for_missing_include(&messages) {
+                continue;
+            }
             let mut failed = BTreeMap::new();
             for (line, error) in diagnostics::errors_by_include(&messages, INCLUDES_FILE) {
                 if let Some(&index) = line.checked_sub(first_line).and_then(|at| candidates.get(at))
@@ -189,6 +200,15 @@ impl Search<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Returns whether one was found.
+    fn add_folder_for_missing_include(&mut self, messages: &str) -> bool {
+        let missing = messages.lines().find_map(diagnostics::missing_include);
+        match missing.and_then(|include| self.includes.folder_with(include)) {
+            Some(folder) => self.job.flags.add_last_resort(&folder),
+            None => false,
+        }
     }
 
     /// The first error is the one to report, but a missing file says more than any other.

@@ -13,9 +13,9 @@ use crate::error::{Error, Result};
 use crate::heuristics::header_files::{is_header, is_private_by_path};
 use crate::input::{files, glob};
 use crate::limits;
-use crate::names::glob_matches;
+use crate::names::{glob_matches, library_stem};
 use crate::read::header::HeaderText;
-use crate::read::package::{self, Contents};
+use crate::read::package::{self, Contents, Package};
 
 #[derive(Default)]
 pub struct HeaderSet {
@@ -25,8 +25,12 @@ pub struct HeaderSet {
     pub taken_for_private: Vec<String>,
     /// The development packages, unpacked.
     pub packages: Vec<TempDir>,
+    /// A package has the links for more than one library.
+    pub serves_several_libraries: bool,
     /// The folders that were named, and those of the headers that were.
     pub folders: BTreeSet<PathBuf>,
+    /// Only the former, with the roots of the packages.
+    pub trees: BTreeSet<PathBuf>,
     excluded: BTreeSet<PathBuf>,
     /// By their real paths: the public headers, and those that they were seen to include.
     own_names: Mutex<BTreeMap<PathBuf, Arc<str>>>,
@@ -71,7 +75,10 @@ impl HeaderSet {
             return self.add_folder(&real, path, options);
         }
         if package::is_package(&files::read(path)?) {
-            let root = unpack(path)?;
+            let package = package::unpack(&files::read(path)?, Contents::Text)
+                .map_err(|error| error.in_file(path.display()))?;
+            self.serves_several_libraries |= linked_libraries(&package) > 1;
+            let root = write_out(&package, path)?;
             let real =
                 root.path().canonicalize().map_err(|e| Error::io("read it", root.path(), e))?;
             self.packages.push(root);
@@ -85,6 +92,7 @@ impl HeaderSet {
     fn add_folder(&mut self, folder: &Path, shown: &Path, options: &ApiOptions) -> Result<()> {
         let is_package = shown.as_os_str().is_empty();
         self.folders.insert(folder.to_owned());
+        self.trees.insert(folder.to_owned());
         for entry in WalkDir::new(folder).sort_by_file_name() {
             let entry = entry.map_err(|error| Error::io("read it", shown, error.into()))?;
             let path = entry.path();
@@ -112,7 +120,9 @@ impl HeaderSet {
         if self.public.len() >= limits::HEADERS {
             return Err(limits::exceeded("the number of headers", limits::HEADERS));
         }
-        let bytes = files::read(path)?;
+        // Generated headers are often empty, which no other input may be.
+        let is_empty = fs::metadata(path).is_ok_and(|file| file.len() == 0);
+        let bytes = if is_empty { Vec::new().into() } else { files::read(path)? };
         if bytes.contains(&0) {
             return Err(Error::new("it is neither a header nor a package").in_file(shown.display()));
         }
@@ -175,13 +185,18 @@ fn is_excluded(path: &Path, options: &ApiOptions) -> bool {
     patterns.any(|pattern| glob_matches(&format!("*/{}/*", pattern.trim_matches('/')), &text))
 }
 
+/// How many libraries its links such as `libtide.so` lead to.
+fn linked_libraries(package: &Package) -> usize {
+    let links = package.links().filter(|(link, _)| link.extension().is_some_and(|end| end == "so"));
+    let names = links.map(|(_, target)| library_stem(&target.to_string_lossy()).to_owned());
+    names.collect::<BTreeSet<String>>().len()
+}
+
 /// Writes the text files of a package to a temporary folder. A link becomes a copy of its target,
 /// so that nothing leads out of the folder.
-fn unpack(path: &Path) -> Result<TempDir> {
-    let package = package::unpack(&files::read(path)?, Contents::Text)
-        .map_err(|error| error.in_file(path.display()))?;
+fn write_out(package: &Package, path: &Path) -> Result<TempDir> {
     let root = tempfile::tempdir().map_err(|error| Error::io("unpack it", path, error))?;
-    for name in package.paths().chain(package.link_paths()) {
+    for name in package.paths().chain(package.links().map(|(link, _)| link)) {
         let Some(file) = package.open(name) else { continue };
         let copy = root.path().join(name);
         fs::create_dir_all(files::folder_of(&copy))

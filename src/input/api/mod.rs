@@ -9,6 +9,8 @@ mod flags;
 mod groups;
 mod headers;
 mod include_graph;
+mod include_search;
+mod sisters;
 
 use std::path::Path;
 
@@ -29,6 +31,7 @@ use crate::{limits, timings};
 use compiler::{Compiler, Job};
 use groups::{Group, Grouping};
 use headers::HeaderSet;
+use include_search::IncludeSearch;
 
 /// The public headers, and the compiler for them.
 pub struct ApiReader {
@@ -69,14 +72,16 @@ impl ApiReader {
     /// Compiles the headers for a library, of which `abi` has all but the symbols.
     pub fn compile(&self, abi: &Abi, exports: &[Export]) -> Result<CompiledApi> {
         let flags = flags::for_library(&self.options, &self.headers, &self.compiler, abi)?;
-        let job = Job::new(&self.compiler, flags)?;
+        let mut job = Job::new(&self.compiler, flags)?;
         let mut written = Vocabulary::default();
         for header in &self.headers.public {
             written.append(&header.text.vocabulary);
         }
         let names = ExportNames::of(exports, &written);
-        let Grouping { groups, unread } =
-            timings::time("compile headers", || groups::find(&job, &self.headers, names.language))?;
+        let includes = IncludeSearch::new(&self.headers, self.options.sysroot.as_deref(), abi);
+        let Grouping { groups, unread } = timings::time("compile headers", || {
+            groups::find(&mut job, &self.headers, &includes, names.language)
+        })?;
 
         let mut probes = Vec::new();
         for (number, group) in groups.iter().enumerate() {
@@ -95,6 +100,10 @@ impl ApiReader {
             taken_for_private: self.headers.taken_for_private.clone(),
             ..HeaderEvidence::default()
         };
+        if self.headers.serves_several_libraries {
+            evidence.of_other_libraries =
+                sisters::leave_out(&mut declared, &self.headers.public, &names.paths);
+        }
         for (index, failure) in unread {
             let words = self.headers.public[index].text.vocabulary.words.keys();
             evidence.unread_words.extend(words.cloned());
@@ -129,6 +138,8 @@ impl ApiReader {
 
 /// What the names of a library's exports say about its headers.
 struct ExportNames {
+    /// The scopes and the name of each.
+    paths: Vec<Vec<String>>,
     /// Without scopes and parameters.
     unqualified: FxHashSet<String>,
     /// What to compile a header as, if it may be either.
@@ -137,7 +148,8 @@ struct ExportNames {
 
 impl ExportNames {
     fn of(exports: &[Export], headers: &Vocabulary) -> Self {
-        let mut names = Self { unqualified: FxHashSet::default(), language: Language::C };
+        let mut names =
+            Self { paths: Vec::new(), unqualified: FxHashSet::default(), language: Language::C };
         for Export { symbol, .. } in exports {
             let path = source_path(&symbol.name).unwrap_or_else(|| vec![symbol.name.clone()]);
             // A library with a C interface may be written in C++, and export more than it declares.
@@ -148,6 +160,7 @@ impl ExportNames {
                 names.language = Language::Cxx;
             }
             names.unqualified.extend(path.last().cloned());
+            names.paths.push(path);
         }
         names
     }

@@ -1,8 +1,9 @@
 //! Which exports are the interface. Any doubt leaves an export in it.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::model::declared::{Declared, FunctionName};
+use crate::heuristics::private_parts::takes_private_part;
+use crate::model::declared::{Access, Declared, FunctionName};
 use crate::model::{Internal, Optionality, Symbol};
 use crate::names::demangle::source_path;
 use crate::names::{NameSet, mangling};
@@ -10,18 +11,23 @@ use crate::names::{NameSet, mangling};
 /// Sets `Symbol::internal`, and settles which weak C++ symbols are mere copies.
 pub fn mark_internal(symbols: &mut [Symbol], declared: &Declared, interface: &NameSet) {
     // A compiler's runtime may have whole nodes that only generated code calls.
-    let mut nodes_with_declarations: FxHashSet<Option<String>> = FxHashSet::default();
+    let mut nodes_with_declarations = FxHashSet::default();
     for symbol in symbols.iter().filter(|symbol| declared.exports.contains_key(&symbol.name)) {
-        nodes_with_declarations.insert(symbol.node().map(str::to_owned));
+        nodes_with_declarations.extend(symbol.shared_node().cloned());
     }
+    let uses = NameUses::in_headers(declared);
     for symbol in symbols {
         // Older programs may use a version that no header leads to any more.
         if symbol.is_named_in(interface) || symbol.default_mark() == Some(false) {
             continue;
         }
         let path = source_path(&symbol.name).unwrap_or_else(|| vec![symbol.name.clone()]);
-        let mut internal = why_internal(symbol, &path, declared);
-        if !nodes_with_declarations.contains(&symbol.node().map(str::to_owned)) {
+        let mut internal = why_internal(symbol, &path, declared, &uses);
+        let is_among_declared = match symbol.shared_node() {
+            Some(node) => nodes_with_declarations.contains(node),
+            None => !declared.exports.is_empty(),
+        };
+        if !is_among_declared {
             internal = None;
         }
         symbol.internal = internal;
@@ -31,9 +37,18 @@ pub fn mark_internal(symbols: &mut [Symbol], declared: &Declared, interface: &Na
     }
 }
 
-fn why_internal(symbol: &Symbol, path: &[String], declared: &Declared) -> Option<Internal> {
+fn why_internal(
+    symbol: &Symbol,
+    path: &[String],
+    declared: &Declared,
+    uses: &NameUses,
+) -> Option<Internal> {
     if let Some(declaration) = declared.exports.get(&symbol.name) {
-        let is_unreachable = declaration.is_private && !is_used_in_headers(path, declared);
+        let is_unreachable = match declaration.access {
+            Access::Public => false,
+            Access::Protected => takes_private_part(&declaration.ty, &declared.types.types),
+            Access::Private => !uses.contains(path.last()?),
+        };
         return if is_unreachable { Some(Internal::Private) } else { None };
     }
     let vocabulary = &declared.vocabulary;
@@ -49,14 +64,29 @@ fn is_declared_by_fortran_module(name: &str) -> bool {
     name.starts_with("__") && name.contains("_MOD_")
 }
 
-/// Whether the name of a member is written anywhere but in its own declarations. Inline code,
+/// The names that are written anywhere but where a function of that name is declared. Inline code,
 /// templates, macros and inactive branches are then all covered, without telling them apart.
-fn is_used_in_headers(path: &[String], declared: &Declared) -> bool {
-    let Some(function) = function_name(path) else { return true };
-    let Some(&mentions) = declared.vocabulary.words.get(&function.name) else { return true };
-    // A static data member is declared once.
-    let declarations = declared.functions.get(&function).map_or(1, |tally| tally.declarations);
-    mentions > declarations
+struct NameUses<'a> {
+    declared: &'a Declared,
+    as_function: FxHashMap<&'a str, usize>,
+}
+
+impl<'a> NameUses<'a> {
+    fn in_headers(declared: &'a Declared) -> Self {
+        let mut as_function = FxHashMap::default();
+        for (function, tally) in &declared.functions {
+            let count = tally.declarations + tally.definitions + tally.definitions_in_class;
+            *as_function.entry(function.name.as_str()).or_default() += count;
+        }
+        Self { declared, as_function }
+    }
+
+    fn contains(&self, name: &str) -> bool {
+        // An operator or a destructor is used without being named.
+        let Some(&mentions) = self.declared.vocabulary.words.get(name) else { return true };
+        // A static data member is declared once.
+        mentions > self.as_function.get(name).copied().unwrap_or(1)
+    }
 }
 
 /// A program imports a weak symbol only if the headers name it and keep its body back.

@@ -26,7 +26,9 @@ pub fn add_api(
 
     let mut constants =
         without_enumerators(std::mem::take(&mut declared.constants), &declared.types.types);
-    for constant in constants.extract_if(.., |constant| is_left_out(constant, declarations)) {
+    for constant in
+        constants.extract_if(.., |constant| is_left_out(constant, &declared, declarations))
+    {
         evidence.constants_left_out.push(constant.name);
     }
     let mut callbacks = std::mem::take(&mut declared.callbacks);
@@ -57,6 +59,6 @@ fn without_enumerators(mut constants: Vec<Constant>, types: &Types) -> Vec<Const
     constants
 }
 
-fn is_left_out(constant: &Constant, declarations: &Declarations) -> bool {
-    is_about_the_build(constant) && !declarations.kept_constants.contains(&constant.name)
+fn is_left_out(constant: &Constant, declared: &Declared, declarations: &Declarations) -> bool {
+    is_about_the_build(constant, declared) && !declarations.kept_constants.contains(&constant.name)
 }

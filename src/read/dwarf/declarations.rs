@@ -9,7 +9,7 @@ use super::entry::{Entry, is_record, is_record_or_enum, symbol_name};
 use super::enumeration;
 use super::lower::{Hint, Lowerer};
 use crate::limits;
-use crate::model::declared::Declaration;
+use crate::model::declared::{Access, Declaration};
 use crate::model::{Callback, Constant, ConstantValue, Location, Type};
 
 const WALKED: [DwTag; 9] = [
@@ -169,7 +169,12 @@ impl<'w, 'a> Walker<'w, 'a> {
             dw::DW_TAG_subprogram => self.lowerer.function(chain, owner, 0),
             _ => self.lowerer.type_of(entry, Hint::new(owner, None), 0),
         };
-        let is_private = entry.is_private().unwrap_or(scope.tag == dw::DW_TAG_class_type);
+        let access = match entry.access() {
+            _ if entry.is_virtual => Access::Public,
+            Some(access) => access,
+            None if scope.tag == dw::DW_TAG_class_type => Access::Private,
+            None => Access::Public,
+        };
         let scope = match scope.tag {
             dw::DW_TAG_compile_unit => None,
             _ => self.lowerer.named.names.qualified(scope),
@@ -179,7 +184,7 @@ impl<'w, 'a> Walker<'w, 'a> {
             symbol: if has_symbol { Some(symbol.into_owned()) } else { None },
             scope: scope.as_deref().unwrap_or_default().to_owned(),
             name: name.into_owned(),
-            declaration: Declaration { ty, location, is_private: is_private && !entry.is_virtual },
+            declaration: Declaration { ty, location, access },
         });
     }
 

@@ -7,6 +7,7 @@ use gimli::{AttributeValue, DwTag, EntriesRaw, Reader as _, UnitOffset, constant
 use super::sections::Reader;
 use super::units::{Die, Units, Value};
 use crate::limits;
+use crate::model::declared::Access;
 
 /// How many entries a `chain` may have. Compilers make three at most.
 const LONGEST_CHAIN: usize = 8;
@@ -163,9 +164,13 @@ impl<'a> Entry<'a> {
         Some(self.accessibility? == u64::from(dw::DW_ACCESS_public.0))
     }
 
-    /// As `is_public`.
-    pub fn is_private(&self) -> Option<bool> {
-        Some(self.accessibility? == u64::from(dw::DW_ACCESS_private.0))
+    /// `None` as for `is_public`.
+    pub fn access(&self) -> Option<Access> {
+        Some(match gimli::DwAccess(self.accessibility? as u8) {
+            dw::DW_ACCESS_private => Access::Private,
+            dw::DW_ACCESS_protected => Access::Protected,
+            _ => Access::Public,
+        })
     }
 
     /// Whether a `DW_TAG_member` is a static one, as compilers wrote those before DWARF 5.

@@ -9,7 +9,7 @@ use super::overloads;
 use super::questions::{Question, Questions};
 use crate::error::{Error, Result};
 use crate::heuristics::cxx_runtime::is_cxx_runtime;
-use crate::model::declared::{Declaration, Declared, FunctionName};
+use crate::model::declared::{Access, Declaration, Declared, FunctionName};
 use crate::model::raw::Export;
 use crate::model::{Body, Class, Constant, ConstantValue, Record, Target, Type, TypeId, Types};
 use crate::names::demangle::source_path;
@@ -121,6 +121,7 @@ impl AnswerReader<'_> {
     fn add_outline(&mut self, outline: &Outline, all: &[&Outline]) {
         self.declared.vocabulary.merge(&outline.vocabulary);
         self.declared.extern_templates.extend(outline.extern_templates.iter().cloned());
+        self.declared.files_with_code.extend(outline.files_with_code.iter().cloned());
         for (name, overloads) in &outline.functions {
             self.declared.functions.entry(name.clone()).or_insert(overloads.tally);
         }
@@ -196,7 +197,7 @@ impl AnswerReader<'_> {
             symbol: Some(symbol.to_owned()),
             scope: name.scope.trim_end_matches("::").to_owned(),
             name: name.name.clone(),
-            declaration: Declaration { ty: pointer.to.clone(), location, is_private: false },
+            declaration: Declaration { ty: pointer.to.clone(), location, access: Access::Public },
         });
     }
 

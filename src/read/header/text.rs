@@ -1,5 +1,7 @@
 //! A header as it is written, with the branches that the preprocessor would drop.
 
+use rustc_hash::FxHashSet;
+
 use super::lexer::{Token, TokenKind, after_brackets, text_at, tokenize};
 use crate::model::declared::Vocabulary;
 
@@ -22,13 +24,19 @@ impl HeaderText {
     pub fn of(text: &str) -> Self {
         let mut header = Self::default();
         let mut code = Vec::new();
+        let mut tested = FxHashSet::default();
         for line in tokenize(text).chunk_by(|_, next| !next.starts_line) {
+            if text_at(line, 0) == "#"
+                && matches!(text_at(line, 1), "if" | "ifdef" | "ifndef" | "elif")
+            {
+                tested.extend(line[2..].iter().map(|token| token.text.to_owned()));
+            }
             match include_on(line) {
                 Some(include) => header.includes.push(include),
                 None => code.extend_from_slice(line),
             }
         }
-        header.vocabulary = vocabulary_of(&code);
+        header.vocabulary = Vocabulary { tested, ..vocabulary_of(&code) };
         header
     }
 }
@@ -99,7 +107,7 @@ mod tests {
         );
         let paths: Vec<&str> = header.includes.iter().map(|include| &*include.path).collect();
         assert_eq!(paths, ["tide/level.h", "b.h"]);
-        let Vocabulary { words, scopes } = header.vocabulary;
+        let Vocabulary { words, scopes, .. } = header.vocabulary;
         assert!(words.contains_key("hidden") && !words.contains_key("noted"));
         assert!(!words.contains_key("level"));
         assert!(scopes.contains("Gauge") && !scopes.contains("Impl"));

@@ -80,8 +80,9 @@ impl Package {
         self.files.keys().map(PathBuf::as_path)
     }
 
-    pub fn link_paths(&self) -> impl Iterator<Item = &Path> {
-        self.links.keys().map(PathBuf::as_path)
+    /// Each link, and its target.
+    pub fn links(&self) -> impl Iterator<Item = (&Path, &Path)> {
+        self.links.iter().map(|(link, target)| (link.as_path(), target.as_path()))
     }
 
     /// The file at a path, through any links.

@@ -86,6 +86,13 @@ pub fn gap(gap: &Gap) -> String {
             let number = pluralize(headers.len(), "header");
             format!("not {number} with a private name: {}", list_truncated(headers, 2))
         }
+        Gap::OtherLibrariesHeaders { headers } => {
+            let number = pluralize(headers.len(), "header");
+            format!(
+                "not {number} for other libraries of the package: {}",
+                list_truncated(headers, 2)
+            )
+        }
         Gap::BuildConstants { constants } => {
             let number = pluralize(constants.len(), "constant");
             format!("not {number} for the version or the build: {}", list_truncated(constants, 2))

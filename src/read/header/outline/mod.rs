@@ -5,6 +5,7 @@ mod declarator;
 mod scanner;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -28,6 +29,8 @@ pub struct Outline {
     pub(super) private_names: FxHashSet<String>,
     /// Macros that may be constants, and `const` or `constexpr` variables with a value.
     pub(super) constants: BTreeMap<String, Location>,
+    /// The headers that declare a function without defining it.
+    pub(super) files_with_code: FxHashSet<Arc<str>>,
     /// The unqualified names in `extern template` declarations.
     pub(super) extern_templates: FxHashSet<String>,
 }

@@ -198,6 +198,9 @@ impl<'a> Scanner<'_, 'a> {
             overloads.tally.definitions += 1;
         } else if !function.is_assigned("delete") {
             overloads.tally.declarations += 1;
+            self.outline
+                .files_with_code
+                .insert(self.unit.files[head.tokens[0].file as usize].clone());
         }
         overloads.prototypes.push(Prototype {
             line: function.line,
