@@ -3,7 +3,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::constants::{self, Constants, enumerators_of};
+use super::constants::{self, Constants, enumerators_of, family_of};
 use super::sides::Sides;
 use crate::finding::change::{ApiChange, LostEvidence};
 use crate::finding::{Compared, Comparison, Finding, Gap, Observation, Rule, Side, Subject};
@@ -43,13 +43,13 @@ fn compare_constants(
 ) -> Vec<Finding> {
     let in_old = Constants::of(sides.old);
     let in_new = Constants::of(sides.new);
-    let mut findings: Vec<Finding> =
-        old.constants.iter().filter_map(|old| in_new.compare(old)).collect();
+    let mut findings = in_new.compare_all(&old.constants);
     // The values of an enum that is gone may live on in another, or as macros.
     for id in sides.old.types.ids() {
         if sides.old.types[id].in_headers && !paired.contains(&id) {
             let enumerators = enumerators_of(&sides.old.types[id]);
-            findings.extend(enumerators.iter().filter_map(|old| in_new.compare(old)));
+            let family = family_of(&sides.old.types[id]);
+            findings.extend(enumerators.iter().filter_map(|old| in_new.compare(old, &family)));
         }
     }
     let added = new.constants.iter().filter(|constant| !in_old.contains(&constant.name));
@@ -92,20 +92,23 @@ fn declared_subjects(abi: &Abi) -> Vec<Subject> {
 /// What a header that no longer compiles mentions may well be there still, and changed.
 fn set_aside_unread(sides: &Sides, findings: &mut Vec<Finding>) {
     let Some(evidence) = &sides.new_evidence.headers else { return };
-    let mut names = Vec::new();
-    for finding in findings.extract_if(.., |finding| may_be_in_unread_header(finding, evidence)) {
-        names.push(finding.subject.key().to_owned());
+    if !findings.iter().any(|finding| is_removal(finding) && is_mentioned(finding, evidence)) {
+        return;
     }
-    if !names.is_empty() {
-        names.sort();
-        findings.push(lost(sides, LostEvidence::DeclarationsUnread { names }));
-    }
+    // The rest may be in headers that only it includes.
+    let removals = findings.extract_if(.., |finding| is_removal(finding));
+    let mut names: Vec<String> = removals.map(|finding| finding.subject.key().to_owned()).collect();
+    names.sort();
+    findings.push(lost(sides, LostEvidence::DeclarationsUnread { names }));
 }
 
-fn may_be_in_unread_header(finding: &Finding, evidence: &HeaderEvidence) -> bool {
-    let name = finding.subject.bare_name().rsplit("::").next().unwrap_or_default();
+fn is_removal(finding: &Finding) -> bool {
     matches!(finding.rule, Rule::ConstantRemoved | Rule::DeclarationRemoved)
-        && evidence.unread_words.contains(name)
+}
+
+fn is_mentioned(finding: &Finding, evidence: &HeaderEvidence) -> bool {
+    let name = finding.subject.bare_name().rsplit("::").next().unwrap_or_default();
+    evidence.unread_words.contains(name)
 }
 
 /// Says which headers and constants were left out, on either side.

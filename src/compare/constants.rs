@@ -1,11 +1,11 @@
 //! Constants, which programs have compiled in by value. Whether one is a macro, a variable or an
 //! enumerator makes no difference to them.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::finding::change::ApiChange;
 use crate::finding::{Finding, Rule, Subject};
-use crate::heuristics::constants::is_raised_bound;
+use crate::heuristics::constants::{Family, family_name, is_raised_bound};
 use crate::model::{Abi, Body, Constant, ConstantValue, Definition};
 
 /// The constants of one library, and the enumerators of the enums in its headers.
@@ -25,8 +25,25 @@ impl Constants {
         self.0.contains_key(name)
     }
 
+    /// What has become of the constants of OLD here.
+    pub fn compare_all(&self, old: &[Constant]) -> Vec<Finding> {
+        let mut families: FxHashMap<String, FxHashSet<i128>> = FxHashMap::default();
+        for constant in old {
+            let values = families.entry(family_name(&constant.name)).or_default();
+            if let ConstantValue::Integer(value) = constant.value {
+                values.insert(value);
+            }
+        }
+        let mut findings = Vec::new();
+        for constant in old {
+            let family = Family::Macros(&families[&family_name(&constant.name)]);
+            findings.extend(self.compare(constant, &family));
+        }
+        findings
+    }
+
     /// What has become of a constant of OLD here. `None` if it has the same value.
-    pub fn compare(&self, old: &Constant) -> Option<Finding> {
+    pub fn compare(&self, old: &Constant, family: &Family) -> Option<Finding> {
         let Some(new) = self.0.get(&old.name) else {
             let change = ApiChange::ConstantRemoved { value: old.value.clone() };
             return Some(finding(Rule::ConstantRemoved, old, change));
@@ -35,7 +52,7 @@ impl Constants {
             (old, new) if are_equal(old, new) => return None,
             (ConstantValue::Text(_), _) | (_, ConstantValue::Text(_)) => Rule::StringChanged,
             (&ConstantValue::Integer(from), &ConstantValue::Integer(to))
-                if is_raised_bound(&old.name, from, to) =>
+                if is_raised_bound(&old.name, from, to, family) =>
             {
                 Rule::LimitRaised
             }
@@ -60,6 +77,14 @@ pub fn enumerators_of(definition: &Definition) -> Vec<Constant> {
         constants.push(Constant { name, value, location: definition.location.clone() });
     }
     constants
+}
+
+/// The enumerators of an enum, and none for another type.
+pub fn family_of(definition: &Definition) -> Family<'_> {
+    match &definition.body {
+        Body::Enum(body) => Family::Enum(&body.enumerators),
+        _ => Family::Enum(&[]),
+    }
 }
 
 pub fn enumerator_name(definition: &Definition, enumerator: &str) -> String {

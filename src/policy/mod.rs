@@ -6,6 +6,7 @@ mod fold;
 mod internal;
 mod level;
 mod order;
+mod unreleased;
 mod waiver;
 
 use std::collections::BTreeMap;
@@ -15,6 +16,7 @@ use jiff::civil::Date;
 use semver::Version;
 
 pub use level::Action;
+pub use unreleased::added_declarations;
 pub use waiver::{Waiver, WaiverTally};
 
 use crate::finding::{Comparison, Exemption, Finding, Rule};
@@ -79,6 +81,7 @@ impl Policy {
     pub fn apply(&self, mut findings: Vec<Finding>, scope: &Scope, comparison: &mut Comparison) {
         fold::fold(&mut findings, &self.levels);
         if let Scope::Change { libraries, .. } = scope {
+            unreleased::exempt(&mut findings, &libraries.old.history);
             let imported = self.users.imported(&libraries.old.abi);
             internal::lower(&mut findings, &libraries.old.abi, &libraries.new.abi, &imported);
         }

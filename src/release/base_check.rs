@@ -10,6 +10,7 @@ use super::history;
 use crate::finding::change::{GateFault, Tampering};
 use crate::finding::{Exemption, Finding, Note, Rule, Subject};
 use crate::model::{Abi, Accepted, Body, Library, Symbol};
+use crate::policy::added_declarations;
 
 /// Lets through what `accept` recorded in `current` since `base`.
 pub fn exempt_accepted(findings: &mut [Finding], base: &Library, current: &Library) {
@@ -122,7 +123,8 @@ pub fn baseline_tampering(
         return Some(Finding::new(Rule::BaselineEdited, subject, GateFault::BaselineRemoved));
     };
     let mut edits = Vec::new();
-    let symbols = unguarded_symbols(&base.abi, &current.abi, &build.abi);
+    let mut symbols = unguarded_symbols(&base.abi, &current.abi, &build.abi);
+    symbols.extend(unshipped_declarations(base, current));
     if !symbols.is_empty() {
         edits.push(Tampering::SymbolsUnguarded { symbols });
     }
@@ -165,6 +167,25 @@ fn guards(recorded: &Symbol, shipped: &Symbol, built: &Symbol) -> bool {
         && built.optionality.is_none();
     let lost_its_type = recorded.ty.is_none() && shipped.ty.is_some() && built.ty.is_some();
     !recorded.unreleased && !was_made_optional && !lost_its_type
+}
+
+/// The constants and types that had shipped at the base, and are now recorded as added since.
+fn unshipped_declarations(base: &Library, current: &Library) -> Vec<String> {
+    let Some(api) = &base.abi.api else { return Vec::new() };
+    let mut shipped: FxHashSet<&str> =
+        api.constants.iter().map(|constant| &*constant.name).collect();
+    shipped.extend(api.callbacks.iter().map(|callback| &*callback.name));
+    let definitions = base.abi.types.ids().map(|id| &base.abi.types[id]);
+    shipped.extend(
+        definitions.filter(|definition| definition.in_headers).map(|definition| &*definition.name),
+    );
+    for name in added_declarations(&base.history) {
+        shipped.remove(name);
+    }
+    added_declarations(&current.history)
+        .filter(|name| shipped.contains(name))
+        .map(str::to_owned)
+        .collect()
 }
 
 fn unshipped_nodes(base: &Abi, current: &Abi) -> Vec<String> {

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::context::Context;
 use super::queue::{Caller, Owner, Position, Site, TypePair};
 use super::value::compare_functions;
-use crate::compare::constants::{Constants, enumerator_name};
+use crate::compare::constants::{Constants, enumerator_name, family_of};
 use crate::compare::matching::SymbolPair;
 use crate::compare::sides::Sides;
 use crate::finding::change::{Difference, DifferenceKind, Impact};
@@ -90,8 +90,20 @@ pub fn split_off_constants(
     if !definition.in_headers || !context.new.definition(pair.new).in_headers {
         return findings;
     }
+    let family = family_of(definition);
+    let has_gained = differences
+        .iter()
+        .any(|found| matches!(found.kind, DifferenceKind::EnumeratorAdded { .. }));
     let mut kept = Vec::new();
-    for difference in differences.drain(..) {
+    for mut difference in differences.drain(..) {
+        // A marker moves because a value was added. Otherwise it has to pass as any bound does.
+        if let DifferenceKind::EndMarkerMoved { name, old, new } = &difference.kind
+            && !has_gained
+        {
+            let moved =
+                DifferenceKind::EnumeratorValue { name: name.clone(), old: *old, new: *new };
+            difference = Difference::new(Impact::Break, moved);
+        }
         let (name, value, was_removed) = match &difference.kind {
             DifferenceKind::EnumeratorValue { name, old, .. } => (name, *old, false),
             DifferenceKind::EnumeratorRemoved { name, value }
@@ -106,7 +118,8 @@ pub fn split_off_constants(
         };
         let name = enumerator_name(definition, name);
         let location = definition.location.clone();
-        match in_new.compare(&Constant { name, value: ConstantValue::Integer(value), location }) {
+        let constant = Constant { name, value: ConstantValue::Integer(value), location };
+        match in_new.compare(&constant, &family) {
             None if was_removed => {}
             Some(finding) if finding.rule == Rule::LimitRaised && !was_removed => {
                 findings.push(finding)
