@@ -70,6 +70,16 @@ pub struct Vocabulary {
     pub tested: FxHashSet<String>,
 }
 
+impl FunctionName {
+    /// `scope` is a qualified name, as in `gfx::Box<int>`.
+    pub fn in_scope(scope: &str, name: &str) -> Self {
+        let without_arguments = scope.split('<').next().unwrap_or(scope);
+        let owner =
+            without_arguments.trim_end_matches("::").rsplit("::").next().unwrap_or_default();
+        Self { owner: owner.to_owned(), name: name.to_owned() }
+    }
+}
+
 impl FunctionTally {
     /// Whether a program that calls any of them has its body.
     pub fn are_all_defined(self) -> bool {
@@ -104,6 +114,11 @@ impl Vocabulary {
         }
         self.scopes.extend(other.scopes.iter().cloned());
         self.tested.extend(other.tested.iter().cloned());
+    }
+
+    /// As `mentions`, for headers as they are written, where a macro may open the namespace.
+    pub fn mentions_innermost(&self, path: &[String]) -> bool {
+        self.mentions(&path[path.len().saturating_sub(2)..])
     }
 
     /// Whether code could name what has these scopes and this name. The members of a class that is

@@ -95,6 +95,8 @@ pub enum Remark {
     HeadersDisagree {
         names: Vec<String>,
     },
+    /// The compiled headers may be those of another library.
+    HeadersDeclareNoExport,
     /// `api` is set, and the input is no ELF binary.
     ApiNotApplied,
 }

@@ -75,6 +75,15 @@ impl<'a> Job<'a> {
         Ok(output.map(|bytes| String::from_utf8_lossy(&bytes).into_owned()))
     }
 
+    /// Fails on flags that the compiler refuses, which would otherwise be blamed on each header.
+    pub fn check_flags(&self, language: Language) -> Result<()> {
+        self.check_syntax(language, "")?.map_err(|messages| {
+            let error = diagnostics::first_error(&messages);
+            Error::settings(format!("the compiler fails on an empty file: {error}"))
+                .help("correct --cflags, or name a compiler for C and C++ with --cc")
+        })
+    }
+
     pub fn check_syntax(&self, language: Language, source: &str) -> Result<Outcome<()>> {
         Ok(self.run(language, source, &["-fsyntax-only"])?.map(drop))
     }
@@ -86,12 +95,8 @@ impl<'a> Job<'a> {
         arguments.extend(["-fno-common", "-fvisibility=default", "-gno-split-dwarf"]);
         if self.compiler.is_clang {
             arguments.push("-fstandalone-debug");
-        } else {
-            // Or else some errors name the definition of a macro, and not the line that uses it.
-            arguments.push("-no-integrated-cpp");
-            if language == Language::Cxx {
-                arguments.push("-femit-class-debug-always");
-            }
+        } else if language == Language::Cxx {
+            arguments.push("-femit-class-debug-always");
         }
         self.run(language, source, &arguments)
     }

@@ -9,7 +9,6 @@ use std::process::{Command, Stdio};
 use serde::Deserialize;
 use walkdir::WalkDir;
 
-use super::compiler::Compiler;
 use super::headers::HeaderSet;
 use super::include_graph::IncludeGraph;
 use crate::config::ApiOptions;
@@ -33,7 +32,7 @@ const HARMLESS_PREFIXES: [&str; 9] = [
     "-funsigned-char",
 ];
 
-#[derive(Default)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Flags {
     words: Vec<String>,
     /// What the relative paths among them start from, if not the current folder.
@@ -43,7 +42,7 @@ pub struct Flags {
 pub fn for_library(
     options: &ApiOptions,
     headers: &HeaderSet,
-    compiler: &Compiler,
+    multiarch: &str,
     abi: &Abi,
 ) -> Result<Flags> {
     // Qt's headers refuse to compile without this.
@@ -55,7 +54,7 @@ pub fn for_library(
         _ => {}
     }
     let sysroot = options.sysroot.as_deref().and_then(|path| path.canonicalize().ok());
-    let roots = Roots { headers, sysroot: sysroot.as_deref(), multiarch: &compiler.multiarch };
+    let roots = Roots { headers, sysroot: sysroot.as_deref(), multiarch };
 
     // The headers' own folders come first, so that an installed copy of them is never taken.
     for folder in IncludeGraph::of(&headers.public).folders {

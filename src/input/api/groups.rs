@@ -56,6 +56,7 @@ pub fn find(
     let mut groups = Vec::new();
     let other = if language == Language::C { Language::Cxx } else { Language::C };
     for language in [language, other] {
+        search.runs = 0;
         let mut is_first = true;
         while groups.len() < limits::HEADER_GROUPS {
             match search.next_group(language, is_first)? {
@@ -143,7 +144,10 @@ impl Search<'_, '_> {
     }
 
     fn may_compile(&self, index: usize, language: Language) -> bool {
-        if language == Language::C && is_cxx_header(&self.headers.public[index].path) {
+        let shows_cxx =
+            self.errors.get(&index).is_some_and(|error| diagnostics::is_about_cxx(error));
+        if language == Language::C && (shows_cxx || is_cxx_header(&self.headers.public[index].path))
+        {
             return false;
         }
         // A missing file stays missing, unless it is one of the C++ library's.
@@ -211,10 +215,12 @@ impl Search<'_, '_> {
         }
     }
 
-    /// The first error is the one to report, but a missing file says more than any other.
+    /// The first error is the one to report, unless it came of the wrong language. A missing file
+    /// says more than any other.
     fn note_error(&mut self, index: usize, error: &str) {
         let known = self.errors.entry(index).or_insert_with(|| error.to_owned());
-        if diagnostics::missing_include(known).is_some()
+        if diagnostics::is_about_cxx(known)
+            || diagnostics::missing_include(known).is_some()
             || diagnostics::missing_include(error).is_some()
         {
             *known = error.to_owned();

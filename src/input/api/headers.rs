@@ -14,6 +14,7 @@ use crate::heuristics::header_files::{is_header, is_private_by_path};
 use crate::input::{files, glob};
 use crate::limits;
 use crate::names::{glob_matches, library_stem};
+use crate::read::Blob;
 use crate::read::header::HeaderText;
 use crate::read::package::{self, Contents, Package};
 
@@ -74,8 +75,9 @@ impl HeaderSet {
         if real.is_dir() {
             return self.add_folder(&real, path, options);
         }
-        if package::is_package(&files::read(path)?) {
-            let package = package::unpack(&files::read(path)?, Contents::Text)
+        let bytes = read(path)?;
+        if package::is_package(&bytes) {
+            let package = package::unpack(&bytes, Contents::Text)
                 .map_err(|error| error.in_file(path.display()))?;
             self.serves_several_libraries |= linked_libraries(&package) > 1;
             let root = write_out(&package, path)?;
@@ -83,6 +85,9 @@ impl HeaderSet {
                 root.path().canonicalize().map_err(|e| Error::io("read it", root.path(), e))?;
             self.packages.push(root);
             return self.add_folder(&real, Path::new(""), options);
+        }
+        if bytes.contains(&0) {
+            return Err(Error::new("it is neither a header nor a package").in_file(path.display()));
         }
         self.folders.insert(files::folder_of(&real).to_owned());
         self.add_header(&real, path, options)
@@ -120,12 +125,7 @@ impl HeaderSet {
         if self.public.len() >= limits::HEADERS {
             return Err(limits::exceeded("the number of headers", limits::HEADERS));
         }
-        // Generated headers are often empty, which no other input may be.
-        let is_empty = fs::metadata(path).is_ok_and(|file| file.len() == 0);
-        let bytes = if is_empty { Vec::new().into() } else { files::read(path)? };
-        if bytes.contains(&0) {
-            return Err(Error::new("it is neither a header nor a package").in_file(shown.display()));
-        }
+        let bytes = read(path)?;
         let source = String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned();
         let name: Arc<str> = shown.to_string_lossy().into();
         self.own_names().entry(real).or_insert(name.clone());
@@ -172,6 +172,14 @@ impl HeaderSet {
     fn own_names(&self) -> impl std::ops::DerefMut<Target = BTreeMap<PathBuf, Arc<str>>> {
         self.own_names.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+/// Generated headers are often empty, which no other input may be.
+fn read(path: &Path) -> Result<Blob> {
+    if fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() == 0) {
+        return Ok(Vec::new().into());
+    }
+    files::read(path)
 }
 
 fn is_below_include_folder(path: &Path) -> bool {

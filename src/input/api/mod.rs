@@ -13,6 +13,7 @@ mod include_search;
 mod sisters;
 
 use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashSet;
 
@@ -29,6 +30,7 @@ use crate::read::header::{
 };
 use crate::{limits, timings};
 use compiler::{Compiler, Job};
+use flags::Flags;
 use groups::{Group, Grouping};
 use headers::HeaderSet;
 use include_search::IncludeSearch;
@@ -38,6 +40,17 @@ pub struct ApiReader {
     options: ApiOptions,
     headers: HeaderSet,
     compiler: Compiler,
+    groupings: Mutex<Vec<KnownGrouping>>,
+}
+
+struct KnownGrouping {
+    language: Language,
+    /// The libraries by which include folders were chosen.
+    needed: Vec<String>,
+    first_flags: Flags,
+    /// With the include folders that were found on the way.
+    final_flags: Flags,
+    grouping: Arc<Grouping>,
 }
 
 /// What the headers say about one library.
@@ -59,7 +72,7 @@ impl ApiReader {
         }
         let headers = HeaderSet::find(options)?;
         let compiler = Compiler::find(options.cc.as_deref())?;
-        Ok(Some(Self { options: options.clone(), headers, compiler }))
+        Ok(Some(Self { options: options.clone(), headers, compiler, groupings: Mutex::default() }))
     }
 
     /// Adds the headers to those that the guesses of `--headers` go by.
@@ -71,17 +84,17 @@ impl ApiReader {
 
     /// Compiles the headers for a library, of which `abi` has all but the symbols.
     pub fn compile(&self, abi: &Abi, exports: &[Export]) -> Result<CompiledApi> {
-        let flags = flags::for_library(&self.options, &self.headers, &self.compiler, abi)?;
+        let flags =
+            flags::for_library(&self.options, &self.headers, &self.compiler.multiarch, abi)?;
         let mut job = Job::new(&self.compiler, flags)?;
         let mut written = Vocabulary::default();
         for header in &self.headers.public {
             written.append(&header.text.vocabulary);
         }
         let names = ExportNames::of(exports, &written);
-        let includes = IncludeSearch::new(&self.headers, self.options.sysroot.as_deref(), abi);
-        let Grouping { groups, unread } = timings::time("compile headers", || {
-            groups::find(&mut job, &self.headers, &includes, names.language)
-        })?;
+        let grouping =
+            timings::time("compile headers", || self.grouping(&mut job, abi, names.language))?;
+        let Grouping { groups, unread } = &*grouping;
 
         let mut probes = Vec::new();
         for (number, group) in groups.iter().enumerate() {
@@ -104,12 +117,41 @@ impl ApiReader {
             evidence.of_other_libraries =
                 sisters::leave_out(&mut declared, &self.headers.public, &names.paths);
         }
-        for (index, failure) in unread {
+        for (&index, failure) in unread {
             let words = self.headers.public[index].text.vocabulary.words.keys();
             evidence.unread_words.extend(words.cloned());
-            evidence.unread.push(failure);
+            evidence.unread.push(failure.clone());
         }
+        // With their macros unexpanded, any word in them may name a namespace or a class.
+        declared.vocabulary.scopes.extend(evidence.unread_words.iter().cloned());
         Ok(CompiledApi { declared, evidence })
+    }
+
+    /// The libraries of a folder or package mostly have the same one, so it is kept.
+    fn grouping(&self, job: &mut Job, abi: &Abi, language: Language) -> Result<Arc<Grouping>> {
+        let needed: Vec<String> = abi.needed().map(str::to_owned).collect();
+        let mut known = self.groupings.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(found) = known.iter().find(|known| {
+            known.language == language
+                && known.first_flags == job.flags
+                && (known.final_flags == known.first_flags || known.needed == needed)
+        }) {
+            job.flags = found.final_flags.clone();
+            return Ok(found.grouping.clone());
+        }
+        job.check_flags(language)?;
+        let first_flags = job.flags.clone();
+        let includes = IncludeSearch::new(&self.headers, self.options.sysroot.as_deref(), abi);
+        let grouping = Arc::new(groups::find(job, &self.headers, &includes, language)?);
+        let final_flags = job.flags.clone();
+        known.push(KnownGrouping {
+            language,
+            needed,
+            first_flags,
+            final_flags,
+            grouping: grouping.clone(),
+        });
+        Ok(grouping)
     }
 
     fn probe(&self, job: &Job, number: usize, group: &Group, names: &ExportNames) -> Result<Probe> {
@@ -124,8 +166,11 @@ impl ApiReader {
                 Ok(object) => return Ok(Probe { outline, questions, object }),
                 Err(messages) => messages,
             };
-            let has_dropped =
-                questions.drop_lines(&diagnostics::lines_named(&messages, QUESTIONS_FILE));
+            let mut failed = diagnostics::lines_named(&messages, QUESTIONS_FILE);
+            if failed.is_empty() {
+                failed.extend(first_failing_line(job, group, &questions)?);
+            }
+            let has_dropped = questions.drop_lines(&failed);
             if !has_dropped {
                 let error = self.headers.shorten_paths(diagnostics::first_error(&messages));
                 return Err(Error::tool(format!("the headers parse, but do not compile: {error}"))
@@ -134,6 +179,21 @@ impl ApiReader {
         }
         Err(limits::exceeded("the number of compiler runs", limits::ROUNDS_OF_QUESTIONS))
     }
+}
+
+/// Bisects the questions, for an error that names none. `None` if they all parse.
+fn first_failing_line(job: &Job, group: &Group, questions: &Questions) -> Result<Option<usize>> {
+    let mut good = 0;
+    let mut bad = questions.line_count() + 1;
+    while bad - good > 1 {
+        let middle = good.midpoint(bad);
+        let source = format!("{}{}", group.source, questions.source_of_first(middle));
+        match job.check_syntax(group.language, &source)? {
+            Ok(()) => good = middle,
+            Err(_) => bad = middle,
+        }
+    }
+    Ok(if bad <= questions.line_count() { Some(bad) } else { None })
 }
 
 /// What the names of a library's exports say about its headers.
@@ -155,7 +215,7 @@ impl ExportNames {
             // A library with a C interface may be written in C++, and export more than it declares.
             if mangling::is_mangled(&symbol.name)
                 && !mangling::is_standard(&symbol.name)
-                && headers.mentions(&path)
+                && headers.mentions_innermost(&path)
             {
                 names.language = Language::Cxx;
             }

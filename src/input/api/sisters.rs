@@ -21,7 +21,8 @@ pub fn leave_out(
     let with_exports: FxHashSet<&Arc<str>> = locations.map(|location| &location.file).collect();
     let mut roles = Vec::new();
     for header in headers {
-        let mentions_one = export_paths.iter().any(|path| header.text.vocabulary.mentions(path));
+        let mentions_one =
+            export_paths.iter().any(|path| header.text.vocabulary.mentions_innermost(path));
         roles.push(HeaderRole {
             names_an_export: mentions_one || with_exports.contains(&header.name),
             declares_functions: declared.files_with_code.contains(&header.name),

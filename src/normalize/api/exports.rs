@@ -3,9 +3,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::heuristics::private_parts::takes_private_part;
-use crate::model::declared::{Access, Declared, FunctionName};
+use crate::model::declared::{Access, Declared, FunctionName, Vocabulary};
 use crate::model::{Internal, Optionality, Symbol};
-use crate::names::demangle::source_path;
+use crate::names::demangle::{parameters_of, source_path};
 use crate::names::{NameSet, mangling};
 
 /// Sets `Symbol::internal`, and settles which weak C++ symbols are mere copies.
@@ -54,9 +54,29 @@ fn why_internal(
     let vocabulary = &declared.vocabulary;
     let is_mentioned = match mangling::described_class(&symbol.name) {
         Some(_) => path.iter().all(|scope| vocabulary.scopes.contains(scope)),
-        None => vocabulary.mentions(path) || is_declared_by_fortran_module(&symbol.name),
+        None => {
+            (vocabulary.mentions(path) && !takes_unknown_class(symbol, path, vocabulary))
+                || is_declared_by_fortran_module(&symbol.name)
+        }
     };
     if is_mentioned { None } else { Some(Internal::Undeclared) }
+}
+
+/// Whether a parameter is of a class in the function's own namespace that no header names. Such a
+/// function only shares its name with a declared one, as any two operators may.
+fn takes_unknown_class(symbol: &Symbol, path: &[String], vocabulary: &Vocabulary) -> bool {
+    let [namespace, _, ..] = path else { return false };
+    let prefix = format!("{namespace}::");
+    for parameter in parameters_of(&symbol.name).unwrap_or_default() {
+        if let Some(rest) = parameter.strip_prefix(&prefix)
+            && let Some(name) = rest.split(|c: char| !c.is_alphanumeric() && c != '_').next()
+            && !name.is_empty()
+            && !vocabulary.words.contains_key(name)
+        {
+            return true;
+        }
+    }
+    false
 }
 
 /// gfortran names what a module holds `__module_MOD_name`, and declares it in a `.mod` file.

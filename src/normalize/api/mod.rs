@@ -40,6 +40,9 @@ pub fn add_api(
     if !merged.disagreements.is_empty() {
         library.evidence.remarks.push(Remark::HeadersDisagree { names: merged.disagreements });
     }
+    if evidence.declared_exports == 0 && evidence.read > 0 {
+        library.evidence.remarks.push(Remark::HeadersDeclareNoExport);
+    }
     library.evidence.hides_conventions &= evidence.read == 0;
     library.evidence.headers = Some(evidence);
     merged.types

@@ -11,6 +11,7 @@ use super::lower::{Hint, Lowerer};
 use crate::limits;
 use crate::model::declared::{Access, Declaration};
 use crate::model::{Callback, Constant, ConstantValue, Location, Type};
+use crate::names::mangling;
 
 const WALKED: [DwTag; 9] = [
     dw::DW_TAG_namespace,
@@ -41,10 +42,10 @@ pub struct Declarations {
     pub enumerators: Vec<Constant>,
 }
 
-/// An exported function or variable, or any constructor or destructor.
+/// An exported function or variable, or a member that may be one.
 pub struct Entity {
     /// No one symbol stands for a constructor or destructor: gcc gives one with the variant `4`,
-    /// and clang none.
+    /// and clang none. Static data members may lack theirs too.
     pub symbol: Option<String>,
     /// The qualified name of its class or namespace.
     pub scope: String,
@@ -160,7 +161,14 @@ impl<'w, 'a> Walker<'w, 'a> {
         // Without a linkage name, the plain name is the symbol's, but not for a member of a class.
         let has_symbol = symbol != name || (entry.is_external && !is_member);
         let is_export = has_symbol && self.selection.is_export(&symbol);
-        if entry.is_artificial || !(is_export || is_constructor_or_destructor) {
+        let is_static_data = is_member && !has_symbol && entry.tag != dw::DW_TAG_subprogram;
+        if entry.is_artificial || !(is_export || is_constructor_or_destructor || is_static_data) {
+            return;
+        }
+
+        // A library may define `malloc`, but what the C++ library declares has only leaked into it.
+        let location = self.location(entry);
+        if location.is_none() && mangling::is_standard(&symbol) {
             return;
         }
 
@@ -179,7 +187,6 @@ impl<'w, 'a> Walker<'w, 'a> {
             dw::DW_TAG_compile_unit => None,
             _ => self.lowerer.named.names.qualified(scope),
         };
-        let location = self.location(entry);
         self.found.entities.push(Entity {
             symbol: if has_symbol { Some(symbol.into_owned()) } else { None },
             scope: scope.as_deref().unwrap_or_default().to_owned(),

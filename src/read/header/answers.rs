@@ -11,7 +11,9 @@ use crate::error::{Error, Result};
 use crate::heuristics::cxx_runtime::is_cxx_runtime;
 use crate::model::declared::{Access, Declaration, Declared, FunctionName};
 use crate::model::raw::Export;
-use crate::model::{Body, Class, Constant, ConstantValue, Record, Target, Type, TypeId, Types};
+use crate::model::{
+    Body, Class, Constant, ConstantValue, Location, Record, Target, Type, TypeId, Types,
+};
 use crate::names::demangle::source_path;
 use crate::names::mangling;
 use crate::read::dwarf::{self, Entity, Selection};
@@ -159,10 +161,17 @@ impl AnswerReader<'_> {
         let is_true = value == Some(ConstantValue::Integer(1));
         let is_false = value == Some(ConstantValue::Integer(0));
         match question {
-            Question::Declaration(name) => self.add_entity(name, &name.name, answer, outline),
+            Question::Declaration(name) => {
+                self.add_entity(name, &name.name, answer, outline.free_names.get(name))
+            }
             Question::Address(name) => {
                 if let Some(&Initializer::Address(symbol)) = self.initializers.get(answer) {
-                    self.add_entity(name, symbol, answer, outline);
+                    self.add_entity(name, symbol, answer, outline.free_names.get(name));
+                }
+            }
+            Question::Overload(name, prototype) => {
+                if let Some(&Initializer::Address(symbol)) = self.initializers.get(answer) {
+                    self.add_entity(name, symbol, answer, Some(&prototype.location));
                 }
             }
             Question::HasConvention(name, convention) if is_true => {
@@ -185,14 +194,23 @@ impl AnswerReader<'_> {
                     self.declared.constants.push(Constant { name: name.clone(), value, location });
                 }
             }
-            Question::HasConvention(..) | Question::TailIsReused(_) | Question::IsTrivial(_) => {}
+            Question::HasConvention(..)
+            | Question::TailIsReused(_)
+            | Question::IsTrivial(_)
+            | Question::NestedType(_) => {}
         }
     }
 
     /// For an answer that is a pointer to the function or variable.
-    fn add_entity(&mut self, name: &FreeName, symbol: &str, answer: &str, outline: &Outline) {
+    fn add_entity(
+        &mut self,
+        name: &FreeName,
+        symbol: &str,
+        answer: &str,
+        location: Option<&Location>,
+    ) {
         let Some(Type::Pointer(pointer)) = self.answer_types.get(answer) else { return };
-        let location = outline.free_names.get(name).cloned();
+        let location = location.cloned();
         self.entities.push(Entity {
             symbol: Some(symbol.to_owned()),
             scope: name.scope.trim_end_matches("::").to_owned(),
@@ -233,23 +251,31 @@ impl AnswerReader<'_> {
             }
         }
         let mut by_symbol = FxHashMap::default();
-        let mut by_name: FxHashMap<String, Vec<&Entity>> = FxHashMap::default();
+        let mut unnamed: FxHashMap<String, Vec<&Entity>> = FxHashMap::default();
         for entity in &self.entities {
-            by_name.entry(format!("{}::{}", entity.scope, entity.name)).or_default().push(entity);
-            if let Some(symbol) = &entity.symbol {
-                by_symbol.insert(symbol.as_str(), entity);
+            match &entity.symbol {
+                Some(symbol) => {
+                    by_symbol.insert(symbol.as_str(), entity);
+                }
+                None => unnamed
+                    .entry(format!("{}::{}", entity.scope, entity.name))
+                    .or_default()
+                    .push(entity),
             }
         }
         for &symbol in exports {
-            let mut entity = by_symbol.get(symbol).copied();
-            if let Some(at) = mangling::parts_of(symbol).and_then(|parts| parts.variant_at) {
-                entity = by_symbol.get(mangling::with_variant(symbol, at, '4').as_str()).copied();
-                let path = source_path(symbol).unwrap_or_default().join("::");
-                if entity.is_none()
-                    && let Some(candidates) = by_name.get(&path)
-                {
-                    entity = overloads::with_symbol(candidates, symbol, &self.declared.types.types);
-                }
+            let variant_at = mangling::parts_of(symbol).and_then(|parts| parts.variant_at);
+            let described_as = match variant_at {
+                Some(at) => mangling::with_variant(symbol, at, '4'),
+                None => symbol.to_owned(),
+            };
+            let mut entity = by_symbol.get(described_as.as_str()).copied();
+            if entity.is_none()
+                && let Some(path) = source_path(symbol)
+                && let Some(candidates) = unnamed.get(&path.join("::"))
+                && !mangling::is_generated(symbol)
+            {
+                entity = overloads::with_symbol(candidates, symbol, &self.declared.types.types);
             }
             if let Some(entity) = entity {
                 self.declared.exports.insert(symbol.to_owned(), entity.declaration.clone());
@@ -278,5 +304,10 @@ fn number(bytes: &[u8], class: Class, is_big_endian: bool) -> Option<ConstantVal
         _ if class.is_integer() => return Some(ConstantValue::Integer(bits.into())),
         _ => return None,
     };
-    if float.is_finite() { Some(ConstantValue::Float(float)) } else { None }
+    // JSON has no number for these, and NaN equals nothing.
+    Some(if float.is_finite() {
+        ConstantValue::Float(float)
+    } else {
+        ConstantValue::Text(float.to_string())
+    })
 }

@@ -37,6 +37,13 @@ pub fn missing_include(error: &str) -> Option<&str> {
     of_gcc.or_else(|| cause.strip_prefix('\'')?.strip_suffix("' file not found"))
 }
 
+/// Whether it is what a C compiler says to C++.
+pub fn is_about_cxx(error: &str) -> bool {
+    ["namespace", "class", "template"]
+        .iter()
+        .any(|word| error.contains(&format!("type name '{word}'")))
+}
+
 fn is_error(message: &str) -> bool {
     message.contains(" error: ")
 }

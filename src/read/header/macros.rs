@@ -85,7 +85,22 @@ impl<'a> Macros<'a> {
         own.sort_by_key(|(name, _)| *name);
         let mut known = FxHashMap::default();
         own.retain(|(name, _)| self.expansion(name, &mut known, 0) == Expansion::MayBeConstant);
+        own.retain(|(name, _)| !self.ends_in_macro_with_parameters(name));
         own
+    }
+
+    /// As an alias such as `#define SETBIT SET_BIT` does. gcc reports its use at the definition.
+    fn ends_in_macro_with_parameters(&self, name: &str) -> bool {
+        let mut definition = &self.0[name];
+        for _ in 0..limits::MACRO_DEPTH {
+            let last_word = definition.body.rsplit(' ').next().unwrap_or_default();
+            match self.0.get(last_word) {
+                Some(next) if next.has_parameters => return true,
+                Some(next) if !std::ptr::eq(next, definition) => definition = next,
+                _ => break,
+            }
+        }
+        false
     }
 
     fn expansion(
@@ -159,6 +174,7 @@ mod tests {
             "BIT(n) (1 << n)",
             "FLAG BIT(3)",
             "RED RED",
+            "OLD_BIT BIT",
             "EMPTY ",
             "ALIAS EMPTY",
             "WORD unsigned int",

@@ -8,15 +8,6 @@ use crate::model::{Parameter, Signature, Type, Types};
 use crate::names::demangle::parameters_of;
 use crate::read::dwarf::Entity;
 
-impl FunctionName {
-    pub(super) fn in_scope(scope: &str, name: &str) -> Self {
-        let without_arguments = scope.split('<').next().unwrap_or(scope);
-        let owner =
-            without_arguments.trim_end_matches("::").rsplit("::").next().unwrap_or_default();
-        Self { owner: owner.to_owned(), name: name.to_owned() }
-    }
-}
-
 /// The prototypes that may be those of a function with this signature.
 pub fn prototypes<'a>(
     outlines: &[&'a Outline],
@@ -50,12 +41,17 @@ pub fn name_parameters(outlines: &[&Outline], entity: &mut Entity) {
     }
 }
 
-/// Which of a class's constructors, or its destructor, has this symbol.
+/// Which of the members of one name has this symbol.
 pub fn with_symbol<'a>(
     candidates: &[&'a Entity],
     symbol: &str,
     types: &Types,
 ) -> Option<&'a Entity> {
+    if let [only] = candidates
+        && !matches!(only.declaration.ty, Type::Function(_))
+    {
+        return Some(only);
+    }
     let mut wanted = parameters_of(symbol)?;
     wanted.retain(|parameter| parameter != "...");
     let mut fitting = Vec::new();
@@ -70,6 +66,12 @@ pub fn with_symbol<'a>(
         fitting.retain(|(_, parameters)| {
             let mut pairs = parameters.iter().zip(&wanted);
             pairs.all(|(have, wanted)| essentials(&types.show(&have.ty)) == essentials(wanted))
+        });
+    }
+    if fitting.len() > 1 {
+        fitting.retain(|(_, parameters)| {
+            let mut pairs = parameters.iter().zip(&wanted);
+            pairs.all(|(have, wanted)| has_arguments_of(wanted, &types.show(&have.ty)))
         });
     }
     match fitting[..] {
@@ -94,10 +96,23 @@ fn essentials(spelled: &str) -> Vec<&str> {
     let tail = spelled.rsplit_once('>').map_or("", |(_, tail)| tail);
     let mut essentials = Vec::new();
     for part in [head, tail] {
-        essentials.extend(part.split(|c: char| !c.is_alphanumeric() && c != '_'));
+        essentials.extend(words(part).map(|word| word.trim_start_matches("basic_")));
         essentials.extend(part.matches(['*', '&']));
     }
     essentials.retain(|word| !DIFFERING.contains(word));
     essentials.sort_unstable();
     essentials
+}
+
+/// Whether the demangler's spelling has all template arguments of a baseline's, which leaves the
+/// default ones out.
+fn has_arguments_of(demangled: &str, spelled: &str) -> bool {
+    let arguments = spelled.split_once('<').map_or("", |(_, arguments)| arguments);
+    // It abbreviates the streams and the string of `char`.
+    let written = demangled.split_once('<').map_or("char", |(_, arguments)| arguments);
+    words(arguments).all(|word| word.is_empty() || words(written).any(|other| other == word))
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_')
 }

@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashSet;
 
 use super::Language;
-use super::outline::{FreeName, Outline};
+use super::outline::{FreeFunction, FreeName, Outline};
 
 /// What the compiler's messages call the file that the questions stand in.
 pub const QUESTIONS_FILE: &str = "symgate-questions";
@@ -28,15 +28,20 @@ pub struct Questions {
 
 #[derive(Debug)]
 pub(super) enum Question {
-    /// The type of a function or variable. In C++, that of every overload, with its symbol.
+    /// The type of a function or variable. In C++, with its symbol.
     Declaration(FreeName),
     /// The symbol that an `asm` label sends a name to.
     Address(FreeName),
+    /// The symbol and type of one C++ function. For a `using` declaration, clang describes only
+    /// the first of a name.
+    Overload(FreeName, FreeFunction),
     HasConvention(FreeName, &'static str),
     /// Whether a derived class puts its members into the tail padding of this one.
     TailIsReused(String),
     /// Whether the copy constructor and the destructor of a class are trivial.
     IsTrivial(String),
+    /// Makes clang describe a type within a class, which it does only if something uses it.
+    NestedType(String),
     Value(String),
 }
 
@@ -57,6 +62,13 @@ impl Questions {
                 continue;
             }
             questions.push(Question::Declaration(name.clone()));
+            if language == Language::Cxx
+                && let Some(prototypes) = outline.free_functions.get(name)
+            {
+                for prototype in prototypes {
+                    questions.push(Question::Overload(name.clone(), prototype.clone()));
+                }
+            }
             for convention in &conventions {
                 questions.push(Question::HasConvention(name.clone(), convention));
             }
@@ -69,6 +81,9 @@ impl Questions {
                 }
             }
         }
+        if language == Language::Cxx {
+            questions.extend(outline.nested_types.iter().cloned().map(Question::NestedType));
+        }
         // These fail most often, and come last so that they cannot disturb the others.
         questions.extend(outline.constants.keys().cloned().map(Question::Value));
         let lines = questions.into_iter().map(Some).collect();
@@ -77,9 +92,19 @@ impl Questions {
 
     /// The text to put after the includes.
     pub fn source(&self) -> String {
+        self.source_of_first(self.lines.len())
+    }
+
+    /// How many lines it has, dropped ones included.
+    pub fn line_count(&self) -> usize {
+        self.lines.len()
+    }
+
+    /// As `source`, with only so many lines.
+    pub fn source_of_first(&self, count: usize) -> String {
         // With nothing to describe, a compiler writes no debug info at all.
         let mut source = format!("int {}anchor;\n#line 1 \"{QUESTIONS_FILE}\"\n", self.prefix);
-        for (index, line) in self.lines.iter().enumerate() {
+        for (index, line) in self.lines.iter().enumerate().take(count) {
             if let Some(question) = line {
                 source += &question.source(self.language, &self.answer_name(index));
             }
@@ -133,6 +158,20 @@ impl Question {
                 let name = name.qualified();
                 format!("__typeof__({name}) *{answer} = &{name};")
             }
+            // The parameters mean what they do only in the function's own namespace.
+            Self::Overload(name, FreeFunction { parameters, .. }) => {
+                let namespaces: Vec<&str> = name.scope.split_terminator("::").collect();
+                let opening: String =
+                    namespaces.iter().map(|name| format!("namespace {name} {{ ")).collect();
+                format!(
+                    "{opening}template <class R> constexpr auto {answer}_f(R (*symgate_f)({parameters})) \
+                     -> decltype(symgate_f) {{ return symgate_f; }} {} \
+                     auto {answer} = ::{}{answer}_f(&::{});",
+                    "}".repeat(namespaces.len()),
+                    name.scope,
+                    name.qualified(),
+                )
+            }
             Self::HasConvention(name, convention) => {
                 let name = name.qualified();
                 format!("{constant} int {answer} = __builtin_has_attribute({name}, {convention});")
@@ -146,6 +185,7 @@ impl Question {
                 "{constant} int {answer} = \
                  __has_trivial_copy(::{class}) && __has_trivial_destructor(::{class});"
             ),
+            Self::NestedType(name) => format!("::{name} *{answer} = 0;"),
             // The inner parentheses keep the name of a type from passing for a value.
             Self::Value(name) => format!("{constant} __typeof__(({name})) {answer} = {name};"),
         }

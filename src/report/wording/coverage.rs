@@ -173,6 +173,10 @@ pub fn remark(remark: &Remark) -> String {
              headers than programs are (see --cflags); the debug info was taken",
             list_truncated(names, 5)
         ),
+        Remark::HeadersDeclareNoExport => {
+            "the headers of --api declare none of its exports, so all count; are they its own?"
+                .to_owned()
+        }
         Remark::ApiNotApplied => "--api was not applied, since it is no ELF binary".to_owned(),
         Remark::HeadersDefineNoType => "the given headers define none of its types".to_owned(),
     }

@@ -1,6 +1,8 @@
 //! The names within one declaration: "Declarators" in the C and C++ standards.
 
-use crate::read::header::lexer::{Token, after_brackets, after_template_arguments, text_at};
+use crate::read::header::lexer::{
+    Token, TokenKind, after_brackets, after_template_arguments, text_at,
+};
 use crate::read::header::macros::{is_qualifier, is_type_keyword};
 
 /// The function that a declaration declares.
@@ -85,6 +87,19 @@ impl<'t, 'a> Function<'t, 'a> {
     /// Whether it ends in `= word`, for `0`, `default` or `delete`.
     pub fn is_assigned(&self, word: &str) -> bool {
         matches!(self.trailer, [.., equals, last] if equals.text == "=" && last.text == word)
+    }
+
+    /// The parameters as source code on one line, without default arguments.
+    pub fn parameter_source(&self) -> String {
+        let mut source = String::new();
+        for parameter in split_at_commas(self.parameters) {
+            for token in parameter.iter().take_while(|token| token.text != "=") {
+                let space = if token.kind == TokenKind::Punctuation { "" } else { " " };
+                source.extend([space, token.text]);
+            }
+            source.push(',');
+        }
+        source.trim_end_matches(',').to_owned()
     }
 
     pub fn parameter_names(&self) -> Vec<Option<Box<str>>> {

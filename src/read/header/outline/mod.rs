@@ -22,12 +22,17 @@ pub struct Outline {
     pub(super) free_names: BTreeMap<FreeName, Location>,
     /// The functions and variables that an `asm` label gives another symbol.
     pub(super) labelled: BTreeSet<FreeName>,
+    /// The prototypes of those that are functions without a body.
+    pub(super) free_functions: BTreeMap<FreeName, Vec<FreeFunction>>,
     pub(super) functions: FxHashMap<FunctionName, Overloads>,
     /// Without templates, and what is inside those.
     pub(super) classes: BTreeMap<String, Class>,
+    /// The classes and enums within a class that programs can name.
+    pub(super) nested_types: BTreeSet<String>,
     /// The classes, enums and enumerators in a private section of a class.
     pub(super) private_names: FxHashSet<String>,
-    /// Macros that may be constants, and `const` or `constexpr` variables with a value.
+    /// Macros that may be constants, `const` or `constexpr` variables with a value, and the
+    /// enumerators of anonymous enums in classes.
     pub(super) constants: BTreeMap<String, Location>,
     /// The headers that declare a function without defining it.
     pub(super) files_with_code: FxHashSet<Arc<str>>,
@@ -41,6 +46,13 @@ pub(super) struct FreeName {
     pub scope: String,
     /// An identifier, or an operator as in `operator<<`.
     pub name: String,
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct FreeFunction {
+    /// As source code, without default arguments.
+    pub parameters: String,
+    pub location: Location,
 }
 
 /// All functions of one name in one class or namespace.

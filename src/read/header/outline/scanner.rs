@@ -1,7 +1,7 @@
 //! The walk over the declarations of namespaces and classes. It skips the bodies of functions.
 
 use super::declarator::{Function, declared_names};
-use super::{FreeName, Outline, Prototype};
+use super::{FreeFunction, FreeName, Outline, Prototype};
 use crate::limits;
 use crate::model::declared::FunctionName;
 use crate::read::header::lexer::{Token, after_brackets, after_template_arguments, text_at};
@@ -136,10 +136,12 @@ impl<'a> Scanner<'_, 'a> {
             self.scopes.push(inner);
             return end + 1;
         }
-        if has_body && head.has("enum") && scope.hides_members() {
-            for token in &tokens[end..after_brackets(tokens, end)] {
-                self.outline.private_names.insert(format!("{}{}", scope.prefix, token.text));
-            }
+        if has_body && head.has("enum") && scope.is_class {
+            let body_end = after_brackets(tokens, end);
+            let is_anonymous = head.tokens[0].text == "enum"
+                && matches!(text_at(head.tokens, 1), "" | ":")
+                && text_at(tokens, body_end) == ";";
+            self.enumerators_in_class(&scope, &tokens[end..body_end], is_anonymous);
         }
         if head.has("extern") && head.has("template") {
             self.note_extern_template(head.tokens);
@@ -167,6 +169,9 @@ impl<'a> Scanner<'_, 'a> {
         }
         if inner.is_private && !names.is_empty() {
             self.outline.private_names.insert(inner.qualified_name().to_owned());
+        }
+        if scope.is_class && !inner.is_private && !inner.cannot_be_named && !head.is_template {
+            self.outline.nested_types.insert(inner.qualified_name().to_owned());
         }
         if keyword == "enum" {
             return None;
@@ -229,6 +234,12 @@ impl<'a> Scanner<'_, 'a> {
     }
 
     fn free_function(&mut self, scope: &Scope, head: &Head, function: &Function) {
+        if !head.has_body {
+            let name = FreeName { scope: scope.prefix.clone(), name: function.name.clone() };
+            let location = self.unit.location(head.tokens[0].file, function.line);
+            let prototype = FreeFunction { parameters: function.parameter_source(), location };
+            self.outline.free_functions.entry(name).or_default().push(prototype);
+        }
         if function.name.starts_with("operator") && head.has("operator") {
             self.add_free_name(scope, head, &function.name, &head.tokens[0]);
             return;
@@ -260,6 +271,18 @@ impl<'a> Scanner<'_, 'a> {
             }
             if !scope.is_class {
                 self.add_free_name(scope, head, token.text, token);
+            }
+        }
+    }
+
+    /// `body` is an enum's, with its braces.
+    fn enumerators_in_class(&mut self, scope: &Scope, body: &[Token], is_anonymous: bool) {
+        for token in declared_names(body.get(1..body.len() - 1).unwrap_or_default()) {
+            let name = format!("{}{}", scope.prefix, token.text);
+            if scope.hides_members() {
+                self.outline.private_names.insert(name);
+            } else if is_anonymous && !scope.cannot_be_named {
+                self.outline.constants.insert(name, self.unit.location(token.file, token.line));
             }
         }
     }
