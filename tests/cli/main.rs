@@ -8,6 +8,7 @@ mod fixtures;
 mod formats;
 mod frozen;
 mod gate;
+mod headers;
 mod ledger;
 mod listings;
 mod manual;

@@ -31,6 +31,7 @@ fn the_readmes_commands_print_what_it_shows() {
     sandbox.edit("tide.c", "0, {0}}", "0, 0, {0}}");
     sandbox.edit("tide.map", "tide_next_high;", "tide_next_high;\n    tide_low;");
     sandbox.sh("echo 'void tide_low(void) {}' >> tide.c");
+    sandbox.edit("include/tide.h", "void tide_close", "void tide_low(void);\nvoid tide_close");
     sandbox.sh(BUILD_TIDE);
 
     let session = readme_block("console");

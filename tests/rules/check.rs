@@ -55,9 +55,13 @@ fn check_text(example: &Example, text: &str) -> Result<()> {
 
 /// A baseline must lead to the same findings as the library that it was made from.
 fn check_from_baseline(example: &Example, sandbox: &Sandbox, report: &Value) -> Result<()> {
-    sandbox.write("old.yaml", baseline_of_old(sandbox)?);
-    let rerun =
-        sandbox.run(&format!("symgate diff old.yaml {} --format json", example.input("new")));
+    let baseline = match example.document.value("api") {
+        Some(_) => sandbox.sh("symgate dump old.so --api old.h").out,
+        None => baseline_of_old(sandbox)?,
+    };
+    sandbox.write("old.yaml", baseline);
+    let new = example.input("new") + &example.api("new");
+    let rerun = sandbox.run(&format!("symgate diff old.yaml {new} --format json"));
     let expected = rules_of(report);
     let found = rerun.rules();
     ensure!(found == expected, "the library gives {expected:?}, but its baseline {found:?}");

@@ -15,6 +15,7 @@ pub const EXCERPT: &str = "excerpt";
 
 const KEYS: &[&str] = &[
     "about",
+    "api",
     "lang",
     "needs",
     "old-flags",
@@ -73,6 +74,7 @@ impl Example {
         let document = merge(Document::parse(shared)?, Document::parse(own)?)?;
         document.allow_keys(KEYS)?;
         ensure!(matches!(document.value("lang"), None | Some("c" | "c++")), "unknown `lang`");
+        ensure!(matches!(document.value("api"), None | Some("yes")), "`api` can only be `yes`");
         Ok(Self { rule: rule.to_owned(), name: name.to_owned(), kind, document })
     }
 
@@ -93,7 +95,19 @@ impl Example {
     pub fn command(&self) -> String {
         match self.document.value("command") {
             Some(command) => command.to_owned(),
-            None => format!("symgate diff {} {}", self.input("old"), self.input("new")),
+            None => format!(
+                "symgate diff {} {}",
+                self.input("old") + &self.api("old"),
+                self.input("new") + &self.api("new")
+            ),
+        }
+    }
+
+    /// The option that has one side's header compiled, if the example asks for that.
+    pub fn api(&self, side: &str) -> String {
+        match self.document.value("api") {
+            Some(_) => format!(" --{side}-api {side}.h"),
+            None => String::new(),
         }
     }
 
