@@ -80,8 +80,10 @@ impl Meter {
 
 /// Whether an exit status says that the work was done, whatever it found.
 fn is_verdict(command: &Command, status: i32) -> bool {
-    // abidiff's status is a bit mask below 16, whose lowest bit is an error; symgate's error is 2.
-    let is_error = if command.get_program() == "abidiff" { status & 1 != 0 } else { status == 2 };
+    // abidiff's status is a bit mask below 16, whose lowest bit is an error. abicheck's verdicts
+    // are even too. symgate's error is 2.
+    let is_peer = command.get_program() == "abidiff" || command.get_program() == "abicheck";
+    let is_error = if is_peer { status & 1 != 0 } else { status == 2 };
     status < 16 && !is_error
 }
 

@@ -19,7 +19,7 @@ use crate::workspace::{self, cargo, target_folder};
 #[derive(Args)]
 pub struct Arguments {
     /// A folder of pairs, each a folder with old.lib and new.lib and perhaps old.debug and
-    /// new.debug [default: generate libraries, and measure growth]
+    /// new.debug, or the headers old.api and new.api [default: generate libraries, and measure growth]
     folder: Option<PathBuf>,
     /// Only these pairs
     names: Vec<String>,
@@ -45,6 +45,8 @@ struct Library {
     file: PathBuf,
     /// The folder of its separate debug files.
     debug: Option<PathBuf>,
+    /// Its public header, or the folder of them.
+    api: Option<PathBuf>,
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
@@ -81,6 +83,9 @@ fn names_of_pairs(folder: &Path) -> Result<Vec<String>> {
 
 impl Bench {
     fn real_pair(&self, name: &str, pair: &Pair) -> Result<()> {
+        if let (Some(old_api), Some(new_api)) = (&pair.old.api, &pair.new.api) {
+            return self.pair_with_headers(name, pair, old_api, new_api);
+        }
         let work = format!("`diff` {name}");
         let diff = self.diff(pair)?;
         Row::new(&work, diff).print("abidiff", &self.abidiff(pair)?);
@@ -100,6 +105,25 @@ impl Bench {
         self.dump(name, &pair.new)?;
         let check = self.figures(self.symgate("check").arg("--config").arg(&config))?;
         Row::new(&format!("`check` {name}"), check).print("its `diff`", &Measurement::Done(diff));
+        Ok(())
+    }
+
+    fn pair_with_headers(
+        &self,
+        name: &str,
+        pair: &Pair,
+        old_api: &Path,
+        new_api: &Path,
+    ) -> Result<()> {
+        let mut diff = self.symgate("diff");
+        diff.arg(&pair.old.file).arg(&pair.new.file);
+        diff.arg("--old-api").arg(old_api).arg("--new-api").arg(new_api);
+        let mut abicheck = Command::new("abicheck");
+        abicheck.arg("compare").arg(&pair.old.file).arg(&pair.new.file);
+        abicheck.arg("-H").arg(format!("old={}", old_api.display()));
+        abicheck.arg("-H").arg(format!("new={}", new_api.display()));
+        Row::new(&format!("`diff --api` {name}"), self.figures(&diff)?)
+            .print("abicheck", &self.meter.measure(&abicheck)?);
         Ok(())
     }
 
@@ -172,6 +196,7 @@ impl Library {
         Ok(Self {
             file: file.with_context(|| format!("{} has no {side}.lib", folder.display()))?,
             debug: folder.join(format!("{side}.debug")).canonicalize().ok(),
+            api: folder.join(format!("{side}.api")).canonicalize().ok(),
         })
     }
 
