@@ -4,7 +4,7 @@ libraries:
   tide:
     path: target/examples/libtide.so
     baseline: baselines/{target}/tide.yaml
-    headers: examples/tide/include
+    api: examples/tide/include
   gauge:
     cargo: gauge
     baseline: baselines/{target}/gauge.yaml

@@ -1,5 +1,5 @@
 # symgate baseline. Review changes here; update it with `symgate accept`.
-format: 1
+format: 2
 library: libtide.so.2
 target: x86_64
 requires:
@@ -14,6 +14,7 @@ symbols:
   tide_ports@@TIDE_2.0: {kind: object, size: 16, type: "[*const char; 2]", writable: false}
   tide_next_high@@TIDE_2.1: "fn(tide: *const struct tide, minutes: long) -> long"
   tide_open@@TIDE_2.1: "fn(port: *const char, options: *const struct tide_options) -> *struct tide"
+constants: {}
 types:
   enum tide_unit:
     size: 4
