@@ -8,6 +8,7 @@ use super::sides::Sides;
 use crate::finding::change::{ApiChange, LostEvidence};
 use crate::finding::{Compared, Comparison, Finding, Gap, Observation, Rule, Side, Subject};
 use crate::model::{Abi, Api, Definition, HeaderEvidence, InputKind, TypeId, UnreadHeader};
+use crate::names::demangle::source_path;
 use crate::names::file_name;
 
 /// The coverage has the errors of all headers, and a report spells out this many for each side.
@@ -92,14 +93,31 @@ fn declared_subjects(abi: &Abi) -> Vec<Subject> {
 /// What a header that no longer compiles mentions may well be there still, and changed.
 fn set_aside_unread(sides: &Sides, findings: &mut Vec<Finding>) {
     let Some(evidence) = &sides.new_evidence.headers else { return };
-    if !findings.iter().any(|finding| is_removal(finding) && is_mentioned(finding, evidence)) {
+    let mut names = untyped_exports(sides, evidence);
+    // If it mentions one, the rest may be in headers that only it includes.
+    if findings.iter().any(|finding| is_removal(finding) && is_mentioned(finding, evidence)) {
+        let removals = findings.extract_if(.., |finding| is_removal(finding));
+        names.extend(removals.map(|finding| finding.subject.key().to_owned()));
+    }
+    if names.is_empty() {
         return;
     }
-    // The rest may be in headers that only it includes.
-    let removals = findings.extract_if(.., |finding| is_removal(finding));
-    let mut names: Vec<String> = removals.map(|finding| finding.subject.key().to_owned()).collect();
     names.sort();
     findings.push(lost(sides, LostEvidence::DeclarationsUnread { names }));
+}
+
+/// The exports that have lost their types, and that such a header mentions.
+fn untyped_exports(sides: &Sides, evidence: &HeaderEvidence) -> Vec<String> {
+    let mut names = Vec::new();
+    for new in sides.new.interface().filter(|new| new.ty.is_none()) {
+        if sides.old.symbol(new.key()).is_some_and(|old| old.ty.is_some()) {
+            let path = source_path(&new.name).unwrap_or_default();
+            if evidence.unread_words.contains(path.last().unwrap_or(&new.name)) {
+                names.push(new.spelled());
+            }
+        }
+    }
+    names
 }
 
 fn is_removal(finding: &Finding) -> bool {

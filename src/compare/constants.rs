@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::finding::change::ApiChange;
 use crate::finding::{Finding, Rule, Subject};
-use crate::heuristics::constants::{Family, family_name, is_raised_bound};
+use crate::heuristics::bounds::{Family, family_name, is_raised_bound};
 use crate::model::{Abi, Body, Constant, ConstantValue, Definition};
 
 /// The constants of one library, and the enumerators of the enums in its headers.

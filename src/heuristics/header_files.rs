@@ -4,7 +4,8 @@
 //! like `tide_p.h`, is not for programs, unless a public header includes it.
 //!
 //! Can be wrong: programs may use a header that calls itself internal. What only it declares then
-//! warns and does not fail, and its types and constants are not compared. Reports list such headers.
+//! warns and does not fail, and its types and constants are not compared. Reports list such
+//! headers.
 //!
 //! Overridden by: naming the header or its folder in `api`, and by `api-exclude`.
 
@@ -73,9 +74,10 @@ pub fn is_system_header_name(path: &str) -> bool {
     SYSTEM_HEADERS.contains(&path) || path.starts_with("sys/")
 }
 
-/// Which of several folders has the header that an `#include` means: one that is named like a folder
-/// of the library's own headers, or like a library that it needs, as `qt5` is like `libQt5Core.so`.
-/// A wrong choice shows as a header that does not compile, and `cflags` overrides it.
+/// Which of several folders has the header that an `#include` means: one that is named like a
+/// folder of the library's own headers, or like a library that it needs, as `qt5` is like
+/// `libQt5Core.so`. A wrong choice shows as a header that does not compile, and `cflags` overrides
+/// it.
 pub fn best_include_folder<'a>(
     folders: &[&'a Path],
     own_header: &Path,

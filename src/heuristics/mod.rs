@@ -1,7 +1,9 @@
 //! Guesses, a file to each, as pure functions. Each file opens with what its guess assumes, how it
 //! can be wrong, and which setting overrides it.
 
-pub mod constants;
+pub mod bounds;
+pub mod build_constants;
+mod constant_names;
 pub mod cxx_runtime;
 pub mod end_markers;
 pub mod foreign_classes;

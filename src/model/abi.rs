@@ -157,7 +157,8 @@ impl Abi {
         ids.map(Type::Named).chain(callbacks).collect()
     }
 
-    /// Drops the types and constants that compiled headers gave it. Which exports they declare stays.
+    /// Drops the types and constants that compiled headers gave it. Which exports they declare
+    /// stays.
     pub fn keep_only_symbols(&mut self) {
         if let Some(api) = &mut self.api {
             *api = Api::default();

@@ -66,8 +66,8 @@ pub struct Vocabulary {
     pub words: FxHashMap<String, usize>,
     /// The words that may name a class, enum or namespace that has a body.
     pub scopes: FxHashSet<String>,
-    /// The words that an `#if` or its like tests.
-    pub tested: FxHashSet<String>,
+    /// The macros whose value an `#if` tests, and include guards.
+    pub switches: FxHashSet<String>,
 }
 
 impl FunctionName {
@@ -103,7 +103,7 @@ impl Vocabulary {
             *self.words.entry(word.clone()).or_default() += count;
         }
         self.scopes.extend(other.scopes.iter().cloned());
-        self.tested.extend(other.tested.iter().cloned());
+        self.switches.extend(other.switches.iter().cloned());
     }
 
     /// Adds another view of the same headers.
@@ -113,7 +113,7 @@ impl Vocabulary {
             *known = count.max(*known);
         }
         self.scopes.extend(other.scopes.iter().cloned());
-        self.tested.extend(other.tested.iter().cloned());
+        self.switches.extend(other.switches.iter().cloned());
     }
 
     /// As `mentions`, for headers as they are written, where a macro may open the namespace.

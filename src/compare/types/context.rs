@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use rustc_hash::FxHashSet;
 
-use super::queue::Queue;
+use super::queue::{Queue, TypePair};
 use crate::model::{Abi, Definition, Evidence, Type, TypeId};
 use crate::target::layout::Layout;
 
@@ -27,6 +27,10 @@ pub struct TypeSide<'a> {
 impl<'a> Context<'a> {
     pub fn new(old: TypeSide<'a>, new: TypeSide<'a>) -> Self {
         Self { old, new, queue: Queue::default(), private_types: FxHashSet::default() }
+    }
+
+    pub fn has_same_size(&self, pair: &TypePair) -> bool {
+        self.old.layout.size(&Type::Named(pair.old)) == self.new.layout.size(&Type::Named(pair.new))
     }
 
     pub fn private_type_names(&self) -> Vec<&'a str> {

@@ -1,9 +1,12 @@
 //! The types that count because the headers define them. No export need lead to them, so they pair
 //! by name.
 
+use std::cell::OnceCell;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::context::Context;
+use super::definition::PairDifferences;
 use super::queue::{Caller, Owner, Position, Site, TypePair};
 use super::value::compare_functions;
 use crate::compare::constants::{Constants, enumerator_name, family_of};
@@ -11,7 +14,9 @@ use crate::compare::matching::SymbolPair;
 use crate::compare::sides::Sides;
 use crate::finding::change::{Difference, DifferenceKind, Impact};
 use crate::finding::{Finding, Rule};
-use crate::model::{Callback, Constant, ConstantValue, Signature, Type, TypeId};
+use crate::heuristics::foreign_classes::ForeignClasses;
+use crate::heuristics::shared_memory::SharedMemory;
+use crate::model::{Abi, Callback, Constant, ConstantValue, Signature, Type, TypeId};
 
 /// A callback that both sides have.
 pub struct CallbackDifferences<'a> {
@@ -73,6 +78,33 @@ fn signature_of(callback: &Callback) -> Option<&Signature> {
     match function {
         Type::Function(signature) => Some(signature),
         _ => None,
+    }
+}
+
+/// The types that compiled headers bring in, and whose changes cannot reach a program through OLD.
+pub struct Exposure<'a> {
+    old: &'a Abi,
+    shared_memory: OnceCell<SharedMemory>,
+    foreign_classes: ForeignClasses<'a>,
+}
+
+impl<'a> Exposure<'a> {
+    pub fn of(old: &'a Abi) -> Self {
+        Self { old, shared_memory: OnceCell::new(), foreign_classes: ForeignClasses::of(old) }
+    }
+
+    pub fn lower_impacts(&self, context: &Context, pair: &TypePair, found: &mut PairDifferences) {
+        let definition = context.old.definition(pair.old);
+        let is_never_shared = pair.parent.owner == Owner::Headers
+            && !self.shared_memory.get_or_init(|| SharedMemory::of(self.old)).may_hold(definition);
+        let is_foreign_matter = self.foreign_classes.contains(definition)
+            && found.in_vtable.is_empty()
+            && context.has_same_size(pair);
+        if is_never_shared || is_foreign_matter {
+            for difference in found.in_layout.iter_mut().chain(&mut found.in_vtable) {
+                difference.impact = difference.impact.min(Impact::Source);
+            }
+        }
     }
 }
 

@@ -1,6 +1,5 @@
 //! Turns recorded differences into findings: one for each changed export or type.
 
-use std::cell::LazyCell;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -8,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::causes::Explanations;
 use super::context::Context;
-use super::declared::{CallbackDifferences, split_off_constants};
+use super::declared::{CallbackDifferences, Exposure, split_off_constants};
 use super::definition::PairDifferences;
 use super::queue::{Owner, PairId, TypePair};
 use super::reach::{Reach, path_to};
@@ -17,9 +16,7 @@ use crate::compare::matching::SymbolPair;
 use crate::compare::sides::Sides;
 use crate::finding::change::{Difference, DifferenceKind, Impact, TypeChange, worst_impact};
 use crate::finding::{Finding, Level, Note, Repair, Rule, Subject, SymbolName};
-use crate::heuristics::foreign_classes::ForeignClasses;
 use crate::heuristics::libc_storage::is_libc_storage;
-use crate::heuristics::shared_memory::SharedMemory;
 use crate::model::{Body, Type};
 use crate::target::calling::{self, Passing, Usage};
 
@@ -51,8 +48,7 @@ pub fn report(
     findings.extend(results.of_callbacks.into_iter().filter_map(callback_finding));
 
     let new_constants = Constants::of(sides.new);
-    let shared_memory = LazyCell::new(|| SharedMemory::of(sides.old));
-    let foreign_classes = ForeignClasses::of(sides.old);
+    let exposure = Exposure::of(sides.old);
     let mut reach = Reach::new(roots, results.of_pairs.len(), &context.queue.mentions);
     let mut distinct = DistinctFindings::default();
     for (index, mut differences) in results.of_pairs.into_iter().enumerate() {
@@ -64,16 +60,7 @@ pub fn report(
             &new_constants,
             &mut differences.in_layout,
         ));
-        let old = context.old.definition(pair.old);
-        let is_never_shared = pair.parent.owner == Owner::Headers && !shared_memory.may_hold(old);
-        let is_foreign_matter = foreign_classes.contains(old)
-            && differences.in_vtable.is_empty()
-            && has_same_size(context, pair);
-        if is_never_shared || is_foreign_matter {
-            for difference in differences.in_layout.iter_mut().chain(&mut differences.in_vtable) {
-                difference.impact = difference.impact.min(Impact::Source);
-            }
-        }
+        exposure.lower_impacts(context, pair, &mut differences);
         for mut finding in type_findings(context, pair, differences) {
             match reach.exports_reaching(id) {
                 Some(exports) => finding.symbols = exports,
@@ -182,16 +169,11 @@ fn lower_impacts(context: &Context, pair: &TypePair, found: &mut PairDifferences
             }
         }
     }
-    if has_same_size(context, pair) && is_libc_storage(context.new.definition(pair.new)) {
+    if context.has_same_size(pair) && is_libc_storage(context.new.definition(pair.new)) {
         for difference in &mut found.in_layout {
             difference.impact = difference.impact.min(Impact::Source);
         }
     }
-}
-
-fn has_same_size(context: &Context, pair: &TypePair) -> bool {
-    context.old.layout.size(&Type::Named(pair.old))
-        == context.new.layout.size(&Type::Named(pair.new))
 }
 
 fn changed_passing(context: &Context, pair: &TypePair) -> Option<DifferenceKind> {

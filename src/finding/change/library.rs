@@ -112,7 +112,8 @@ pub enum LostEvidence {
     NoHeaderCompiles {
         side: Side,
     },
-    /// NEW lacks these constants and types of OLD, and a header that does not compile mentions them.
+    /// NEW lacks these constants, types or signatures of OLD, and a header that does not compile
+    /// mentions them.
     DeclarationsUnread {
         names: Vec<String>,
     },

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use tempfile::TempDir;
 use walkdir::WalkDir;
@@ -169,7 +169,7 @@ impl HeaderSet {
         message
     }
 
-    fn own_names(&self) -> impl std::ops::DerefMut<Target = BTreeMap<PathBuf, Arc<str>>> {
+    fn own_names(&self) -> MutexGuard<'_, BTreeMap<PathBuf, Arc<str>>> {
         self.own_names.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -24,7 +24,7 @@ use crate::model::declared::{Declared, Vocabulary};
 use crate::model::raw::Export;
 use crate::model::{Abi, HeaderEvidence, Target};
 use crate::names::demangle::source_path;
-use crate::names::mangling;
+use crate::names::{file_name, mangling};
 use crate::read::header::{
     Language, Outline, Preprocessed, Probe, QUESTIONS_FILE, Questions, diagnostics, read_answers,
 };
@@ -53,6 +53,15 @@ struct KnownGrouping {
     grouping: Arc<Grouping>,
 }
 
+impl KnownGrouping {
+    fn holds_for(&self, language: Language, flags: &Flags, needed: &[String]) -> bool {
+        let has_found_folders = self.final_flags != self.first_flags;
+        self.language == language
+            && self.first_flags == *flags
+            && (!has_found_folders || self.needed == needed)
+    }
+}
+
 /// What the headers say about one library.
 pub struct CompiledApi {
     pub declared: Declared,
@@ -78,7 +87,7 @@ impl ApiReader {
     /// Adds the headers to those that the guesses of `--headers` go by.
     pub fn add_to(&self, headers: &mut Headers) {
         for header in &self.headers.public {
-            headers.add(crate::names::file_name(&header.name), &header.source);
+            headers.add(file_name(&header.name), &header.source);
         }
     }
 
@@ -131,11 +140,9 @@ impl ApiReader {
     fn grouping(&self, job: &mut Job, abi: &Abi, language: Language) -> Result<Arc<Grouping>> {
         let needed: Vec<String> = abi.needed().map(str::to_owned).collect();
         let mut known = self.groupings.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(found) = known.iter().find(|known| {
-            known.language == language
-                && known.first_flags == job.flags
-                && (known.final_flags == known.first_flags || known.needed == needed)
-        }) {
+        if let Some(found) =
+            known.iter().find(|known| known.holds_for(language, &job.flags, &needed))
+        {
             job.flags = found.final_flags.clone();
             return Ok(found.grouping.clone());
         }

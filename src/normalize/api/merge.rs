@@ -87,8 +87,8 @@ fn declaration_of<'a>(
         .filter(|found| found.ty != Type::Unknown && found.ty.is_within_limits())
 }
 
-/// For each type of the library, the one that the headers have for it: by name, or else by its place
-/// in a declaration.
+/// For each type of the library, the one that the headers have for it: by name, or else by its
+/// place in a declaration.
 fn pair_types(
     own: &RawTypes,
     declared: &RawTypes,

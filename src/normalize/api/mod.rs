@@ -4,8 +4,10 @@ mod agreement;
 mod exports;
 mod merge;
 
+use rustc_hash::FxHashSet;
+
 use super::Declarations;
-use crate::heuristics::constants::is_about_the_build;
+use crate::heuristics::build_constants::is_about_the_build;
 use crate::model::declared::Declared;
 use crate::model::raw::RawTypes;
 use crate::model::{Api, Body, Constant, HeaderEvidence, Library, Remark, Types};
@@ -50,7 +52,7 @@ pub fn add_api(
 
 /// Sorts the constants, and drops a macro that only repeats an enumerator: `#define RED RED`.
 fn without_enumerators(mut constants: Vec<Constant>, types: &Types) -> Vec<Constant> {
-    let mut enumerators = rustc_hash::FxHashSet::default();
+    let mut enumerators = FxHashSet::default();
     for id in types.ids().filter(|&id| types[id].in_headers) {
         if let Body::Enum(body) = &types[id].body {
             enumerators.extend(body.enumerators.iter().map(|enumerator| enumerator.name.as_str()));

@@ -164,7 +164,8 @@ impl Question {
                 let opening: String =
                     namespaces.iter().map(|name| format!("namespace {name} {{ ")).collect();
                 format!(
-                    "{opening}template <class R> constexpr auto {answer}_f(R (*symgate_f)({parameters})) \
+                    "{opening}template <class R> \
+                     constexpr auto {answer}_f(R (*symgate_f)({parameters})) \
                      -> decltype(symgate_f) {{ return symgate_f; }} {} \
                      auto {answer} = ::{}{answer}_f(&::{});",
                     "}".repeat(namespaces.len()),

@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::lexer::{Token, TokenKind, after_brackets, text_at, tokenize};
 use crate::model::declared::Vocabulary;
+use crate::names::words;
 
 /// What can be told of a header without compiling it.
 #[derive(Debug, Default)]
@@ -24,21 +25,42 @@ impl HeaderText {
     pub fn of(text: &str) -> Self {
         let mut header = Self::default();
         let mut code = Vec::new();
-        let mut tested = FxHashSet::default();
+        let mut switches = FxHashSet::default();
         for line in tokenize(text).chunk_by(|_, next| !next.starts_line) {
-            if text_at(line, 0) == "#"
-                && matches!(text_at(line, 1), "if" | "ifdef" | "ifndef" | "elif")
-            {
-                tested.extend(line[2..].iter().map(|token| token.text.to_owned()));
-            }
+            switches.extend(switches_on(line));
             match include_on(line) {
                 Some(include) => header.includes.push(include),
                 None => code.extend_from_slice(line),
             }
         }
-        header.vocabulary = Vocabulary { tested, ..vocabulary_of(&code) };
+        header.vocabulary = Vocabulary { switches, ..vocabulary_of(&code) };
         header
     }
+}
+
+/// A test of whether a macro is defined says nothing of its value, but for an include guard's.
+fn switches_on(line: &[Token]) -> Vec<String> {
+    let mut switches = Vec::new();
+    match (text_at(line, 0), text_at(line, 1)) {
+        ("#", "if" | "elif") => {
+            for at in 2..line.len() {
+                if line[at - 1].text != "defined" && line[at - 2].text != "defined" {
+                    switches.push(line[at].text.to_owned());
+                }
+            }
+        }
+        ("#", "ifndef") => {
+            let name = text_at(line, 2);
+            let ends_like_file = words(name)
+                .last()
+                .is_some_and(|last| matches!(&**last, "h" | "hh" | "hpp" | "included"));
+            if ends_like_file {
+                switches.push(name.to_owned());
+            }
+        }
+        _ => {}
+    }
+    switches
 }
 
 fn include_on(line: &[Token]) -> Option<Include> {
@@ -102,7 +124,8 @@ mod tests {
     #[test]
     fn inactive_code_counts_and_comments_do_not() {
         let header = HeaderText::of(
-            "#include <tide/level.h>\n# include \"b.h\"\n#if 0\nint hidden(void); // noted\n#endif\n\
+            "#include <tide/level.h>\n# include \"b.h\"\n\
+             #if 0\nint hidden(void); // noted\n#endif\n\
              class API Gauge : Base { struct Impl; };",
         );
         let paths: Vec<&str> = header.includes.iter().map(|include| &*include.path).collect();

@@ -19,7 +19,8 @@ use crate::workspace::{self, cargo, target_folder};
 #[derive(Args)]
 pub struct Arguments {
     /// A folder of pairs, each a folder with old.lib and new.lib and perhaps old.debug and
-    /// new.debug, or the headers old.api and new.api [default: generate libraries, and measure growth]
+    /// new.debug, or the headers old.api and new.api [default: generate libraries, and measure
+    /// growth]
     folder: Option<PathBuf>,
     /// Only these pairs
     names: Vec<String>,
