@@ -13,8 +13,8 @@ use std::path::Path;
 
 use crate::names::words;
 
-const C_EXTENSIONS: [&str; 1] = ["h"];
-const CXX_EXTENSIONS: [&str; 5] = ["hh", "hpp", "hxx", "h++", "H"];
+const C_EXTENSIONS: [&str; 2] = ["h", "H"];
+const CXX_EXTENSIONS: [&str; 4] = ["hh", "hpp", "hxx", "h++"];
 const PRIVATE_WORDS: [&str; 5] = ["private", "priv", "internal", "internals", "p"];
 
 /// The headers of C and POSIX that libraries also name one of their own after.

@@ -40,11 +40,14 @@ constexpr int retries = 3;
 enum class Mode : char { slow, fast };
 struct Failure { long code; int line = 0; };
 struct Sink { virtual ~Sink(); virtual int width(int side) = 0; };
+template <class T> struct Box { T item; };
 class Pump final {
 public:
     enum { limit = 1 << 3, past };
     enum Unused { one = 1 };
     struct Reading { int level; };
+    typedef void (*Hook)(int level);
+    int fill(Box<long> *box);
     static const int spare = 2;
     static int count;
     Pump(int rate);
@@ -80,6 +83,7 @@ Pump::Pump(std::ostream &) {}
 Pump::Pump(std::wostream &) {}
 void Pump::set(Mode) {}
 void Pump::set(double) {}
+int Pump::fill(Box<long> *box) { return box->item; }
 void Pump::tidy() { part->fd = rate(); }
 int open(int) { return 0; }
 int open(const char *, Mode &&, ...) noexcept { return 0; }

@@ -113,6 +113,10 @@ impl<'a> Job<'a> {
             command.args(["-fmax-errors=0", "-ftrack-macro-expansion=0"]);
             command.arg("-fno-diagnostics-show-caret");
         }
+        if language == Language::Cxx {
+            // Some questions are about private members.
+            command.arg("-fno-access-control");
+        }
         command.args(["-fdiagnostics-color=never", "-x"]);
         command.arg(if language == Language::C { "c" } else { "c++" });
         command.arg(input).arg("-o").arg(&output);

@@ -2,7 +2,7 @@
 //! it builds is ever run, and it writes only to a temporary folder.
 //!
 //! `headers` finds the files and `flags` the flags. `groups` finds which headers compile together,
-//! and each group is then compiled with the questions of `read::header`.
+//! and `prober` compiles each group with the questions of `read::header`.
 
 mod compiler;
 mod flags;
@@ -10,9 +10,9 @@ mod groups;
 mod headers;
 mod include_graph;
 mod include_search;
+mod prober;
 mod sisters;
 
-use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashSet;
@@ -22,18 +22,17 @@ use crate::error::{Error, Result};
 use crate::heuristics::installed_headers::Headers;
 use crate::model::declared::{Declared, Vocabulary};
 use crate::model::raw::Export;
-use crate::model::{Abi, HeaderEvidence, Target};
+use crate::model::{Abi, HeaderEvidence};
 use crate::names::demangle::source_path;
 use crate::names::{file_name, mangling};
-use crate::read::header::{
-    Language, Outline, Preprocessed, Probe, QUESTIONS_FILE, Questions, diagnostics, read_answers,
-};
-use crate::{limits, timings};
+use crate::read::header::Language;
+use crate::timings;
 use compiler::{Compiler, Job};
 use flags::Flags;
-use groups::{Group, Grouping};
+use groups::Grouping;
 use headers::HeaderSet;
 use include_search::IncludeSearch;
+use prober::Prober;
 
 /// The public headers, and the compiler for them.
 pub struct ApiReader {
@@ -105,16 +104,8 @@ impl ApiReader {
             timings::time("compile headers", || self.grouping(&mut job, abi, names.language))?;
         let Grouping { groups, unread } = &*grouping;
 
-        let mut probes = Vec::new();
-        for (number, group) in groups.iter().enumerate() {
-            let probe =
-                timings::time("compile headers", || self.probe(&job, number, group, &names));
-            probes.push(probe?);
-        }
-        let (mut declared, target) = timings::time("read headers", || {
-            read_answers(&probes, exports, &|path| self.headers.own_name(Path::new(path)))
-        })?;
-        require_same_target(abi.target.as_ref(), target.as_ref())?;
+        let prober = Prober { job: &job, headers: &self.headers };
+        let mut declared = prober.run(groups, abi, exports, &names.unqualified)?;
         declared.vocabulary.merge(&written);
 
         let mut evidence = HeaderEvidence {
@@ -160,47 +151,6 @@ impl ApiReader {
         });
         Ok(grouping)
     }
-
-    fn probe(&self, job: &Job, number: usize, group: &Group, names: &ExportNames) -> Result<Probe> {
-        let unit = Preprocessed::parse(&group.preprocessed, |path, is_system_header| {
-            self.headers.note_included(Path::new(path), is_system_header)
-        });
-        let outline = Outline::of(&unit);
-        let mut questions = Questions::new(number, group.language, &outline, &names.unqualified);
-        for _ in 0..limits::ROUNDS_OF_QUESTIONS {
-            let source = format!("{}{}", group.source, questions.source());
-            let messages = match job.compile(group.language, &source)? {
-                Ok(object) => return Ok(Probe { outline, questions, object }),
-                Err(messages) => messages,
-            };
-            let mut failed = diagnostics::lines_named(&messages, QUESTIONS_FILE);
-            if failed.is_empty() {
-                failed.extend(first_failing_line(job, group, &questions)?);
-            }
-            let has_dropped = questions.drop_lines(&failed);
-            if !has_dropped {
-                let error = self.headers.shorten_paths(diagnostics::first_error(&messages));
-                return Err(Error::tool(format!("the headers parse, but do not compile: {error}"))
-                    .help("give their flags with --cflags, or leave one out with --api-exclude"));
-            }
-        }
-        Err(limits::exceeded("the number of compiler runs", limits::ROUNDS_OF_QUESTIONS))
-    }
-}
-
-/// Bisects the questions, for an error that names none. `None` if they all parse.
-fn first_failing_line(job: &Job, group: &Group, questions: &Questions) -> Result<Option<usize>> {
-    let mut good = 0;
-    let mut bad = questions.line_count() + 1;
-    while bad - good > 1 {
-        let middle = good.midpoint(bad);
-        let source = format!("{}{}", group.source, questions.source_of_first(middle));
-        match job.check_syntax(group.language, &source)? {
-            Ok(()) => good = middle,
-            Err(_) => bad = middle,
-        }
-    }
-    Ok(if bad <= questions.line_count() { Some(bad) } else { None })
 }
 
 /// What the names of a library's exports say about its headers.
@@ -231,16 +181,4 @@ impl ExportNames {
         }
         names
     }
-}
-
-fn require_same_target(library: Option<&Target>, headers: Option<&Target>) -> Result<()> {
-    if let (Some(library), Some(headers)) = (library, headers)
-        && library != headers
-    {
-        return Err(Error::settings(format!(
-            "it is for {library}, and the compiler for {headers}"
-        ))
-        .help("give a compiler for its machine with --cc, or the flags for it with --cflags"));
-    }
-    Ok(())
 }

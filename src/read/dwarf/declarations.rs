@@ -58,6 +58,8 @@ pub(super) struct Walker<'w, 'a> {
     selection: &'w dyn Selection,
     found: Declarations,
     anonymous_enums: Vec<Entry<'a>>,
+    /// Each with a typedef for a pointer to it, or for it with a qualifier.
+    anonymous_records: Vec<(Entry<'a>, Arc<str>)>,
 }
 
 impl<'w, 'a> Walker<'w, 'a> {
@@ -67,10 +69,16 @@ impl<'w, 'a> Walker<'w, 'a> {
             selection,
             found: Declarations::default(),
             anonymous_enums: Vec::new(),
+            anonymous_records: Vec::new(),
         };
         let index = walker.lowerer.index;
         for root in index.units.roots().filter_map(|die| index.entry(die)) {
             walker.walk(&root, 0);
+        }
+        for (entry, name) in std::mem::take(&mut walker.anonymous_records) {
+            if !walker.lowerer.named.has_named(entry.die) {
+                walker.mark(&entry, &name);
+            }
         }
         super::lower_pending(walker.lowerer);
         // Only now is it known which of them are the type of a member or have a typedef.
@@ -141,12 +149,17 @@ impl<'w, 'a> Walker<'w, 'a> {
         }
         let pointee =
             if target.tag == dw::DW_TAG_pointer_type { target.type_entry() } else { None };
-        // Compilers differ in which typedefs of a class they describe.
-        let is_in_class = self.lowerer.index.parent(entry.die).is_some_and(|p| is_record(p.tag));
-        if pointee.unwrap_or(target).tag == dw::DW_TAG_subroutine_type && !is_in_class {
+        let inner = pointee.unwrap_or(target);
+        if inner.tag == dw::DW_TAG_subroutine_type {
             let ty = self.lowerer.entry(entry, Hint::new(&name, None));
             let location = self.location(entry);
             self.found.callbacks.push(Callback { name: name.to_string(), ty, location });
+        } else if let Some(inner) = inner.peeled()
+            && is_record(inner.tag)
+            && inner.name_bytes().is_none()
+            && self.location(&inner).is_some()
+        {
+            self.anonymous_records.push((inner, name));
         }
     }
 

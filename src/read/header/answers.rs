@@ -197,7 +197,8 @@ impl AnswerReader<'_> {
             Question::HasConvention(..)
             | Question::TailIsReused(_)
             | Question::IsTrivial(_)
-            | Question::NestedType(_) => {}
+            | Question::NestedType(_)
+            | Question::Instance(_) => {}
         }
     }
 

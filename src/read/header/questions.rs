@@ -1,7 +1,7 @@
 //! Lines of C or C++ whose answers the compiler writes into an object. Each stands on a line of its
 //! own, so that one which does not compile can be dropped.
 //!
-//! All names in them are tokens of the headers, which the compiler reads anyway. The name of an
+//! All names in them come from the headers, which the compiler reads anyway. The name of an
 //! export only selects among those.
 
 use std::collections::BTreeSet;
@@ -42,6 +42,8 @@ pub(super) enum Question {
     IsTrivial(String),
     /// Makes clang describe a type within a class, which it does only if something uses it.
     NestedType(String),
+    /// Instantiates a class template, of which the headers only name this instance.
+    Instance(String),
     Value(String),
 }
 
@@ -88,6 +90,11 @@ impl Questions {
         questions.extend(outline.constants.keys().cloned().map(Question::Value));
         let lines = questions.into_iter().map(Some).collect();
         Self { language, prefix: format!("symgate_answer_{group}_"), lines }
+    }
+
+    /// Asks for the layouts of these instances of templates too, named as debug info has them.
+    pub fn add_instances(&mut self, names: Vec<String>) {
+        self.lines.extend(names.into_iter().map(|name| Some(Question::Instance(name))));
     }
 
     /// The text to put after the includes.
@@ -187,6 +194,7 @@ impl Question {
                  __has_trivial_copy(::{class}) && __has_trivial_destructor(::{class});"
             ),
             Self::NestedType(name) => format!("::{name} *{answer} = 0;"),
+            Self::Instance(name) => format!("::{name} *{answer}[sizeof(::{name}) > 0];"),
             // The inner parentheses keep the name of a type from passing for a value.
             Self::Value(name) => format!("{constant} __typeof__(({name})) {answer} = {name};"),
         }

@@ -10,7 +10,6 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::preprocessed::Preprocessed;
-use super::text::vocabulary_of;
 use crate::model::Location;
 use crate::model::declared::{FunctionName, FunctionTally, Vocabulary};
 
@@ -27,12 +26,14 @@ pub struct Outline {
     pub(super) functions: FxHashMap<FunctionName, Overloads>,
     /// Without templates, and what is inside those.
     pub(super) classes: BTreeMap<String, Class>,
-    /// The classes and enums within a class that programs can name.
+    /// The unqualified names of class templates.
+    pub(super) templates: FxHashSet<String>,
+    /// The classes, enums and callback typedefs within a class that programs can name.
     pub(super) nested_types: BTreeSet<String>,
     /// The classes, enums and enumerators in a private section of a class.
     pub(super) private_names: FxHashSet<String>,
     /// Macros that may be constants, `const` or `constexpr` variables with a value, and the
-    /// enumerators of anonymous enums in classes.
+    /// enumerators of anonymous or private enums in classes.
     pub(super) constants: BTreeMap<String, Location>,
     /// The headers that declare a function without defining it.
     pub(super) files_with_code: FxHashSet<Arc<str>>,
@@ -83,11 +84,16 @@ pub(super) struct Class {
 impl Outline {
     pub fn of(unit: &Preprocessed) -> Self {
         let mut outline = scanner::scan(unit);
-        outline.vocabulary = vocabulary_of(&unit.tokens);
         for (name, location) in unit.macros.candidates() {
             outline.constants.insert(name.to_owned(), location);
         }
         outline
+    }
+
+    /// Whether a type is an instance of a class template that it defines, as `gfx::Box<int>` is.
+    pub fn has_template_of(&self, name: &str) -> bool {
+        let Some((template, _)) = name.split_once('<') else { return false };
+        self.templates.contains(template.rsplit("::").next().unwrap_or(template))
     }
 }
 

@@ -6,10 +6,12 @@ use crate::limits;
 use crate::model::declared::FunctionName;
 use crate::read::header::lexer::{Token, after_brackets, after_template_arguments, text_at};
 use crate::read::header::preprocessed::Preprocessed;
+use crate::read::header::text::vocabulary_of;
 
 pub fn scan(unit: &Preprocessed) -> Outline {
     let tokens = without_attributes(&unit.tokens);
-    let mut scanner = Scanner { unit, outline: Outline::default(), scopes: Vec::new() };
+    let outline = Outline { vocabulary: vocabulary_of(&unit.tokens), ..Outline::default() };
+    let mut scanner = Scanner { unit, outline, scopes: Vec::new() };
     let mut at = 0;
     while at < tokens.len() {
         at = scanner.declaration(&tokens, at).max(at + 1);
@@ -126,7 +128,9 @@ impl<'a> Scanner<'_, 'a> {
         let head = Head { tokens: &tokens[start..end], is_template, has_body };
         let scope = self.scopes.last().cloned().unwrap_or_default();
 
-        if let Some(function) = Function::find(head.tokens) {
+        if scope.is_class && matches!(text_at(head.tokens, 0), "typedef" | "using") && !has_body {
+            self.typedef_in_class(&scope, &head);
+        } else if let Some(function) = Function::find(head.tokens) {
             self.function(&scope, &head, &function);
         } else if !has_body {
             self.variables(&scope, &head);
@@ -165,7 +169,8 @@ impl<'a> Scanner<'_, 'a> {
         let mut inner = scope.child(&names);
         let keyword = head.tokens[keyword].text;
         if keyword == "namespace" {
-            return Some(inner);
+            // What is in an anonymous one is named as if it stood outside.
+            return Some(if names.is_empty() { scope.clone() } else { inner });
         }
         if inner.is_private && !names.is_empty() {
             self.outline.private_names.insert(inner.qualified_name().to_owned());
@@ -178,7 +183,10 @@ impl<'a> Scanner<'_, 'a> {
         }
         inner.is_class = true;
         inner.is_in_private_section = keyword == "class";
-        inner.cannot_be_named |= head.is_template;
+        if head.is_template {
+            inner.cannot_be_named = true;
+            self.outline.templates.insert(inner.name.clone());
+        }
         if !inner.cannot_be_named {
             let class = self.outline.classes.entry(inner.qualified_name().to_owned()).or_default();
             class.is_final = head.has("final");
@@ -265,7 +273,7 @@ impl<'a> Scanner<'_, 'a> {
         }
         let is_constant = has_value && (head.has("const") || head.has("constexpr"));
         for token in declared_names(head.tokens) {
-            if is_constant && !scope.hides_members() {
+            if is_constant && self.reaches_programs(scope, token.text) {
                 let location = self.unit.location(token.file, token.line);
                 self.outline.constants.insert(format!("{}{}", scope.prefix, token.text), location);
             }
@@ -275,13 +283,33 @@ impl<'a> Scanner<'_, 'a> {
         }
     }
 
+    fn typedef_in_class(&mut self, scope: &Scope, head: &Head) {
+        if !head.has("(") || head.is_template || scope.cannot_be_named {
+            return;
+        }
+        for token in declared_names(head.tokens) {
+            let name = format!("{}{}", scope.prefix, token.text);
+            if scope.hides_members() {
+                self.outline.private_names.insert(name);
+            } else {
+                self.outline.nested_types.insert(name);
+            }
+        }
+    }
+
+    /// A private constant is compiled into programs by the inline code that uses it.
+    fn reaches_programs(&self, scope: &Scope, name: &str) -> bool {
+        !scope.hides_members()
+            || self.outline.vocabulary.words.get(name).is_some_and(|&uses| uses > 1)
+    }
+
     /// `body` is an enum's, with its braces.
     fn enumerators_in_class(&mut self, scope: &Scope, body: &[Token], is_anonymous: bool) {
         for token in declared_names(body.get(1..body.len() - 1).unwrap_or_default()) {
             let name = format!("{}{}", scope.prefix, token.text);
-            if scope.hides_members() {
+            if !self.reaches_programs(scope, token.text) {
                 self.outline.private_names.insert(name);
-            } else if is_anonymous && !scope.cannot_be_named {
+            } else if (is_anonymous || scope.hides_members()) && !scope.cannot_be_named {
                 self.outline.constants.insert(name, self.unit.location(token.file, token.line));
             }
         }
