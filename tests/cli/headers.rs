@@ -35,6 +35,7 @@ int pump_rate(const pump *p, uint32_t n, void (*f)(int)) { return p->fd; }
 
 const CXX_HEADER: &str = r#"
 #include <iosfwd>
+#include <string>
 namespace pump {
 constexpr int retries = 3;
 enum class Mode : char { slow, fast };
@@ -64,6 +65,7 @@ private:
     Part *part;
     int cached;
 };
+std::string open(bool verbose);
 int open(int port);
 int open(const char *name, Mode &&mode = Mode::slow, ...) noexcept;
 bool operator==(const Pump &left, const Pump &right);
@@ -85,6 +87,7 @@ void Pump::set(Mode) {}
 void Pump::set(double) {}
 int Pump::fill(Box<long> *box) { return box->item; }
 void Pump::tidy() { part->fd = rate(); }
+std::string open(bool) { return {}; }
 int open(int) { return 0; }
 int open(const char *, Mode &&, ...) noexcept { return 0; }
 bool operator==(const Pump &, const Pump &) { return true; }

@@ -165,7 +165,8 @@ impl Question {
                 let name = name.qualified();
                 format!("__typeof__({name}) *{answer} = &{name};")
             }
-            // The parameters mean what they do only in the function's own namespace.
+            // The parameters mean what they do only in the function's own namespace. With C++
+            // linkage, an ABI tag of the function's would change the answer's symbol.
             Self::Overload(name, FreeFunction { parameters, .. }) => {
                 let namespaces: Vec<&str> = name.scope.split_terminator("::").collect();
                 let opening: String =
@@ -174,7 +175,7 @@ impl Question {
                     "{opening}template <class R> \
                      constexpr auto {answer}_f(R (*symgate_f)({parameters})) \
                      -> decltype(symgate_f) {{ return symgate_f; }} {} \
-                     auto {answer} = ::{}{answer}_f(&::{});",
+                     extern \"C\" {{ auto {answer} = ::{}{answer}_f(&::{}); }}",
                     "}".repeat(namespaces.len()),
                     name.scope,
                     name.qualified(),
