@@ -52,7 +52,10 @@ pub fn is_raised_bound(name: &str, old: i128, new: i128, family: &Family) -> boo
 impl Family<'_> {
     fn has_in_its_series(&self, words: &[String], value: i128) -> bool {
         let values = match self {
-            Self::Enum(all) => return all.iter().any(|other| is_ordinary_beyond(other, value)),
+            Self::Enum(all) => {
+                let has_more = all.iter().any(|other| is_ordinary_beyond(other, value));
+                return has_more && !ends_a_run(all, value);
+            }
             Self::Macros(values) => values,
         };
         let next = if value < 0 { value.saturating_sub(1) } else { value.saturating_add(1) };
@@ -63,6 +66,13 @@ impl Family<'_> {
             && (values.contains(&(value / 2)) || values.contains(&value.saturating_mul(2)));
         values.contains(&next) || is_flag
     }
+}
+
+/// An enum may have several runs of values, with a gap and a marker after each.
+fn ends_a_run(all: &[Enumerator], value: i128) -> bool {
+    let has_below = all.iter().any(|other| other.value == value.saturating_sub(1));
+    let has_above = all.iter().any(|other| other.value == value.saturating_add(1));
+    value > 2 && has_below && !has_above
 }
 
 fn is_ordinary_beyond(other: &Enumerator, value: i128) -> bool {
