@@ -179,6 +179,15 @@ fn headers_that_depend_on_order_or_exclude_each_other_are_all_read() {
 }
 
 #[test]
+fn a_header_for_plugins_may_redirect_every_function() {
+    let sandbox = small_project();
+    let macros: String = (0..80).map(|n| format!("#define call_{n} table->call_{n}\n")).collect();
+    sandbox.write("include/plugin.h", format!("#include \"t.h\"\n#define f table->f\n{macros}"));
+    let dump = sandbox.sh("symgate dump t.so --api include").says("DEPTH: 3").lacks("call_");
+    dump.says(r#"f: "fn(p: *void) -> int""#).lacks("note");
+}
+
+#[test]
 fn flags_come_from_the_option_or_a_pc_file_or_the_compilation_database() {
     if !have(&["pkg-config"]) {
         return;

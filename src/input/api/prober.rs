@@ -63,6 +63,9 @@ impl Prober<'_> {
             if failed.is_empty() {
                 failed.extend(first_failing_line(self.job, group, questions)?);
             }
+            for name in diagnostics::undeclared_names(&messages) {
+                questions.declare_as_type(name);
+            }
             let has_dropped = questions.drop_lines(&failed);
             if !has_dropped {
                 let error = self.headers.shorten_paths(diagnostics::first_error(&messages));

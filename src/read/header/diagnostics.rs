@@ -37,6 +37,17 @@ pub fn missing_include(error: &str) -> Option<&str> {
     of_gcc.or_else(|| cause.strip_prefix('\'')?.strip_suffix("' file not found"))
 }
 
+/// The identifiers that gcc's C compiler says are not declared.
+pub fn undeclared_names(messages: &str) -> impl Iterator<Item = &str> {
+    let names = messages.lines().filter_map(undeclared_name);
+    names.filter(|name| name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_'))
+}
+
+fn undeclared_name(message: &str) -> Option<&str> {
+    let (name, _) = message.split_once(" error: '")?.1.split_once("' undeclared here")?;
+    Some(name)
+}
+
 /// Whether it is what a C compiler says to C++.
 pub fn is_about_cxx(error: &str) -> bool {
     ["namespace", "class", "template"]

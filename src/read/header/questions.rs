@@ -22,6 +22,8 @@ pub struct Questions {
     language: Language,
     /// Starts the name of each answer. The objects of all groups are read together.
     prefix: String,
+    /// Lines that go before the questions.
+    preamble: BTreeSet<String>,
     /// `None` for one that was dropped, so that the others keep their numbers.
     lines: Vec<Option<Question>>,
 }
@@ -56,12 +58,17 @@ impl Questions {
         export_names: &FxHashSet<String>,
     ) -> Self {
         let mut questions = Vec::new();
+        let mut preamble = BTreeSet::new();
         let conventions = conventions_in(outline);
         for name in outline.free_names.keys() {
             if outline.labelled.contains(name) {
                 questions.push(Question::Address(name.clone()));
             } else if !export_names.contains(&name.name) {
                 continue;
+            }
+            // A later header may turn the name into a macro, as one for plugins does.
+            if outline.constants.contains_key(&name.name) {
+                preamble.insert(format!("#undef {}\n", name.name));
             }
             questions.push(Question::Declaration(name.clone()));
             if language == Language::Cxx
@@ -89,7 +96,7 @@ impl Questions {
         // These fail most often, and come last so that they cannot disturb the others.
         questions.extend(outline.constants.keys().cloned().map(Question::Value));
         let lines = questions.into_iter().map(Some).collect();
-        Self { language, prefix: format!("symgate_answer_{group}_"), lines }
+        Self { language, prefix: format!("symgate_answer_{group}_"), preamble, lines }
     }
 
     /// Asks for the layouts of these instances of templates too, named as debug info has them.
@@ -109,8 +116,9 @@ impl Questions {
 
     /// As `source`, with only so many lines.
     pub fn source_of_first(&self, count: usize) -> String {
+        let mut source: String = self.preamble.iter().map(String::as_str).collect();
         // With nothing to describe, a compiler writes no debug info at all.
-        let mut source = format!("int {}anchor;\n#line 1 \"{QUESTIONS_FILE}\"\n", self.prefix);
+        source += &format!("int {}anchor;\n#line 1 \"{QUESTIONS_FILE}\"\n", self.prefix);
         for (index, line) in self.lines.iter().enumerate().take(count) {
             if let Some(question) = line {
                 source += &question.source(self.language, &self.answer_name(index));
@@ -118,6 +126,12 @@ impl Questions {
             source.push('\n');
         }
         source
+    }
+
+    /// gcc reports an undeclared name once, however many macros use it. As the name of a type, it is
+    /// an error in each.
+    pub fn declare_as_type(&mut self, name: &str) {
+        self.preamble.insert(format!("typedef struct symgate_undeclared {name};\n"));
     }
 
     /// Drops the questions on these lines, counted from 1. Returns whether there were any.
