@@ -42,6 +42,7 @@ pub struct Flags {
 pub fn for_library(
     options: &ApiOptions,
     headers: &HeaderSet,
+    graph: &IncludeGraph,
     multiarch: &str,
     abi: &Abi,
 ) -> Result<Flags> {
@@ -57,8 +58,8 @@ pub fn for_library(
     let roots = Roots { headers, sysroot: sysroot.as_deref(), multiarch };
 
     // The headers' own folders come first, so that an installed copy of them is never taken.
-    for folder in IncludeGraph::of(&headers.public).folders {
-        flags.add_folder("-I", &folder);
+    for folder in &graph.folders {
+        flags.add_folder("-I", folder);
     }
     if let Some(cflags) = &options.cflags {
         let Some(words) = shlex::split(&cflags.text) else {

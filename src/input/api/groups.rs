@@ -41,6 +41,7 @@ pub struct Group {
 pub fn find(
     job: &mut Job,
     headers: &HeaderSet,
+    graph: &IncludeGraph,
     includes: &IncludeSearch,
     language: Language,
 ) -> Result<Grouping> {
@@ -48,7 +49,7 @@ pub fn find(
         job,
         headers,
         includes,
-        graph: IncludeGraph::of(&headers.public),
+        graph,
         pending: (0..headers.public.len()).collect(),
         errors: BTreeMap::new(),
         runs: 0,
@@ -84,7 +85,7 @@ struct Search<'a, 'c> {
     job: &'a mut Job<'c>,
     includes: &'a IncludeSearch<'a>,
     headers: &'a HeaderSet,
-    graph: IncludeGraph,
+    graph: &'a IncludeGraph,
     /// The headers that no group includes yet.
     pending: BTreeSet<usize>,
     /// The first error of each header that failed.
@@ -125,13 +126,15 @@ impl Search<'_, '_> {
         while self.runs < limits::COMPILER_RUNS {
             let mut open: BTreeSet<usize> = &self.pending - &draft.rejected;
             open.retain(|&index| self.may_compile(index, draft.group.language));
-            let Some(&first) = open.first() else { break };
+            if open.is_empty() {
+                break;
+            }
             let mut candidates: Vec<usize> = open.iter().copied().collect();
             candidates
                 .retain(|&index| !self.graph.includers[index].iter().any(|i| open.contains(i)));
             // Headers that include each other in a circle have no top.
             if candidates.is_empty() {
-                candidates.push(self.includes_most(&open).unwrap_or(first));
+                candidates.extend(self.includes_most(&open));
             }
             candidates.sort_by_key(|&index| self.headers.public[index].path.components().count());
             self.add_those_that_compile(draft, candidates)?;

@@ -31,6 +31,7 @@ use compiler::{Compiler, Job};
 use flags::Flags;
 use groups::Grouping;
 use headers::HeaderSet;
+use include_graph::IncludeGraph;
 use include_search::IncludeSearch;
 use prober::Prober;
 
@@ -38,6 +39,9 @@ use prober::Prober;
 pub struct ApiReader {
     options: ApiOptions,
     headers: HeaderSet,
+    graph: IncludeGraph,
+    /// Of all headers as they are written.
+    written: Vocabulary,
     compiler: Compiler,
     groupings: Mutex<Vec<KnownGrouping>>,
 }
@@ -80,7 +84,19 @@ impl ApiReader {
         }
         let headers = HeaderSet::find(options)?;
         let compiler = Compiler::find(options.cc.as_deref())?;
-        Ok(Some(Self { options: options.clone(), headers, compiler, groupings: Mutex::default() }))
+        let graph = IncludeGraph::of(&headers.public);
+        let mut written = Vocabulary::default();
+        for header in &headers.public {
+            written.append(&header.text.vocabulary);
+        }
+        Ok(Some(Self {
+            options: options.clone(),
+            headers,
+            graph,
+            written,
+            compiler,
+            groupings: Mutex::default(),
+        }))
     }
 
     /// Adds the headers to those that the guesses of `--headers` go by.
@@ -92,21 +108,22 @@ impl ApiReader {
 
     /// Compiles the headers for a library, of which `abi` has all but the symbols.
     pub fn compile(&self, abi: &Abi, exports: &[Export]) -> Result<CompiledApi> {
-        let flags =
-            flags::for_library(&self.options, &self.headers, &self.compiler.multiarch, abi)?;
+        let flags = flags::for_library(
+            &self.options,
+            &self.headers,
+            &self.graph,
+            &self.compiler.multiarch,
+            abi,
+        )?;
         let mut job = Job::new(&self.compiler, flags)?;
-        let mut written = Vocabulary::default();
-        for header in &self.headers.public {
-            written.append(&header.text.vocabulary);
-        }
-        let names = ExportNames::of(exports, &written);
+        let names = ExportNames::of(exports, &self.written);
         let grouping =
             timings::time("compile headers", || self.grouping(&mut job, abi, names.language))?;
         let Grouping { groups, unread } = &*grouping;
 
         let prober = Prober { job: &job, headers: &self.headers };
         let mut declared = prober.run(groups, abi, exports, &names.unqualified)?;
-        declared.vocabulary.merge(&written);
+        declared.vocabulary.merge(&self.written);
 
         let mut evidence = HeaderEvidence {
             read: self.headers.public.len() - unread.len(),
@@ -115,7 +132,7 @@ impl ApiReader {
         };
         if self.headers.serves_several_libraries {
             evidence.of_other_libraries =
-                sisters::leave_out(&mut declared, &self.headers.public, &names.paths);
+                sisters::leave_out(&mut declared, &self.headers.public, &self.graph, &names.paths);
         }
         for (&index, failure) in unread {
             let words = self.headers.public[index].text.vocabulary.words.keys();
@@ -140,7 +157,8 @@ impl ApiReader {
         job.check_flags(language)?;
         let first_flags = job.flags.clone();
         let includes = IncludeSearch::new(&self.headers, self.options.sysroot.as_deref(), abi);
-        let grouping = Arc::new(groups::find(job, &self.headers, &includes, language)?);
+        let grouping =
+            Arc::new(groups::find(job, &self.headers, &self.graph, &includes, language)?);
         let final_flags = job.flags.clone();
         known.push(KnownGrouping {
             language,

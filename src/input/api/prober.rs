@@ -1,8 +1,10 @@
 //! Compiles each group of headers with the questions about it, and reads the answers.
 
+use std::cell::RefCell;
 use std::path::Path;
+use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::compiler::Job;
 use super::groups::Group;
@@ -77,11 +79,24 @@ impl Prober<'_> {
     }
 
     fn read(&self, probes: &[Probe], abi: &Abi, exports: &[Export]) -> Result<Declared> {
+        let own_names = RefCell::default();
         let (declared, target) = timings::time("read headers", || {
-            read_answers(probes, exports, &|path| self.headers.own_name(Path::new(path)))
+            read_answers(probes, exports, &|path| self.own_name(path, &mut own_names.borrow_mut()))
         })?;
         require_same_target(abi.target.as_ref(), target.as_ref())?;
         Ok(declared)
+    }
+
+    /// Each entry of the debug info asks this of its file, and only the disk can resolve a path.
+    fn own_name(
+        &self,
+        path: &str,
+        known: &mut FxHashMap<String, Option<Arc<str>>>,
+    ) -> Option<Arc<str>> {
+        known
+            .entry(path.to_owned())
+            .or_insert_with(|| self.headers.own_name(Path::new(path)))
+            .clone()
     }
 
     /// A declaration that takes a `Box<int>` does not instantiate it, though every caller does.

@@ -15,6 +15,7 @@ use crate::model::declared::Declared;
 pub fn leave_out(
     declared: &mut Declared,
     headers: &[Header],
+    graph: &IncludeGraph,
     export_paths: &[Vec<String>],
 ) -> Vec<String> {
     let locations = declared.exports.values().filter_map(|export| export.location.as_ref());
@@ -29,8 +30,8 @@ pub fn leave_out(
             includes: Vec::new(),
         });
     }
-    for (included, includers) in IncludeGraph::of(headers).includers.into_iter().enumerate() {
-        for includer in includers {
+    for (included, includers) in graph.includers.iter().enumerate() {
+        for &includer in includers {
             roles[includer].includes.push(included);
         }
     }
