@@ -7,8 +7,7 @@ use super::constants::{self, Constants, enumerators_of, family_of};
 use super::sides::Sides;
 use crate::finding::change::{ApiChange, LostEvidence};
 use crate::finding::{Compared, Comparison, Finding, Gap, Observation, Rule, Side, Subject};
-use crate::model::{Abi, Api, Definition, HeaderEvidence, InputKind, TypeId, UnreadHeader};
-use crate::names::demangle::source_path;
+use crate::model::{Abi, Api, HeaderEvidence, InputKind, TypeId, UnreadHeader};
 use crate::names::file_name;
 
 /// The coverage has the errors of all headers, and a report spells out this many for each side.
@@ -22,7 +21,7 @@ pub fn compare(sides: &Sides, paired: &FxHashSet<TypeId>, comparison: &mut Compa
             compare_declarations(sides, paired, &mut findings);
             set_aside_unread(sides, &mut findings);
             comparison.findings.append(&mut findings);
-            let types = declared_definitions(sides.old).count() + old.callbacks.len();
+            let types = sides.old.types.declared().count() + old.callbacks.len();
             let constants = old.constants.len();
             comparison.coverage.compared.push(Compared::Headers { types, constants });
         }
@@ -79,13 +78,9 @@ fn compare_declarations(sides: &Sides, paired: &FxHashSet<TypeId>, findings: &mu
     }
 }
 
-fn declared_definitions(abi: &Abi) -> impl Iterator<Item = &Definition> {
-    let definitions = abi.types.ids().map(|id| &abi.types[id]);
-    definitions.filter(|definition| definition.in_headers && !definition.private)
-}
-
 fn declared_subjects(abi: &Abi) -> Vec<Subject> {
-    let mut subjects: Vec<Subject> = declared_definitions(abi).map(Subject::of_type).collect();
+    let mut subjects: Vec<Subject> =
+        abi.types.declared().map(|id| Subject::of_type(&abi.types[id])).collect();
     subjects.extend(abi.api.iter().flat_map(|api| &api.callbacks).map(Subject::of_callback));
     subjects
 }
@@ -110,11 +105,10 @@ fn set_aside_unread(sides: &Sides, findings: &mut Vec<Finding>) {
 fn untyped_exports(sides: &Sides, evidence: &HeaderEvidence) -> Vec<String> {
     let mut names = Vec::new();
     for new in sides.new.interface().filter(|new| new.ty.is_none()) {
-        if sides.old.symbol(new.key()).is_some_and(|old| old.ty.is_some()) {
-            let path = source_path(&new.name).unwrap_or_default();
-            if evidence.unread_words.contains(path.last().unwrap_or(&new.name)) {
-                names.push(new.spelled());
-            }
+        if sides.old.symbol(new.key()).is_some_and(|old| old.ty.is_some())
+            && new.source_path().last().is_some_and(|name| evidence.unread_words.contains(name))
+        {
+            names.push(new.spelled());
         }
     }
     names

@@ -87,8 +87,7 @@ fn lost_types(sides: &Sides, lost: &[SymbolPair], typed: usize) -> Option<Findin
 /// The library's own classes that matter by value and that the compiler only declared.
 fn undescribed_by_value(abi: &Abi) -> Vec<String> {
     let mut held: BTreeSet<TypeId> = BTreeSet::new();
-    let usable = abi.interface().filter(|symbol| symbol.internal.is_none());
-    for ty in usable.filter_map(|symbol| symbol.ty.as_ref()) {
+    for ty in abi.offered().filter_map(|symbol| symbol.ty.as_ref()) {
         ty.for_each_named(true, &mut |id, by_value| note_if_held(&mut held, id, by_value));
     }
     for id in abi.reached_types() {

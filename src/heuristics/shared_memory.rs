@@ -22,8 +22,7 @@ pub struct SharedMemory {
 impl SharedMemory {
     pub fn of(abi: &Abi) -> Self {
         let layout = Layout::new(&abi.types, abi.target.as_ref());
-        let usable: Vec<&Symbol> =
-            abi.interface().filter(|symbol| symbol.internal.is_none()).collect();
+        let usable: Vec<&Symbol> = abi.offered().collect();
         Self {
             is_cxx: usable.iter().any(|symbol| is_mangled(&symbol.name)),
             passes_addresses: usable.iter().any(|symbol| may_pass_address(symbol, &layout)),

@@ -141,6 +141,11 @@ impl Abi {
         self.symbols.iter().filter(|symbol| !symbol.is_toolchain_artifact())
     }
 
+    /// The interface without the exports that the headers do not offer.
+    pub fn offered(&self) -> impl Iterator<Item = &Symbol> {
+        self.interface().filter(|symbol| symbol.internal.is_none())
+    }
+
     /// The named types that the interface leads to.
     pub fn reached_types(&self) -> Vec<TypeId> {
         let declared = self.declared_types();
@@ -151,10 +156,8 @@ impl Abi {
     /// The types that count because the headers define them, whether or not an export reaches them.
     pub fn declared_types(&self) -> Vec<Type> {
         let Some(api) = &self.api else { return Vec::new() };
-        let ids =
-            self.types.ids().filter(|&id| self.types[id].in_headers && !self.types[id].private);
         let callbacks = api.callbacks.iter().map(|callback| callback.ty.clone());
-        ids.map(Type::Named).chain(callbacks).collect()
+        self.types.declared().map(Type::Named).chain(callbacks).collect()
     }
 
     /// Drops the types and constants that compiled headers gave it. Which exports they declare

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::location::Location;
 use super::{Internal, Type};
 use crate::names::NameSet;
-use crate::names::demangle::demangle;
+use crate::names::demangle::{demangle, source_path};
 use crate::names::mangling::is_mangled;
 
 /// One version of one exported name.
@@ -192,6 +192,11 @@ impl Symbol {
             Version::Node { name: node, .. } => [name, "@", node].concat(),
             _ => name.to_owned(),
         }
+    }
+
+    /// The scopes and the name that source code has for it. A name that is not mangled is its own.
+    pub fn source_path(&self) -> Vec<String> {
+        source_path(&self.name).unwrap_or_else(|| vec![self.name.clone()])
     }
 
     /// Whether a setting names it, as it is or demangled.

@@ -373,6 +373,11 @@ impl Types {
         (0..self.0.len() as u32).map(TypeId)
     }
 
+    /// Those that the compiled headers define, and that no setting hides.
+    pub fn declared(&self) -> impl Iterator<Item = TypeId> {
+        self.ids().filter(|&id| self[id].in_headers && !self[id].private)
+    }
+
     /// The layout of a type, if it is a struct, class or union whose layout is known.
     pub fn record(&self, ty: &Type) -> Option<&Record> {
         let Type::Named(id) = ty else { return None };

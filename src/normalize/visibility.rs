@@ -108,8 +108,7 @@ impl Mention {
                 mentions.push(Self { id, by_value })
             });
         }
-        let usable = abi.interface().filter(|symbol| symbol.internal.is_none());
-        for ty in usable.filter_map(|symbol| symbol.ty.as_ref()) {
+        for ty in abi.offered().filter_map(|symbol| symbol.ty.as_ref()) {
             ty.for_each_named(true, &mut |id, by_value| mentions.push(Self { id, by_value }));
         }
         mentions

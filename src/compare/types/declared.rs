@@ -43,14 +43,11 @@ pub fn start<'a>(
             kept_by_version.insert(pair.old);
         }
     }
-    let declared = new.types.ids().filter(|&id| new.types[id].in_headers && !new.types[id].private);
-    let by_name: FxHashMap<&str, TypeId> = declared.map(|id| (&*new.types[id].name, id)).collect();
-    for id in old.types.ids() {
-        let definition = &old.types[id];
-        if definition.in_headers
-            && !definition.private
-            && !kept_by_version.contains(&id)
-            && let Some(&counterpart) = by_name.get(&*definition.name)
+    let by_name: FxHashMap<&str, TypeId> =
+        new.types.declared().map(|id| (&*new.types[id].name, id)).collect();
+    for id in old.types.declared() {
+        if !kept_by_version.contains(&id)
+            && let Some(&counterpart) = by_name.get(&*old.types[id].name)
         {
             context.queue.push(id, counterpart, site, Position::Pointee);
         }

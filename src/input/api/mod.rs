@@ -23,7 +23,6 @@ use crate::heuristics::installed_headers::Headers;
 use crate::model::declared::{Declared, Vocabulary};
 use crate::model::raw::Export;
 use crate::model::{Abi, HeaderEvidence};
-use crate::names::demangle::source_path;
 use crate::names::{file_name, mangling};
 use crate::read::header::Language;
 use crate::timings;
@@ -186,7 +185,7 @@ impl ExportNames {
         let mut names =
             Self { paths: Vec::new(), unqualified: FxHashSet::default(), language: Language::C };
         for Export { symbol, .. } in exports {
-            let path = source_path(&symbol.name).unwrap_or_else(|| vec![symbol.name.clone()]);
+            let path = symbol.source_path();
             // A library with a C interface may be written in C++, and export more than it declares.
             if mangling::is_mangled(&symbol.name)
                 && !mangling::is_standard(&symbol.name)

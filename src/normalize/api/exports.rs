@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::heuristics::private_parts::takes_private_part;
 use crate::model::declared::{Access, Declared, FunctionName, Vocabulary};
 use crate::model::{Internal, Optionality, Symbol};
-use crate::names::demangle::{parameters_of, source_path};
+use crate::names::demangle::parameters_of;
 use crate::names::{NameSet, mangling};
 
 /// Sets `Symbol::internal`, and settles which weak C++ symbols are mere copies.
@@ -21,7 +21,7 @@ pub fn mark_internal(symbols: &mut [Symbol], declared: &Declared, interface: &Na
         if symbol.is_named_in(interface) || symbol.default_mark() == Some(false) {
             continue;
         }
-        let path = source_path(&symbol.name).unwrap_or_else(|| vec![symbol.name.clone()]);
+        let path = symbol.source_path();
         let mut internal = why_internal(symbol, &path, declared, &uses);
         let is_among_declared = match symbol.shared_node() {
             Some(node) => nodes_with_declarations.contains(node),

@@ -159,17 +159,13 @@ impl<'a> Entry<'a> {
         Some(())
     }
 
-    /// Whether a member is public. `None` if it has the default of its class (5.7.6).
-    pub fn is_public(&self) -> Option<bool> {
-        Some(self.accessibility? == u64::from(dw::DW_ACCESS_public.0))
-    }
-
-    /// `None` as for `is_public`.
+    /// `None` if a member has the default of its class (5.7.6).
     pub fn access(&self) -> Option<Access> {
-        Some(match gimli::DwAccess(self.accessibility? as u8) {
-            dw::DW_ACCESS_private => Access::Private,
-            dw::DW_ACCESS_protected => Access::Protected,
-            _ => Access::Public,
+        let code = u8::try_from(self.accessibility?).map(gimli::DwAccess);
+        Some(match code {
+            Ok(dw::DW_ACCESS_public) => Access::Public,
+            Ok(dw::DW_ACCESS_private) => Access::Private,
+            _ => Access::Protected,
         })
     }
 

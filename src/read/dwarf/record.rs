@@ -7,6 +7,7 @@ use super::lower::{Hint, Lowerer};
 use super::special_members::SpecialMembers;
 use super::unit_traits::Language;
 use super::{members, rust};
+use crate::model::declared::Access;
 use crate::model::{Base, Record, RecordKind, Type, TypeId, Virtual};
 use crate::names::type_spelling;
 
@@ -96,6 +97,8 @@ fn is_non_public_data(part: &Entry, record: &Record) -> bool {
     if part.tag != dw::DW_TAG_member || part.is_static_member() || part.is_artificial {
         return false;
     }
-    let is_public_by_default = record.kind != Some(RecordKind::Class);
-    !part.is_public().unwrap_or(is_public_by_default)
+    match part.access() {
+        Some(access) => access != Access::Public,
+        None => record.kind == Some(RecordKind::Class),
+    }
 }

@@ -3,6 +3,7 @@
 use gimli::constants as dw;
 
 use super::entry::Entry;
+use crate::model::declared::Access;
 use crate::model::raw::RustFields;
 
 /// Standard wrappers that are guaranteed to have the layout of what they wrap.
@@ -84,7 +85,8 @@ fn variant<'a>(entry: &Entry<'a>) -> Option<Variant<'a>> {
 /// The facts about the fields among a record's children, which are in the order of the source.
 pub fn field_facts(children: &[Entry]) -> RustFields {
     let fields: Vec<&Entry> = children.iter().filter(|c| c.tag == dw::DW_TAG_member).collect();
-    let is_none_public = fields.iter().all(|field| field.is_public() == Some(false));
+    let is_none_public =
+        fields.iter().all(|field| field.access().is_some_and(|access| access != Access::Public));
     RustFields {
         are_all_private: !fields.is_empty() && is_none_public,
         are_reordered: !fields.is_sorted_by_key(|field| field.member_offset),
