@@ -52,7 +52,8 @@ fn library() -> impl Strategy<Value = Library> {
 fn library_of(symbols: Vec<Symbol>, name: String, value: i128) -> Library {
     let mut abi = Abi { symbols, ..Abi::default() };
     let enumerators = vec![Enumerator { name: name.clone(), value }];
-    let ty = define(&mut abi, format!("enum {name}"), Body::Enum(Enum { size: 16, enumerators }));
+    let body = Body::Enum(Enum { size: 16, enumerators, ..Enum::default() });
+    let ty = define(&mut abi, format!("enum {name}"), body);
     let members = vec![Member { name: name.clone(), bit_offset: 0, width: None, ty }];
     let ty =
         define(&mut abi, name, Body::Record(Record { size: 16, members, ..Record::default() }));

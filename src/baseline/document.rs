@@ -165,6 +165,8 @@ pub struct TypeEntry {
     /// It counts only where the interface uses it: it is another library's, an instance of a
     /// template, or has no name that programs can write. Since format 2.
     pub indirect: bool,
+    /// It is an `enum class` of the compiled headers. Since format 2.
+    pub scoped: bool,
     pub bases: Vec<BaseEntry>,
     pub members: Vec<MemberEntry>,
     pub virtuals: Vec<VirtualEntry>,

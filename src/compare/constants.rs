@@ -87,7 +87,11 @@ pub fn family_of(definition: &Definition) -> Family<'_> {
     }
 }
 
+/// With the scopes that a program has to write before it.
 pub fn enumerator_name(definition: &Definition, enumerator: &str) -> String {
+    if matches!(&definition.body, Body::Enum(body) if body.is_scoped) {
+        return format!("{}::{enumerator}", definition.bare_name());
+    }
     match definition.bare_name().rsplit_once("::") {
         Some((scope, _)) => format!("{scope}::{enumerator}"),
         None => enumerator.to_owned(),

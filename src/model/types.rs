@@ -195,9 +195,12 @@ pub struct Virtual {
     pub ty: Option<Type>,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Enum {
     pub size: u64,
+    /// It is an `enum class`, whose enumerators are in its own scope. Baselines store this only of
+    /// the enums of compiled headers.
+    pub is_scoped: bool,
     pub enumerators: Vec<Enumerator>,
 }
 

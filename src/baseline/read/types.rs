@@ -56,7 +56,8 @@ fn body(entry: TextOr<TypeEntry>, names: &TypeNames) -> Result<Body, String> {
         return Ok(Body::Scalar { class, size });
     }
     if let Some(values) = entry.values {
-        return Ok(Body::Enum(Enum { size, enumerators: enumerators(values)? }));
+        let enumerators = enumerators(values)?;
+        return Ok(Body::Enum(Enum { size, is_scoped: entry.scoped, enumerators }));
     }
     Ok(Body::Record(record(entry, size, names)?))
 }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::lines::{FlowMapping, variant_name, write_line};
 use crate::baseline::markers::OPAQUE;
-use crate::model::{Abi, Base, Body, Enumerator, Member, Record, Types, Virtual};
+use crate::model::{Abi, Base, Body, Definition, Enumerator, Member, Record, Types, Virtual};
 use crate::yaml::{list, write_key};
 
 /// The indent of a definition's keys.
@@ -26,14 +26,15 @@ pub fn write(out: &mut String, abi: &Abi) {
     }
     for id in reached {
         write_key(out, "  ", &types[id].name);
-        let is_indirect = abi.api.is_some() && !types[id].in_headers;
-        write_body(out, types[id].public_body(), is_indirect, types);
+        write_body(out, &types[id], abi);
     }
 }
 
 /// Continues the line on which the type's name stands.
-fn write_body(out: &mut String, body: &Body, is_indirect: bool, types: &Types) {
-    match body {
+fn write_body(out: &mut String, definition: &Definition, abi: &Abi) {
+    let types = &abi.types;
+    let is_indirect = abi.api.is_some() && !definition.in_headers;
+    match definition.public_body() {
         Body::Opaque { holds } if holds.is_empty() => out.extend([" ", OPAQUE, "\n"]),
         Body::Opaque { holds } => {
             let names: Vec<&str> = holds.iter().map(|&held| types[held].name.as_str()).collect();
@@ -49,11 +50,12 @@ fn write_body(out: &mut String, body: &Body, is_indirect: bool, types: &Types) {
             fields.write_as_value(out);
             out.push('\n');
         }
-        Body::Enum(definition) => {
+        Body::Enum(body) => {
             out.push('\n');
             write_flag(out, "indirect", is_indirect);
-            write_line(out, KEY_INDENT, "size", definition.size);
-            write_enumerators(out, "values", &definition.enumerators);
+            write_flag(out, "scoped", body.is_scoped && definition.in_headers);
+            write_line(out, KEY_INDENT, "size", body.size);
+            write_enumerators(out, "values", &body.enumerators);
         }
         Body::Record(record) => {
             out.push('\n');

@@ -59,6 +59,7 @@ pub struct Entry<'a> {
     pub is_prototyped: bool,
     pub is_virtual: bool,
     pub is_vector: bool,
+    pub is_enum_class: bool,
     pub is_deleted: bool,
     pub is_defaulted_in_class: bool,
 }
@@ -250,6 +251,7 @@ impl<'a> Entry<'a> {
             dw::DW_AT_artificial => self.is_artificial = flag(value),
             dw::DW_AT_prototyped => self.is_prototyped = flag(value),
             dw::DW_AT_GNU_vector => self.is_vector = flag(value),
+            dw::DW_AT_enum_class => self.is_enum_class = flag(value),
             dw::DW_AT_deleted => self.is_deleted = flag(value),
             dw::DW_AT_virtuality => {
                 self.is_virtual = value.udata_value() != Some(dw::DW_VIRTUALITY_none.0.into());
@@ -302,6 +304,7 @@ impl<'a> Entry<'a> {
             is_prototyped: false,
             is_virtual: false,
             is_vector: false,
+            is_enum_class: false,
             is_deleted: false,
             is_defaulted_in_class: false,
         }

@@ -31,7 +31,7 @@ pub fn lower(entry: &Entry) -> Enum {
             enumerators.push(Enumerator { name: name.into_owned(), value });
         }
     }
-    Enum { size, enumerators }
+    Enum { size, is_scoped: entry.is_enum_class, enumerators }
 }
 
 /// Goes by the encoding of a type, or without one, by whether any value is negative.
