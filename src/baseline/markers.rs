@@ -1,9 +1,9 @@
 //! The fixed words of a baseline, on which the reader and the writer agree.
 
-/// The newest format that this version reads, and the one that it writes if headers were compiled.
+/// The format that this version writes, and the newest that it reads.
 pub const FORMAT: u32 = 2;
-/// All else fits into this one, which older versions read too.
-pub const FORMAT_WITHOUT_API: u32 = 1;
+/// A baseline that was read in this format is written back in it.
+pub const FIRST_FORMAT: u32 = 1;
 
 /// A file cut at the end of a line is still YAML, so one that opens with this comment must close
 /// with `CLOSING`.

@@ -1,5 +1,7 @@
 //! Carries out a plan of `accept` and says what came of it, for the command and for `Gate`.
 
+use std::path::PathBuf;
+
 use super::output::{eprint_labelled, eprint_line, print_report};
 use crate::error::Result;
 use crate::finding::Verdict;
@@ -30,7 +32,15 @@ pub fn accept_what_was_agreed(plan: &AcceptPlan) -> Result<Verdict> {
     for path in plan.writes.paths() {
         eprint_labelled("wrote", &path.display().to_string());
     }
+    list_upgraded(&plan.upgraded);
     Ok(plan.verdict())
+}
+
+pub fn list_upgraded(baselines: &[PathBuf]) {
+    for path in baselines {
+        let text = format!("{} to format 2, which older versions cannot read", path.display());
+        eprint_labelled("upgraded", &text);
+    }
 }
 
 fn list_up_to_date(plan: &AcceptPlan) {

@@ -422,6 +422,11 @@ impl Rule {
         )
     }
 
+    /// Whether it means that the two sides differ in more than how they were read.
+    pub fn shows_another_abi(self) -> bool {
+        self != Self::TypeRespelled
+    }
+
     /// Whether programs built against the new library may rely on something that the old lacks.
     pub fn is_addition(self) -> bool {
         self.describe().direction == Direction::Added

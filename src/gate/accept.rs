@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::checker::{Mode, PairResult};
-use super::library_check::LibraryCheck;
+use super::library_check::{Baseline, LibraryCheck};
 use super::project::{Project, Selection};
 use super::{Observer, Writes};
 use crate::baseline;
@@ -17,6 +17,8 @@ pub struct AcceptPlan {
     pub writes: Writes,
     /// The baselines that describe their builds already.
     pub up_to_date: Vec<PathBuf>,
+    /// The baselines among the writes that had format 1.
+    pub upgraded: Vec<PathBuf>,
     /// The libraries whose changes were not accepted.
     pub refused: Report,
 }
@@ -95,6 +97,9 @@ impl AcceptPlan {
             }
         }
         let text = baseline::write(&next);
+        if check.baseline.as_ref().is_some_and(Baseline::is_format_1) {
+            self.upgraded.push(check.baseline_path.clone());
+        }
         if check.baseline.is_some_and(|current| *current.text == text) {
             self.up_to_date.push(check.baseline_path);
         } else {

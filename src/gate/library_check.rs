@@ -59,6 +59,10 @@ impl Baseline {
         Self::parse(path.display().to_string(), text, options).map(Some)
     }
 
+    pub fn is_format_1(&self) -> bool {
+        self.input.loaded().any(|library| library.abi.is_format_1)
+    }
+
     /// The library that is the old side of a result.
     pub fn library_of(&self, result: &PairResult) -> Option<&Library> {
         self.input.loaded().nth(result.pairing.old_index()?)
@@ -229,9 +233,15 @@ impl<'a> LibraryCheck<'a> {
         next
     }
 
-    /// Whether `accept` would change the baseline. `results` are those against it.
+    /// Whether the baseline describes something else than the build. `results` are those against
+    /// it.
     pub fn is_stale(&self, results: &[PairResult]) -> bool {
         let Some(current) = &self.baseline else { return false };
+        // Its text cannot be that of the build, and upgrading symgate must not fail a gate.
+        if current.is_format_1() {
+            let mut findings = results.iter().flat_map(PairResult::findings);
+            return findings.any(|finding| finding.rule.shows_another_abi());
+        }
         let next = self.next_baseline(results, &|_| None);
         baseline::write(&next) != baseline::write(current.input.loaded())
     }

@@ -1,5 +1,7 @@
 //! `release`: records that the baselines have shipped, if the version is large enough.
 
+use std::path::PathBuf;
+
 use semver::Version;
 
 use super::checker::{Mode, PairResult};
@@ -25,6 +27,8 @@ pub struct ReleasePlan {
     /// The release notes of each library, in Markdown.
     pub notes: Vec<String>,
     pub writes: Writes,
+    /// The baselines among the writes that had format 1.
+    pub upgraded: Vec<PathBuf>,
 }
 
 pub fn plan(
@@ -51,6 +55,13 @@ impl ReleasePlan {
         let current = check.require_baseline()?;
         let mut results = check.compare_with(current)?;
         let is_stale = check.is_stale(&results);
+        // Only the build has what a later format adds.
+        let mut libraries: Vec<Library> = if current.is_format_1() {
+            self.upgraded.push(check.baseline_path.clone());
+            check.next_baseline(&results, &|_| None)
+        } else {
+            current.input.loaded().cloned().collect()
+        };
         check.add_build_findings(&mut results)?;
         if is_stale || !verdict_of(results.iter().flat_map(PairResult::findings)).passes() {
             self.refusals.push(if is_stale {
@@ -62,7 +73,6 @@ impl ReleasePlan {
             return Ok(());
         }
 
-        let mut libraries: Vec<Library> = current.input.loaded().cloned().collect();
         for library in &mut libraries {
             let bump = Bump::pending(library);
             if let Some(last) = last_release(library)

@@ -42,6 +42,8 @@ pub struct Abi {
     pub omits: Vec<Omission>,
     /// Why symbols may be missing here although the library has them.
     pub incomplete: Option<String>,
+    /// It was read from a baseline of format 1, so what format 2 added is unknown, and not absent.
+    pub is_format_1: bool,
 }
 
 /// What `Abi::name` is.

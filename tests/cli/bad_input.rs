@@ -62,7 +62,7 @@ fn damaged_baselines() {
     let edits: [(&str, &str); 8] = [
         ("/a@@V1/p", &format!("bad:{next_line}: duplicate")),
         ("/a@@V1/a <<<<<<< HEAD", &format!("bad:{next_line}: this is a merge conflict")),
-        (r"s/format: 1/format: 3\nnew: key/", "bad:2: the baseline has format 3"),
+        (r"s/format: 2/format: 3\nnew: key/", "bad:2: the baseline has format 3"),
         ("/a@@V1/q", &format!("bad:{line}: the baseline is cut off")),
         ("s/a@@V1/a@@V2/", &format!("bad:{line}: a@@V2: its node V2")),
         ("s/a@@V1/b@V1/", "listed both as the default version and as not"),

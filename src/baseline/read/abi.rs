@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::{BadEntry, api, symbols, types};
 use crate::baseline::document::{Document, NodeEntry, PatternEntry};
+use crate::baseline::markers::FIRST_FORMAT;
 use crate::baseline::shapes::Entries;
 use crate::model::{Abi, Naming, Node, Pattern, PatternSyntax, Requirement};
 use crate::names::{self, version_order};
@@ -23,6 +24,7 @@ pub(super) fn read(document: Document) -> Result<Abi, BadEntry> {
         nodes: nodes(document.nodes.unwrap_or_default(), is_from_binary),
         omits: document.omits,
         incomplete: document.incomplete,
+        is_format_1: document.format == FIRST_FORMAT,
         ..Abi::default()
     };
     for entry in document.patterns {

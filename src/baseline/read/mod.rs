@@ -9,7 +9,7 @@ use std::borrow::Cow;
 
 use super::document::Document;
 use super::line_index::LineIndex;
-use super::markers::{CLOSING, FORMAT, FORMAT_WITHOUT_API, OPENING};
+use super::markers::{CLOSING, FIRST_FORMAT, FORMAT, OPENING};
 use crate::error::{Error, Result};
 use crate::model::{Evidence, History, Imports, InputKind, Library, NoTypes};
 use crate::text::shortened;
@@ -49,7 +49,7 @@ pub fn read(text: &str) -> Result<Vec<Library>> {
 }
 
 fn library(mut document: Document) -> Result<Library, BadEntry> {
-    if !(FORMAT_WITHOUT_API..=FORMAT).contains(&document.format) {
+    if !(FIRST_FORMAT..=FORMAT).contains(&document.format) {
         return Err(BadEntry::new("format", format!("there is no format {}", document.format)));
     }
     let history = History {

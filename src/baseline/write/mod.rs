@@ -6,7 +6,7 @@ mod lines;
 mod symbols;
 mod types;
 
-use super::markers::{CLOSING, FORMAT, FORMAT_WITHOUT_API, OPENING};
+use super::markers::{CLOSING, FIRST_FORMAT, FORMAT, OPENING};
 use crate::model::{Abi, Accepted, History, Library, Naming, Pattern, PatternSyntax};
 use crate::model::{Requirement, Target};
 use crate::yaml::{list, scalar, write_key};
@@ -58,7 +58,7 @@ fn write_document(out: &mut String, name: Option<&str>, abi: &Abi, history: &His
 }
 
 fn write_identity(out: &mut String, name: Option<&str>, abi: &Abi) {
-    write_line(out, "", "format", if abi.api.is_some() { FORMAT } else { FORMAT_WITHOUT_API });
+    write_line(out, "", "format", if abi.is_format_1 { FIRST_FORMAT } else { FORMAT });
     write_optional_text(out, "library", name);
     let implied_naming = if name.is_some() { Naming::Soname } else { Naming::Unknown };
     if abi.naming != implied_naming {

@@ -3,6 +3,7 @@
 use clap::Args;
 
 use crate::cli::flags::ProjectFlags;
+use crate::cli::outcome::list_upgraded;
 use crate::cli::output::{eprint_labelled, eprint_line, print, print_report};
 use crate::cli::terminal::Terminal;
 use crate::config::ReadingFlags;
@@ -52,6 +53,7 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
         for path in plan.writes.paths() {
             eprint_labelled("recorded", &format!("{version} in {}", path.display()));
         }
+        list_upgraded(&plan.upgraded);
     }
     print(&plan.notes.join("\n"))?;
     Ok(0)
