@@ -48,6 +48,8 @@ pub enum SubjectKind {
     Waiver,
     /// A macro, an enumerator or a `const` variable of the headers.
     Constant,
+    /// One item of a setting, such as a pattern under `opaque`.
+    Setting,
 }
 
 impl<'a> Finding<'a> {
@@ -97,6 +99,7 @@ impl<'a> Finding<'a> {
             Subject::Library { .. } => SubjectKind::Library,
             Subject::Baseline { .. } => SubjectKind::Baseline,
             Subject::Waiver { .. } => SubjectKind::Waiver,
+            Subject::Setting { .. } => SubjectKind::Setting,
         }
     }
 

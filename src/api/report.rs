@@ -93,7 +93,8 @@ impl Report {
         let mut lines = Vec::new();
         for section in &self.inner.sections {
             for gap in &section.comparison.coverage.gaps {
-                lines.push(format!("{}: {}", section.comparison.library, wording::gap(gap)));
+                let text = wording::gap(gap, report::NAMES_IN_ACCOUNT);
+                lines.push(format!("{}: {text}", section.comparison.library));
             }
         }
         lines

@@ -49,7 +49,7 @@ pub struct Document {
     pub constants: Option<Entries<Literal>>,
     /// The typedefs of the headers for functions, and for pointers to them. Since format 2.
     pub callbacks: Option<Entries<String>>,
-    /// By name: `opaque`, or a definition.
+    /// By name: `opaque`, since format 2 also `undescribed` or `standard`, or a definition.
     pub types: Option<Entries<TextOr<TypeEntry>>>,
 }
 
@@ -152,6 +152,8 @@ pub struct TypeEntry {
     pub holds: Option<Vec<String>>,
     /// For a built-in type whose size depends on the compiler.
     pub scalar: Option<Class>,
+    /// Only the C library looks inside it. Since format 2.
+    pub libc: bool,
     pub size: Option<u64>,
     pub align: Option<u64>,
     /// Not trivial for calls.

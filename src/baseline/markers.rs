@@ -16,5 +16,11 @@ pub const NO_NODE: &str = "Base";
 /// The short form of a function whose type is not known.
 pub const FUNCTION: &str = "function";
 
-/// The short form of a type whose layout is not known.
+/// A type that programs cannot see inside. Format 1 has this word for the next two as well.
 pub const OPAQUE: &str = "opaque";
+
+/// A type that programs may see inside, and that the source did not describe.
+pub const UNDESCRIBED: &str = "undescribed";
+
+/// A class of the C++ standard library that holds none of the library's own types.
+pub const STANDARD: &str = "standard";

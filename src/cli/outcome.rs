@@ -1,4 +1,4 @@
-//! Carries out a plan of `accept` and says what came of it, for the command and for `Gate`.
+//! Carries out a plan of `accept`, and says what came of a plan, for the commands and for `Gate`.
 
 use std::path::PathBuf;
 
@@ -6,6 +6,9 @@ use super::output::{eprint_labelled, eprint_line, print_report};
 use crate::error::Result;
 use crate::finding::Verdict;
 use crate::gate::accept::AcceptPlan;
+use crate::model::SettingUse;
+use crate::policy::unused_settings;
+use crate::report::wording;
 
 /// Writes all baselines, or none if a change was refused.
 pub fn accept_all_or_nothing(plan: &AcceptPlan) -> Result<Verdict> {
@@ -34,6 +37,13 @@ pub fn accept_what_was_agreed(plan: &AcceptPlan) -> Result<Verdict> {
     }
     list_upgraded(&plan.upgraded);
     Ok(plan.verdict())
+}
+
+/// For the commands that have no report to say it in.
+pub fn warn_of_unused_settings<'a>(uses: impl IntoIterator<Item = &'a SettingUse>) {
+    for finding in unused_settings(uses) {
+        eprint_labelled("warning", &wording::sentence(&finding));
+    }
 }
 
 pub fn list_upgraded(baselines: &[PathBuf]) {

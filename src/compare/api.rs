@@ -7,7 +7,7 @@ use super::constants::{self, Constants, enumerators_of, family_of};
 use super::sides::Sides;
 use crate::finding::change::{ApiChange, LostEvidence};
 use crate::finding::{Compared, Comparison, Finding, Gap, Observation, Rule, Side, Subject};
-use crate::model::{Abi, Api, HeaderEvidence, InputKind, TypeId, UnreadHeader};
+use crate::model::{Abi, Api, HeaderEvidence, InputKind, Symbol, TypeId, UnreadHeader};
 use crate::names::file_name;
 
 /// The coverage has the errors of all headers, and a report spells out this many for each side.
@@ -126,8 +126,9 @@ fn is_mentioned(finding: &Finding, evidence: &HeaderEvidence) -> bool {
 /// Says which headers and constants were left out, on either side.
 pub fn describe_gaps(sides: &Sides, comparison: &mut Comparison) {
     let gaps = &mut comparison.coverage.gaps;
-    let exports = sides.old.interface().filter(|symbol| symbol.internal.is_some()).count();
-    if exports > 0 {
+    let internal = sides.old.interface().filter(|symbol| symbol.internal.is_some());
+    let exports: Vec<String> = internal.map(Symbol::spelled).collect();
+    if !exports.is_empty() {
         gaps.push(Gap::InternalExports { exports });
     }
     for side in [Side::Old, Side::New] {

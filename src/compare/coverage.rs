@@ -13,6 +13,11 @@ use crate::model::{Abi, InputKind, Symbol, Version};
 pub fn describe_symbols(sides: &Sides, matching: &Matching, comparison: &mut Comparison) {
     describe_facts(sides, &mut comparison.coverage);
     comparison.observations.extend(vanished_artifacts(sides));
+    let artifacts = sides.new.symbols.iter().filter(|symbol| symbol.is_toolchain_artifact());
+    let exports: Vec<String> = artifacts.map(Symbol::spelled).collect();
+    if !exports.is_empty() {
+        comparison.coverage.gaps.push(Gap::ToolchainArtifacts { exports });
+    }
     describe_what_new_omits(sides, matching, comparison);
     describe_what_old_omits(sides, matching, comparison);
 }
@@ -23,6 +28,7 @@ pub fn describe_inputs(sides: &Sides, comparison: &mut Comparison) {
         comparison.observations.push(Observation::OldExportsNothing);
     }
     for side in [Side::Old, Side::New] {
+        comparison.settings.extend_from_slice(&sides.evidence(side).settings);
         for remark in &sides.evidence(side).remarks {
             comparison.observations.push(Observation::Reader { side, remark: remark.clone() });
         }

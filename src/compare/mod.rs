@@ -5,6 +5,7 @@
 //! needs: `Aligned::match_symbols` says which are missing, the caller reads those libraries, and
 //! `compare` does the rest.
 
+pub mod account;
 mod additions;
 pub mod align;
 mod api;
@@ -91,17 +92,13 @@ pub fn compare<'a>(
     let mut paired_types = FxHashSet::default();
     if depth == Depth::Types {
         let walk = timings::time("compare types", || types::compare(&sides, &matching, findings));
-        if !walk.private_types.is_empty() {
-            let types = walk.private_types.into_iter().collect();
-            comparison.coverage.gaps.push(Gap::PrivateTypes { types });
-        }
         paired_types = walk.paired;
     }
 
     coverage::describe_symbols(&sides, &matching, &mut comparison);
     match depth {
         Depth::Types => {
-            type_coverage::describe(&sides, &matching, &mut comparison);
+            type_coverage::describe(&sides, &matching, &paired_types, &mut comparison);
             api::compare(&sides, &paired_types, &mut comparison);
         }
         Depth::Symbols => comparison.coverage.gaps.push(Gap::TypesNotWanted),

@@ -1,7 +1,10 @@
 //! How many of the exports' types were compared, and the findings for types that were lost.
 
-use std::collections::BTreeSet;
+use std::mem;
 
+use rustc_hash::FxHashSet;
+
+use super::account::Account;
 use super::matching::{Matching, SymbolPair};
 use super::sides::Sides;
 use crate::finding::change::LostEvidence;
@@ -9,10 +12,21 @@ use crate::finding::{
     Compared, Comparison, Finding, Gap, Observation, Repair, Rule, Side, Subject,
 };
 use crate::heuristics::lost_types::is_fault_of_build;
-use crate::model::{Abi, Body, InputKind, Symbol, TypeId};
+use crate::model::{InputKind, Symbol, TypeId, TypeKeyword};
 use crate::names::mangling::is_generated;
 
-pub fn describe(sides: &Sides, matching: &Matching, comparison: &mut Comparison) {
+/// `paired` are the types of OLD that were compared with one of NEW.
+pub fn describe(
+    sides: &Sides,
+    matching: &Matching,
+    paired: &FxHashSet<TypeId>,
+    comparison: &mut Comparison,
+) {
+    for name in &sides.new_evidence.undescribed_in_headers {
+        let subject = Subject::Type { name: name.clone(), keyword: TypeKeyword::of_name(name) };
+        let change = LostEvidence::TypeNotDescribed;
+        comparison.findings.push(Finding::new(Rule::TypeNotDescribed, subject, change));
+    }
     for side in [Side::Old, Side::New] {
         for fault in &sides.evidence(side).debug_faults {
             let change = LostEvidence::DebugInfoUnusable { side, fault: fault.clone() };
@@ -41,12 +55,24 @@ pub fn describe(sides: &Sides, matching: &Matching, comparison: &mut Comparison)
         describe_no_types(sides, comparison);
         return;
     }
-    let exports = matching.counterparts().filter(|pair| !is_generated(&pair.old.name)).count();
-    comparison.coverage.compared.push(Compared::Types { typed, exports });
-    let types = undescribed_by_value(sides.old);
-    if !types.is_empty() {
-        comparison.coverage.gaps.push(Gap::UndescribedTypes { types });
+    let mut account = Account::default();
+    for pair in matching.counterparts() {
+        account.add_export(pair.old, pair.new);
     }
+    account.add_types(sides.old, sides.new, paired);
+
+    let coverage = &mut comparison.coverage;
+    let exports = matching.counterparts().filter(|pair| !is_generated(&pair.old.name)).count();
+    coverage.compared.push(Compared::Types { typed: account.typed_exports, exports });
+    let types = Vec::from_iter(mem::take(&mut account.compared));
+    if !types.is_empty() {
+        coverage.compared.push(Compared::Definitions { types });
+    }
+    let types = Vec::from_iter(mem::take(&mut account.changed_in_private));
+    if !types.is_empty() {
+        comparison.observations.push(Observation::PrivateTypesChanged { types });
+    }
+    coverage.gaps.extend(account.into_gaps());
 }
 
 fn describe_no_types(sides: &Sides, comparison: &mut Comparison) {
@@ -82,31 +108,6 @@ fn lost_types(sides: &Sides, lost: &[SymbolPair], typed: usize) -> Option<Findin
     let reason = sides.new_evidence.untyped_because.clone();
     let change = LostEvidence::TypesLost { lost: lost.len(), typed, reason };
     Some(about_library(sides, Rule::TypesLost, change).with_symbols(symbols))
-}
-
-/// The library's own classes that matter by value and that the compiler only declared.
-fn undescribed_by_value(abi: &Abi) -> Vec<String> {
-    let mut held: BTreeSet<TypeId> = BTreeSet::new();
-    for ty in abi.offered().filter_map(|symbol| symbol.ty.as_ref()) {
-        ty.for_each_named(true, &mut |id, by_value| note_if_held(&mut held, id, by_value));
-    }
-    for id in abi.reached_types() {
-        let body = abi.types[id].public_body();
-        body.for_each_named(&mut |id, by_value| note_if_held(&mut held, id, by_value));
-    }
-    let mut names = BTreeSet::new();
-    for definition in held.into_iter().map(|id| &abi.types[id]) {
-        if matches!(definition.body, Body::Opaque { .. }) && !definition.is_standard() {
-            names.insert(definition.name.clone());
-        }
-    }
-    names.into_iter().collect()
-}
-
-fn note_if_held(held: &mut BTreeSet<TypeId>, id: TypeId, by_value: bool) {
-    if by_value {
-        held.insert(id);
-    }
 }
 
 fn about_library(sides: &Sides, rule: Rule, change: LostEvidence) -> Finding {

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::coverage::{Coverage, Side};
 use super::subject::SymbolName;
 use super::{Finding, Verdict, verdict_of};
-use crate::model::{Remark, Target, UnreadHeader};
+use crate::model::{Remark, SettingUse, Target, UnreadHeader};
 
 /// Everything that comparing two versions of one library found.
 #[derive(Debug, Clone, Default)]
@@ -17,6 +17,8 @@ pub struct Comparison {
     pub findings: Vec<Finding>,
     pub coverage: Coverage,
     pub observations: Vec<Observation>,
+    /// What the settings matched on each side.
+    pub settings: Vec<SettingUse>,
     pub nodes: Vec<NodeTally>,
     /// The symbols that no program built against OLD can use.
     pub added: Vec<SymbolName>,
@@ -56,6 +58,9 @@ pub enum Observation {
     /// OLD is a baseline without types, and NEW has them.
     TypesNotRecorded,
     OldExportsNothing,
+    PrivateTypesChanged {
+        types: Vec<String>,
+    },
     Reader {
         side: Side,
         remark: Remark,

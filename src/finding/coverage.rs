@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::model::{NoTypes, UnreadHeader};
+use crate::model::{NoTypes, Privacy, UnreadHeader};
 
 #[derive(Debug, Clone, Default, Serialize, JsonSchema)]
 pub struct Coverage {
@@ -24,6 +24,10 @@ pub enum Compared {
         typed: usize,
         exports: usize,
     },
+    /// The structs, unions and enums whose insides were compared.
+    Definitions {
+        types: Vec<String>,
+    },
     /// What OLD's headers declare beside its exports.
     Headers {
         types: usize,
@@ -35,14 +39,18 @@ pub enum Compared {
     },
 }
 
-/// Something that was not compared.
+/// Something that was not compared, because it is private or because it was not seen.
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
 pub enum Gap {
     /// Whether NEW has all that these wildcards of OLD stood for.
     OldWildcards { patterns: Vec<String> },
     /// The insides of types that programs cannot see.
-    PrivateTypes { types: Vec<String> },
+    PrivateTypes { reason: Privacy, types: Vec<String> },
+    /// The insides of the C++ standard library's classes.
+    StandardTypes { types: Vec<String> },
+    /// Inline copies, and the linker's own symbols.
+    ToolchainArtifacts { exports: Vec<String> },
     /// One side gives these facts for none of its symbols.
     Facts { side: Side, facts: Vec<Fact> },
     /// Exports of OLD that NEW's format cannot show.
@@ -53,12 +61,16 @@ pub enum Gap {
     TypesNotWanted,
     /// One side has no types. With no side, neither has, and for the same reason.
     NoTypes { side: Option<Side>, reason: Option<NoTypes> },
-    /// OLD holds these types by value, and its debug info only declares them.
+    /// Exports whose types one side does not give, although it gives those of others.
+    UntypedExports { exports: Vec<String> },
+    /// Programs may see inside these types, and one side only declares them.
     UndescribedTypes { types: Vec<String> },
+    /// Exports, and members as `type.member`, with a part of a kind that symgate cannot follow.
+    UnfollowedTypes { places: Vec<String> },
     /// The other side's headers were compiled, and this side's were not.
     NoApi { side: Side },
     /// Exports of OLD that its headers do not offer. They are compared, and can only warn.
-    InternalExports { exports: usize },
+    InternalExports { exports: Vec<String> },
     /// Headers that do not compile. Whatever they mention counts as interface.
     UnreadHeaders { side: Side, headers: Vec<UnreadHeader> },
     /// Headers that were left out for a path such as `internal/`.
@@ -94,6 +106,22 @@ impl Side {
             Self::Old => "OLD",
             Self::New => "NEW",
         }
+    }
+}
+
+impl Gap {
+    /// Whether it was left out as no part of the interface, and not for want of evidence.
+    pub fn is_private(&self) -> bool {
+        matches!(
+            self,
+            Self::PrivateTypes { .. }
+                | Self::StandardTypes { .. }
+                | Self::ToolchainArtifacts { .. }
+                | Self::InternalExports { .. }
+                | Self::PrivateHeaders { .. }
+                | Self::OtherLibrariesHeaders { .. }
+                | Self::BuildConstants { .. }
+        )
     }
 }
 

@@ -251,6 +251,11 @@ rules! {
         "A type or signature that was known is no longer described"
         "Nothing, if it is unchanged; symgate cannot tell."
         "For a C++ class, build with -fstandalone-debug (clang) or -femit-class-debug-always (gcc).";
+    TypeNotDescribed "type-not-described" Warning Changed
+        "A class of the public headers is missing from the debug info"
+        "Unknown: a change to its members or virtual functions would go unseen."
+        "Give the headers with --api, or build with -fstandalone-debug (clang) or \
+         -femit-class-debug-always (gcc).";
     SourceChanged "source-changed" Warning Changed
         "A change that built programs survive, but their source may not"
         "Nothing: the bytes stay where they were. Code may stop compiling, or mean something else."
@@ -334,6 +339,10 @@ rules! {
         "The change under review loosens the gate's own settings"
         "Nothing, but a break that failed before may pass now."
         "Review the change to symgate.yaml.";
+    SettingUnused "setting-unused" Warning Changed
+        "A setting matched nothing"
+        "Nothing, but what it was meant for is judged as if it were not set."
+        "Correct it, or remove it. A type goes by the name that the baseline has for it.";
     WaiverUnused "waiver-unused" Warning Changed
         "A waiver matched no finding"
         "Nothing, but it could hide a later break."
@@ -424,7 +433,7 @@ impl Rule {
 
     /// Whether it means that the two sides differ in more than how they were read.
     pub fn shows_another_abi(self) -> bool {
-        self != Self::TypeRespelled
+        !matches!(self, Self::TypeRespelled | Self::TypeNotDescribed)
     }
 
     /// Whether programs built against the new library may rely on something that the old lacks.

@@ -34,6 +34,10 @@ pub enum Subject {
     Baseline {
         path: String,
     },
+    /// One item of a setting, as `key: item`.
+    Setting {
+        name: String,
+    },
     /// By the `subject` that the config gives it.
     Waiver {
         pattern: String,
@@ -64,6 +68,7 @@ impl Subject {
             Self::Node { name } => name,
             Self::Type { name, .. } | Self::Constant { name } | Self::Library { name } => name,
             Self::Baseline { path } => path,
+            Self::Setting { name } => name,
             Self::Waiver { pattern } => pattern,
         }
     }

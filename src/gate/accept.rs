@@ -9,8 +9,10 @@ use super::{Observer, Writes};
 use crate::baseline;
 use crate::error::{Error, Result};
 use crate::finding::{Finding, Verdict};
+use crate::model::SettingUse;
+use crate::policy::unused_settings;
 use crate::release::history;
-use crate::report::Report;
+use crate::report::{Report, wording};
 
 #[derive(Default)]
 pub struct AcceptPlan {
@@ -21,6 +23,8 @@ pub struct AcceptPlan {
     pub upgraded: Vec<PathBuf>,
     /// The libraries whose changes were not accepted.
     pub refused: Report,
+    /// What the settings matched in the builds.
+    setting_uses: Vec<SettingUse>,
 }
 
 /// Decides on the findings of one baseline.
@@ -67,6 +71,11 @@ pub fn plan(
             plan.add(check, reviewer)?;
         }
     }
+    if project.is_all_selected(selection) {
+        for finding in unused_settings(&plan.setting_uses) {
+            observer.warning(&wording::sentence(&finding));
+        }
+    }
     Ok(plan)
 }
 
@@ -81,6 +90,7 @@ impl AcceptPlan {
     fn add(&mut self, check: LibraryCheck, reviewer: &dyn Reviewer) -> Result<()> {
         for library in check.build.loaded() {
             baseline::require_sound(library, &check.build.label)?;
+            self.setting_uses.extend_from_slice(&library.evidence.settings);
         }
         let results = check.compare_with_current()?;
         let items = review_items(&check, &results);

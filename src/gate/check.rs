@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::finding::change::GateFault;
 use crate::finding::{Finding, Rule, Subject, verdict_of};
 use crate::input::glob;
-use crate::policy::WaiverTally;
+use crate::policy::{WaiverTally, unused_settings};
 use crate::report::Report;
 
 #[derive(Debug, Clone, Default)]
@@ -118,6 +118,9 @@ impl Run<'_> {
         }
         let mut findings = self.settings_findings;
         findings.extend(self.waivers.idle_findings());
+        if project.is_all_selected(&self.request.selection) {
+            findings.extend(unused_settings(self.report.setting_uses()));
+        }
         // Each target of a library finds the same.
         findings.dedup_by(|a, b| a.has_rule_and_subject_of(b) && a.change == b.change);
         let levels = shared.with(self.request.selection.settings.clone()).rules;

@@ -9,7 +9,7 @@ use crate::config::{Options, ReadOptions};
 use crate::error::Result;
 use crate::finding::Rule;
 use crate::input::{Input, InputReader};
-use crate::policy::WaiverTally;
+use crate::policy::{WaiverTally, unused_settings};
 use crate::release::history;
 use crate::report::{Report, ReportKind, Section};
 
@@ -84,9 +84,9 @@ pub fn diff(
     }
     let mut waivers = WaiverTally::default();
     checker.policy.tally_waivers(&mut waivers);
-    report
-        .sections
-        .extend(settings_section(waivers.idle_findings(), options.policy.levels.clone()));
+    let mut idle = waivers.idle_findings();
+    idle.extend(unused_settings(report.setting_uses()));
+    report.sections.extend(settings_section(idle, options.policy.levels.clone()));
     Ok(report)
 }
 

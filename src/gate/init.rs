@@ -5,11 +5,13 @@ use std::path::{Path, PathBuf};
 use super::Writes;
 use super::dump::{Dump, read_in_full};
 use crate::baseline;
+use crate::compare::account::Account;
 use crate::config::{CONFIG_FILE, Options, Settings};
 use crate::error::{Error, Result};
+use crate::finding::Gap;
 use crate::input::script::read_script;
 use crate::input::{InputLibrary, InputReader, files, glob};
-use crate::model::{HeaderEvidence, Library, NoTypes, Remark};
+use crate::model::{HeaderEvidence, Library, NoTypes, Remark, SettingUse};
 use crate::names::{file_name, library_stem};
 use crate::release::history;
 use crate::yaml::scalar;
@@ -39,6 +41,7 @@ pub struct InitPlan {
     pub baselines: Vec<BaselineSummary>,
     /// Files of a folder or package that could not be read, and are left out.
     pub errors: Vec<Error>,
+    pub setting_uses: Vec<SettingUse>,
 }
 
 /// What a new baseline guards.
@@ -48,8 +51,9 @@ pub struct BaselineSummary {
     pub typed_exports: usize,
     /// `None` where no types were asked for.
     pub untyped_because: Option<NoTypes>,
-    /// Sorted.
-    pub private_types: Vec<String>,
+    /// How many structs, unions and enums it has the insides of.
+    pub definitions: usize,
+    pub gaps: Vec<Gap>,
     /// `None` unless the headers were compiled.
     pub headers: Option<HeaderEvidence>,
     /// The exports that the headers do not offer.
@@ -142,6 +146,7 @@ impl Planner<'_> {
     fn add_entry(&mut self, slices: &Slices, path: &Path, soname: Option<&str>) -> Result<()> {
         for library in &slices.libraries {
             baseline::require_sound(library, &slices.source.label)?;
+            self.plan.setting_uses.extend_from_slice(&library.evidence.settings);
         }
         let name = self.unique_name(slices.source.name());
         self.config += &format!("  {}:\n", scalar(&name));
@@ -201,19 +206,14 @@ impl InitRequest {
 
 fn summarize(path: &Path, library: &Library) -> BaselineSummary {
     let abi = &library.abi;
-    let mut private_types = Vec::new();
-    for id in abi.reached_types() {
-        if abi.types[id].private {
-            private_types.push(abi.types[id].bare_name().to_owned());
-        }
-    }
-    private_types.sort_unstable();
+    let account = if abi.has_types() { Account::of_library(abi) } else { Account::default() };
     BaselineSummary {
         path: path.to_owned(),
         exports: abi.interface().count(),
-        typed_exports: abi.interface().filter(|symbol| symbol.ty.is_some()).count(),
+        typed_exports: account.typed_exports,
         untyped_because: library.evidence.untyped_because.clone(),
-        private_types,
+        definitions: account.compared.len(),
+        gaps: account.into_gaps(),
         headers: library.evidence.headers.clone(),
         internal_exports: abi.interface().filter(|symbol| symbol.internal.is_some()).count(),
         constants: abi.api.as_ref().map_or(0, |api| api.constants.len()),

@@ -78,6 +78,12 @@ impl Project {
         entries.map(|(name, entry)| ConfiguredLibrary { project: self, name, entry })
     }
 
+    /// Whether a setting that matched nothing cannot be meant for a library that was left out.
+    pub fn is_all_selected(&self, selection: &Selection) -> bool {
+        let names = &selection.names;
+        names.is_empty() || self.config.libraries.keys().all(|name| names.contains(name))
+    }
+
     /// The libraries with the given names, or all if none is given.
     pub fn select(&self, names: &[String]) -> Result<Vec<ConfiguredLibrary<'_>>> {
         if self.config.libraries.is_empty() {

@@ -15,6 +15,7 @@ use crate::names::words;
 
 const C_EXTENSIONS: [&str; 2] = ["h", "H"];
 const CXX_EXTENSIONS: [&str; 4] = ["hh", "hpp", "hxx", "h++"];
+const INCLUDED_EXTENSIONS: [&str; 6] = ["inc", "inl", "ipp", "tcc", "tpp", "def"];
 const PRIVATE_WORDS: [&str; 5] = ["private", "priv", "internal", "internals", "p"];
 
 /// The headers of C and POSIX that libraries also name one of their own after.
@@ -51,6 +52,12 @@ const SYSTEM_HEADERS: [&str; 26] = [
 /// `README`, so they count only where a header includes them or `api` names them.
 pub fn is_header(path: &Path) -> bool {
     has_extension(path, &C_EXTENSIONS) || is_cxx_header(path)
+}
+
+/// For `headers`, which compiles nothing and so can take any file that may be included.
+pub fn looks_like_header(path: &Path, text: &str) -> bool {
+    let has_directive = ["#include", "#define", "#pragma"].iter().any(|word| text.contains(word));
+    is_header(path) || has_extension(path, &INCLUDED_EXTENSIONS) || has_directive
 }
 
 pub fn is_cxx_header(path: &Path) -> bool {

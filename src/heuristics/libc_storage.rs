@@ -1,17 +1,35 @@
-//! The C library's types whose insides no other code touches, such as `pthread_mutex_t`'s.
+//! The C library's types whose insides no other code touches, such as `FILE` and `pthread_mutex_t`.
 //!
-//! **Assumes** that a type named `__…` in a `bits/` header of the system is only storage, which
-//! libc may rearrange within its size. **Wrong** where inline code in libc's headers reads it; and
-//! it does not apply where NEW is a baseline, which stores no source paths.
-//! **Override:** `--deny source-changed`, the rule that its changes are lowered to.
+//! Assumes: a type in a `bits/` header that has a reserved name, or only members with such names,
+//! is mere storage, which libc may rearrange within its size.
+//!
+//! Can be wrong: a macro in libc's headers may read a member, which libc then has to keep in place
+//! for its own programs. Another library may also have such a type.
+//!
+//! Overridden by: `public`, and by naming the header in `headers` or `api`.
 
-use crate::model::Definition;
+use crate::model::raw::HeaderOwner;
+use crate::model::{Abi, Body, Definition};
 
-pub fn is_libc_storage(definition: &Definition) -> bool {
+/// To the C library itself, these types are as any others.
+pub fn is_libc(abi: &Abi) -> bool {
+    !abi.versions_of("__libc_start_main").is_empty()
+}
+
+/// Programs never allocate a `FILE`, so that not even its size matters.
+pub fn is_file(definition: &Definition) -> bool {
+    matches!(definition.bare_name(), "_IO_FILE" | "__sFILE")
+}
+
+pub fn is_libc_storage(definition: &Definition, owner: HeaderOwner) -> bool {
+    let (Body::Record(record), Some(location)) = (&definition.body, &definition.location) else {
+        return false;
+    };
     let name = definition.bare_name();
-    let Some(location) = &definition.location else { return false };
-    name.starts_with("__")
-        && !name.contains("::")
-        && location.file.contains("/usr/include/")
-        && location.file.contains("/bits/")
+    let has_reserved_names = name.starts_with("__")
+        || (!record.members.is_empty()
+            && record.members.iter().all(|member| member.name.starts_with("__")));
+    // The C++ standard library has a `bits` folder too.
+    let is_in_bits = location.file.split('/').any(|part| part == "bits") && !name.contains("::");
+    is_file(definition) || (has_reserved_names && is_in_bits && owner != HeaderOwner::Library)
 }

@@ -8,6 +8,8 @@ pub mod cxx_runtime;
 pub mod end_markers;
 pub mod foreign_classes;
 pub mod header_files;
+mod header_outline;
+pub mod header_owners;
 pub mod ifunc_signatures;
 pub mod inline_copies;
 pub mod installed_headers;

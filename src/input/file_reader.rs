@@ -11,7 +11,8 @@ use super::resolver::DiskResolver;
 use super::virtual_path::VirtualPath;
 use crate::config::ReadOptions;
 use crate::error::{Error, Result};
-use crate::model::Library;
+use crate::heuristics::header_files::looks_like_header;
+use crate::model::{Evidence, InputKind, Library, NoTypes, SettingOutcome, SettingUse};
 use crate::names::file_name;
 use crate::normalize::Declarations;
 use crate::read::listing::Format;
@@ -24,8 +25,11 @@ pub struct FileReader {
     format: Option<Format>,
     arch: Option<String>,
     debug_roots: Vec<VirtualPath>,
+    /// The same, as the user gave them.
+    debug_paths: Vec<PathBuf>,
     /// `None` if no headers were given.
     headers: Option<Headers>,
+    header_uses: Vec<SettingUse>,
     /// `None` if no headers are to be compiled.
     api: Option<ApiReader>,
     declarations: Declarations,
@@ -38,7 +42,17 @@ impl FileReader {
             let opened = options.debug.par_iter().map(|path| open_debug_root(path));
             debug_roots = opened.collect::<Result<_>>()?;
         }
-        let mut headers = read_headers(&options.headers)?;
+        let mut given_headers = Headers::default();
+        let mut header_uses = Vec::new();
+        for path in &options.headers {
+            let has_header = add_headers(&mut given_headers, path)?;
+            header_uses.push(SettingUse::new("headers", path.display().to_string(), has_header));
+        }
+        // With no header at all, every type would count as private.
+        let mut headers = None;
+        if header_uses.iter().any(|used| used.outcome == SettingOutcome::Matched) {
+            headers = Some(given_headers);
+        }
         let api = ApiReader::new(&options.api)?;
         if let Some(api) = &api {
             api.add_to(headers.get_or_insert_default());
@@ -48,7 +62,9 @@ impl FileReader {
             format: options.input_format,
             arch: options.arch.clone(),
             debug_roots,
+            debug_paths: options.debug.clone(),
             headers,
+            header_uses,
             api,
             declarations: options.declarations.clone(),
         })
@@ -85,8 +101,37 @@ impl FileReader {
         if let Some(resolver) = &resolver {
             context.resolver = resolver;
         }
-        read_any(bytes, self.format, &context, &self.declarations, api)
-            .map_err(|error| error.in_file(label))
+        let mut libraries = read_any(bytes, self.format, &context, &self.declarations, api)
+            .map_err(|error| error.in_file(label))?;
+        for Library { evidence, .. } in &mut libraries {
+            evidence.settings.extend(self.debug_uses(evidence));
+            evidence.settings.extend_from_slice(&self.header_uses);
+            evidence.settings.extend(api.into_iter().flat_map(ApiReader::exclusion_uses));
+        }
+        Ok(libraries)
+    }
+
+    /// Which of the debug roots a binary took a file from.
+    fn debug_uses(&self, evidence: &Evidence) -> Vec<SettingUse> {
+        let mut uses = Vec::new();
+        if evidence.input != InputKind::Binary {
+            return uses;
+        }
+        let lacks_debug_info = matches!(
+            evidence.untyped_because,
+            Some(NoTypes::NoDebugInfo | NoTypes::DebugFileMissing(_))
+        );
+        for (root, path) in self.debug_roots.iter().zip(&self.debug_paths) {
+            let outcome = if evidence.debug_files.iter().any(|file| holds(root, file)) {
+                SettingOutcome::Matched
+            } else if lacks_debug_info {
+                SettingOutcome::Insufficient
+            } else {
+                SettingOutcome::Unmatched
+            };
+            uses.push(SettingUse { key: "debug", item: path.display().to_string(), outcome });
+        }
+        uses
     }
 
     /// The binary at a path, if one is there and can be read. For a search, where anything else
@@ -102,6 +147,15 @@ impl FileReader {
     }
 }
 
+/// `file` is a path on disk, or one within a package.
+fn holds(root: &VirtualPath, file: &str) -> bool {
+    if root.package().is_some() {
+        return root.join(file).read().is_some();
+    }
+    VirtualPath::on_disk(file).resolved().path().starts_with(root.resolved().path())
+        || Path::new(file).starts_with(root.path())
+}
+
 /// A package is unpacked. A folder or a debug file is left where it is.
 fn open_debug_root(path: &Path) -> Result<VirtualPath> {
     if !path.is_dir() {
@@ -114,34 +168,25 @@ fn open_debug_root(path: &Path) -> Result<VirtualPath> {
     Ok(VirtualPath::on_disk(path))
 }
 
-fn read_headers(paths: &[PathBuf]) -> Result<Option<Headers>> {
-    if paths.is_empty() {
-        return Ok(None);
-    }
-    let mut headers = Headers::default();
-    for path in paths {
-        add_headers(&mut headers, path)?;
-    }
-    Ok(Some(headers))
-}
-
-/// Adds one header, or all the text files below a folder.
-fn add_headers(headers: &mut Headers, path: &Path) -> Result<()> {
+/// Adds one header, or all those below a folder. Returns whether there was any.
+fn add_headers(headers: &mut Headers, path: &Path) -> Result<bool> {
     let given = VirtualPath::on_disk(path);
     let files = if path.is_file() { vec![given] } else { given.files_below()? };
-    let mut has_any = false;
+    let mut has_text = false;
+    let mut has_header = false;
     for file in files {
-        if let Some(bytes) = file.read()
-            && is_text(&bytes)
-        {
-            headers.add(&file.file_name(), &String::from_utf8_lossy(&bytes));
-            has_any = true;
+        let Some(bytes) = file.read().filter(|bytes| is_text(bytes)) else { continue };
+        has_text = true;
+        let text = String::from_utf8_lossy(&bytes);
+        if path.is_file() || looks_like_header(file.path(), &text) {
+            headers.add(&file.file_name(), &text);
+            has_header = true;
         }
     }
-    if !has_any {
+    if !has_text {
         return Err(Error::new("it holds no headers").in_file(path.display()));
     }
-    Ok(())
+    Ok(has_header)
 }
 
 fn is_text(bytes: &[u8]) -> bool {

@@ -30,6 +30,7 @@ pub fn read_any(
         {
             library.evidence.remarks.push(Remark::ApiNotApplied);
         }
+        library.evidence.settings = normalize::setting_uses(library, declarations);
         normalize::apply_declarations(&mut library.abi, declarations);
         check_versions_of_names(&library.abi)?;
     }

@@ -12,6 +12,12 @@ pub struct Evidence {
     pub untyped_because: Option<NoTypes>,
     /// Debug info that should be there and could not be used: the reader's message, with its cure.
     pub debug_faults: Vec<String>,
+    /// The separate files that its debug info was read from, or that were its own and held none.
+    pub debug_files: Vec<String>,
+    /// The types that a header of `headers` defines, and that the debug info only declares.
+    pub undescribed_in_headers: Vec<String>,
+    /// What each setting that names things came to in this input.
+    pub settings: Vec<SettingUse>,
     /// The compiler does not record calling conventions, as gcc does not.
     pub hides_conventions: bool,
     /// `None` unless the public headers were compiled in this run.
@@ -22,6 +28,30 @@ pub struct Evidence {
     pub has_version_table: bool,
     /// GNU ld and gold define an absolute symbol named after each node. lld and mold do not.
     pub lacks_node_symbols: bool,
+}
+
+/// One item of a setting, such as a pattern under `opaque`.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct SettingUse {
+    pub key: &'static str,
+    pub item: String,
+    pub outcome: SettingOutcome,
+}
+
+/// Over several inputs, the greatest counts.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum SettingOutcome {
+    Unmatched,
+    /// It was to supply the debug info that the input lacks, and did not.
+    Insufficient,
+    Matched,
+}
+
+impl SettingUse {
+    pub fn new(key: &'static str, item: impl Into<String>, has_matched: bool) -> Self {
+        let outcome = if has_matched { SettingOutcome::Matched } else { SettingOutcome::Unmatched };
+        Self { key, item: item.into(), outcome }
+    }
 }
 
 /// How far the public headers could be compiled.
@@ -74,6 +104,8 @@ pub enum NoTypes {
     NoDebugInfo,
     /// The file that `.gnu_debuglink` names was not found.
     DebugFileMissing(String),
+    /// Its separate debug file has symbols, and no DWARF.
+    DebugFileWithoutDwarf,
     UnusableDebugInfo,
     /// It was built with `-g1`, or from assembly.
     DebugInfoWithoutTypes,

@@ -8,6 +8,7 @@ mod history;
 mod imports;
 mod location;
 mod pattern;
+mod privacy;
 mod profile;
 pub mod raw;
 mod scalar;
@@ -18,11 +19,15 @@ mod types;
 
 pub use abi::{Abi, Naming, Node, Omission, Requirement};
 pub use api::{Api, Callback, Constant, ConstantValue, Internal};
-pub use evidence::{Evidence, HeaderEvidence, InputKind, Local, NoTypes, Remark, UnreadHeader};
+pub use evidence::{
+    Evidence, HeaderEvidence, InputKind, Local, NoTypes, Remark, SettingOutcome, SettingUse,
+    UnreadHeader,
+};
 pub use history::{Accepted, History};
 pub use imports::{Import, Imports, RequiredVersion};
 pub use location::Location;
 pub use pattern::{Pattern, PatternSyntax};
+pub use privacy::Privacy;
 pub use profile::{Profile, Sample, Unit};
 pub use scalar::{Class, Scalar};
 pub use symbol::{Binding, Kind, Optionality, Spelling, Symbol, Version, Visibility};

@@ -78,6 +78,9 @@ pub struct TypeFacts {
     pub tail_reuse_is_stated: bool,
     /// `None` unless compiled headers settle it.
     pub sight: Option<Sight>,
+    /// It has no definition, and in a language whose compilers describe each one that they see.
+    pub is_incomplete: bool,
+    pub owner: HeaderOwner,
     /// Set for a Rust struct, union, or enum with fields.
     pub rust_fields: Option<RustFields>,
 }
@@ -87,6 +90,17 @@ pub struct TypeFacts {
 pub enum Sight {
     Shown,
     Hidden,
+}
+
+/// Whose file defines a type, going by its path.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum HeaderOwner {
+    #[default]
+    Unclear,
+    /// It is in the `include` folder of the library's own sources.
+    Library,
+    /// It is installed, as the headers of libc and of other libraries are.
+    Other,
 }
 
 /// What tells apart two types of one name. C, unlike C++, lets each source file reuse a name.

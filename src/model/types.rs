@@ -3,7 +3,7 @@
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
-use super::{Class, Location, Scalar};
+use super::{Class, Location, Privacy, Scalar};
 use crate::limits;
 
 /// A type as a declaration uses it. Qualifiers are dropped, except `const` behind a pointer.
@@ -78,8 +78,10 @@ pub struct Definition {
     /// With its keyword, as in `struct tide`. No two public definitions share a name.
     pub name: String,
     pub body: Body,
-    /// Programs cannot see inside. The body is kept to check a type that used to be public.
-    pub private: bool,
+    /// Why programs cannot see inside. The body is kept to check a type that used to be public.
+    pub privacy: Option<Privacy>,
+    /// It is a class of the C++ standard library whose insides were dropped, as the runtime's ABI.
+    pub is_closed: bool,
     /// Only the library allocates it, by the `library-allocated` setting, so it may grow at its
     /// end. Baselines do not store this.
     pub library_allocated: bool,
@@ -130,6 +132,8 @@ pub struct Record {
     pub is_final: bool,
     /// Programs have a constructor of it compiled into them. Only compiled headers tell.
     pub inline_constructor: bool,
+    /// Only the C library looks inside it, so that nothing but its size and alignment is kept.
+    pub is_libc_storage: bool,
     pub bases: Vec<Base>,
     /// Members of anonymous structs and unions stand here too, with their whole offset.
     pub members: Vec<Member>,
@@ -293,6 +297,16 @@ impl Body {
     }
 }
 
+impl Record {
+    /// Its one member lets it be laid out and passed like the integers that libc keeps in it.
+    pub fn libc_storage(size: u64, align: Option<u64>) -> Self {
+        let element = Scalar::named("unsigned char").map_or(Type::Unknown, Type::Scalar);
+        let ty = Type::Array(Arc::new(Array { element, length: Some(size), vector: false }));
+        let members = vec![Member { name: "__storage".to_owned(), bit_offset: 0, width: None, ty }];
+        Self { size, align, is_libc_storage: true, members, ..Self::default() }
+    }
+}
+
 impl TypeKeyword {
     /// The keyword that a type's name starts with.
     pub fn of_name(name: &str) -> Option<Self> {
@@ -320,7 +334,8 @@ impl Definition {
         Self {
             name,
             body: Body::OPAQUE,
-            private: false,
+            privacy: None,
+            is_closed: false,
             library_allocated: false,
             in_headers: false,
             location: None,
@@ -350,10 +365,23 @@ impl Definition {
         matches!(&self.body, Body::Record(record) if record.is_final && !record.inline_constructor)
     }
 
+    pub fn is_private(&self) -> bool {
+        self.privacy.is_some()
+    }
+
+    /// Whether programs may see inside it, and the source did not say what is there.
+    pub fn is_undescribed(&self) -> bool {
+        matches!(self.body, Body::Opaque { .. }) && !self.is_private() && !self.is_closed
+    }
+
+    pub fn is_libc_storage(&self) -> bool {
+        matches!(&self.body, Body::Record(record) if record.is_libc_storage)
+    }
+
     /// What programs can know of it.
     pub fn public_body(&self) -> &Body {
         static OPAQUE: Body = Body::OPAQUE;
-        if self.private { &OPAQUE } else { &self.body }
+        if self.is_private() { &OPAQUE } else { &self.body }
     }
 }
 
@@ -378,7 +406,7 @@ impl Types {
 
     /// Those that the compiled headers define, and that no setting hides.
     pub fn declared(&self) -> impl Iterator<Item = TypeId> {
-        self.ids().filter(|&id| self[id].in_headers && !self[id].private)
+        self.ids().filter(|&id| self[id].in_headers && !self[id].is_private())
     }
 
     /// The layout of a type, if it is a struct, class or union whose layout is known.

@@ -31,6 +31,21 @@ pub fn template_name(name: &str) -> String {
     respell_name(name, 0)
 }
 
+/// `b<x::y>::c` and `c` for `a::b<x::y>::c`.
+pub fn without_outer_scopes(name: &str) -> Vec<&str> {
+    let mut inner_names = Vec::new();
+    let mut depth = 0usize;
+    for (at, byte) in name.bytes().enumerate() {
+        match byte {
+            b'<' | b'(' => depth += 1,
+            b'>' | b')' => depth = depth.saturating_sub(1),
+            b':' if depth == 0 && name[..at].ends_with(':') => inner_names.push(&name[at + 1..]),
+            _ => {}
+        }
+    }
+    inner_names
+}
+
 /// A name such as `Box<int, A<b, c>>::rest`, split at its first list of template arguments.
 pub struct TemplateId<'a> {
     /// `Box`

@@ -2,6 +2,7 @@
 
 use regex::{Regex, RegexBuilder};
 
+use super::type_spelling::without_outer_scopes;
 use crate::error::{Error, Result};
 use crate::limits;
 
@@ -35,6 +36,22 @@ impl NameSet {
     pub fn contains_type(&self, name: &str) -> bool {
         self.contains(name) || name.split_once(' ').is_some_and(|(_, bare)| self.contains(bare))
     }
+
+    /// As `contains_type`, and also without any number of its outer scopes.
+    pub fn contains_type_in_any_scope(&self, name: &str) -> bool {
+        !self.0.is_empty() && type_spellings(name).any(|spelling| self.contains(spelling))
+    }
+
+    /// Each pattern as a set of its own.
+    pub fn items(&self) -> impl Iterator<Item = Self> {
+        self.0.iter().map(|pattern| Self(vec![pattern.clone()]))
+    }
+}
+
+/// `struct a::b::c`, `a::b::c`, `b::c` and `c`. A scope within template arguments does not count.
+fn type_spellings(name: &str) -> impl Iterator<Item = &str> {
+    let without_keyword = name.split_once(' ').map(|(_, bare)| bare);
+    [name].into_iter().chain(without_keyword).chain(without_outer_scopes(name))
 }
 
 /// `fnmatch` as linkers use it: `*`, `?` and `[…]`, with no meaning for `/` or braces, which

@@ -39,7 +39,7 @@ pub fn apply_declarations(abi: &mut Abi, declarations: &Declarations) {
     for id in abi.types.ids() {
         let definition = &mut abi.types[id];
         definition.library_allocated =
-            declarations.library_allocated.contains_type(&definition.name);
+            declarations.library_allocated.contains_type_in_any_scope(&definition.name);
     }
     for symbol in abi.symbols.iter_mut().filter(|symbol| symbol.internal.is_some()) {
         if symbol.is_named_in(&declarations.interface) {

@@ -9,8 +9,10 @@ mod declared;
 mod implied_layout;
 mod inherited_traits;
 mod inline_copies;
+mod libc_types;
 mod named_artifacts;
 mod same_names;
+mod setting_uses;
 mod standard_types;
 mod visibility;
 
@@ -18,6 +20,7 @@ pub use api::add_api;
 pub use declared::{Declarations, apply_declarations};
 pub use inline_copies::{mark_artifacts, mark_possible_copies};
 pub use named_artifacts::mark_artifacts_by_name;
+pub use setting_uses::setting_uses;
 pub use visibility::PublicTypes;
 
 use crate::model::raw::RawTypes;
@@ -29,6 +32,7 @@ pub fn add_types(library: &mut Library, raw: RawTypes, public: PublicTypes) {
     let abi = &mut library.abi;
     abi.types = types;
 
+    libc_types::close_libc_types(abi, &facts, public);
     visibility::hide_by_origin(&mut abi.types, &facts, public);
     inherited_traits::inherit_from_members(&mut abi.types, &facts);
     // This needs to know what is private and what is trivial for calls. It ends the walk of the
@@ -40,10 +44,13 @@ pub fn add_types(library: &mut Library, raw: RawTypes, public: PublicTypes) {
     // Renaming comes last, so that `public` matches the names in the source.
     let reached = abi.reached_types();
     same_names::rename_same_named_types(&mut abi.types, &reached, &facts);
-    if public.headers.is_some()
-        && abi.api.is_none()
-        && visibility::hides_every_definition(&abi.types, &reached)
-    {
+    let (Some(headers), None) = (public.headers, &abi.api) else { return };
+    if visibility::hides_every_definition(&abi.types, &reached) {
         library.evidence.remarks.push(Remark::HeadersDefineNoType);
+    }
+    for definition in reached.into_iter().map(|id| &abi.types[id]) {
+        if definition.is_undescribed() && headers.define(definition.bare_name()) {
+            library.evidence.undescribed_in_headers.push(definition.name.clone());
+        }
     }
 }

@@ -15,8 +15,9 @@ pub fn close_standard_types(abi: &mut Abi, facts: &FactsByType) {
             && !is_open[id.index()]
         {
             // Whether a private type is described at all depends on the compiler.
-            let holds = standard.holds.iter().copied().filter(|&held| !types[held].private);
+            let holds = standard.holds.iter().copied().filter(|&held| !types[held].is_private());
             types[id].body = Body::Opaque { holds: holds.collect() };
+            types[id].is_closed = true;
         }
     }
 }
@@ -39,7 +40,7 @@ fn open_types(abi: &Abi, facts: &FactsByType) -> Vec<bool> {
             }
             continue;
         }
-        let is_hidden = types[id].private && !by_value;
+        let is_hidden = types[id].is_private() && !by_value;
         if !is_hidden && !is_open[id.index()] {
             is_open[id.index()] = true;
             body.for_each_named(&mut |id, by_value| pending.push(Mention { id, by_value }));

@@ -7,6 +7,7 @@ mod internal;
 mod level;
 mod order;
 mod unreleased;
+mod unused_settings;
 mod waiver;
 
 use std::collections::BTreeMap;
@@ -17,6 +18,7 @@ use semver::Version;
 
 pub use level::Action;
 pub use unreleased::added_declarations;
+pub use unused_settings::unused_settings;
 pub use waiver::{Waiver, WaiverTally};
 
 use crate::finding::{Comparison, Exemption, Finding, Rule};

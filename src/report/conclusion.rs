@@ -1,12 +1,13 @@
 //! The closing line of a report.
 
 use super::{Report, ReportKind};
-use crate::finding::{Exemption, Level, Rule, Verdict};
+use crate::finding::{Exemption, Gap, Level, Rule, Verdict};
 use crate::text::pluralize;
 
 /// The verdict and what led to it, as in `breaking (1 break; 2 exports added)`.
 pub fn conclusion(report: &Report) -> String {
     let mut parts = vec![outcome(report), findings_by_level(report), changed_exports(report)];
+    parts.push(unseen(report));
     parts.retain(|part| !part.is_empty());
     let verdict = report.verdict().name();
     if parts.is_empty() { verdict.to_owned() } else { format!("{verdict} ({})", parts.join("; ")) }
@@ -26,9 +27,7 @@ fn outcome(report: &Report) -> String {
             "nothing to report".to_owned()
         }
         _ if report.sections.len() > 1 => {
-            let libraries =
-                report.sections.iter().filter(|section| !section.old.is_empty()).count();
-            format!("{} compared", pluralize(libraries, "library"))
+            format!("{} compared", pluralize(compared_libraries(report), "library"))
         }
         _ => String::new(),
     }
@@ -92,6 +91,44 @@ fn changed_exports(report: &Report) -> String {
         }
     }
     phrases.join(", ")
+}
+
+/// What no verdict covers, so that `unchanged` is not taken for more than it says.
+fn unseen(report: &Report) -> String {
+    let mut untyped_libraries = 0;
+    let mut exports = 0;
+    let mut types = 0;
+    let mut headers = 0;
+    let mut has_other_gap = false;
+    for gap in report.sections.iter().flat_map(|section| &section.comparison.coverage.gaps) {
+        match gap {
+            Gap::NoTypes { .. } | Gap::TypesNotWanted => untyped_libraries += 1,
+            Gap::UntypedExports { exports: names } => exports += names.len(),
+            Gap::UndescribedTypes { types: names } | Gap::UnfollowedTypes { places: names } => {
+                types += names.len();
+            }
+            Gap::UnreadHeaders { headers: unread, .. } => headers += unread.len(),
+            other => has_other_gap |= !other.is_private(),
+        }
+    }
+    let mut parts = Vec::new();
+    if untyped_libraries > 0 && untyped_libraries == compared_libraries(report) {
+        parts.push("types".to_owned());
+    } else if untyped_libraries > 0 {
+        parts.push(format!("the types of {}", pluralize(untyped_libraries, "library")));
+    }
+    if exports > 0 {
+        parts.push(format!("the types of {}", pluralize(exports, "export")));
+    }
+    parts.extend(nonzero(&[(types, "type"), (headers, "header")]));
+    if has_other_gap {
+        parts.push("what an input leaves out".to_owned());
+    }
+    if parts.is_empty() { String::new() } else { format!("not seen: {}", parts.join(", ")) }
+}
+
+fn compared_libraries(report: &Report) -> usize {
+    report.sections.iter().filter(|section| !section.old.is_empty()).count()
 }
 
 /// Each number with its noun, leaving out those that are zero.

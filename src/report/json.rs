@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::conclusion::conclusion;
-use super::{Report, Section, Style, wording};
+use super::{NAMES_IN_ACCOUNT, Report, Section, Style, wording};
 use crate::finding::{
     Change, Coverage, Exemption, Finding, LayoutView, Level, NodeTally, Subject, SymbolName, Use,
     Verdict,
@@ -92,7 +92,10 @@ struct LibraryEntry<'a> {
     new: &'a str,
     verdict: Verdict,
     compared: Vec<String>,
+    /// What is private, and what was not seen.
     not_compared: Vec<String>,
+    /// Those of `not_compared` for which evidence is lacking, each with its cure.
+    not_seen: Vec<String>,
     notes: Vec<String>,
     nodes: &'a [NodeTally],
     advice: Option<&'a Advice>,
@@ -174,13 +177,16 @@ impl<'a> FindingEntry<'a> {
 impl<'a> LibraryEntry<'a> {
     fn of(section: &'a Section) -> Self {
         let comparison = &section.comparison;
+        let gaps = comparison.coverage.gaps.iter();
+        let unseen = gaps.clone().filter(|gap| !gap.is_private());
         Self {
             name: &comparison.library,
             old: &section.old,
             new: &section.new,
             verdict: comparison.verdict(),
             compared: comparison.coverage.compared.iter().map(wording::compared).collect(),
-            not_compared: comparison.coverage.gaps.iter().map(wording::gap).collect(),
+            not_compared: gaps.map(|gap| wording::gap(gap, NAMES_IN_ACCOUNT)).collect(),
+            not_seen: unseen.map(|gap| wording::gap(gap, NAMES_IN_ACCOUNT)).collect(),
             notes: section.notes(),
             nodes: &comparison.nodes,
             advice: section.advice.as_ref(),

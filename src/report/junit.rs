@@ -31,9 +31,7 @@ fn suite(section: &Section) -> TestSuite {
     let verdict = section.comparison.verdict();
     if verdict.passes() {
         let mut passed = TestCase::new(verdict.name(), TestCaseStatus::success());
-        passed
-            .set_classname(&*library)
-            .set_system_out(printable(&section.coverage().unwrap_or_default()).into_owned());
+        passed.set_classname(&*library).set_system_out(section.account_text());
         suite.add_test_case(passed);
     }
     suite

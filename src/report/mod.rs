@@ -20,10 +20,11 @@ pub mod wording;
 
 use std::time::Duration;
 
-pub use section::{BaselineFile, BaselineTexts, Section};
+pub use section::{BaselineFile, BaselineTexts, NAMES_IN_ACCOUNT, Section};
 
 use crate::error::Error;
 use crate::finding::{Finding, Verdict, verdict_of};
+use crate::model::SettingUse;
 use crate::text::printable;
 
 /// The exit status for bad arguments or input.
@@ -111,6 +112,11 @@ pub fn unified_diff(old_label: &str, old_text: &str, new_label: &str, new_text: 
 impl Report {
     pub fn findings(&self) -> impl Iterator<Item = &Finding> {
         self.sections.iter().flat_map(Section::findings)
+    }
+
+    /// What the settings matched in each library.
+    pub fn setting_uses(&self) -> impl Iterator<Item = &SettingUse> {
+        self.sections.iter().flat_map(|section| &section.comparison.settings)
     }
 
     pub fn verdict(&self) -> Verdict {

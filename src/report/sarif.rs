@@ -34,6 +34,13 @@ pub fn render(report: &Report) -> String {
         notifications
             .push(json!({"level": "error", "message": {"text": plain(&error.to_string())}}));
     }
+    for section in &report.sections {
+        let account = section.account_text();
+        if !account.is_empty() {
+            let text = plain(&format!("{}\n{account}", section.comparison.library));
+            notifications.push(json!({"level": "note", "message": {"text": text}}));
+        }
+    }
     pretty(&json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",

@@ -4,8 +4,12 @@ use std::sync::Arc;
 
 use super::wording;
 use crate::baseline::LineIndex;
-use crate::finding::{Comparison, Finding};
+use crate::finding::{Compared, Comparison, Coverage, Finding, Gap};
 use crate::release::advice::Advice;
+use crate::text::{join, printable};
+
+/// How many names a line of the account has without `--all`.
+pub const NAMES_IN_ACCOUNT: usize = 3;
 
 #[derive(Default)]
 pub struct Section {
@@ -42,8 +46,31 @@ impl Section {
         })
     }
 
-    pub(super) fn coverage(&self) -> Option<String> {
-        wording::coverage(&self.comparison.coverage)
+    /// What was compared, then what is private, then what was not seen, each after its label.
+    pub(super) fn account(&self, is_whole: bool) -> Vec<(&'static str, String)> {
+        let Coverage { compared, gaps } = &self.comparison.coverage;
+        let mut lines = Vec::new();
+        if !compared.is_empty() {
+            lines.push(("compared", join(compared, wording::compared, ", ")));
+        }
+        for what in compared {
+            if is_whole && let Compared::Definitions { types } = what {
+                lines.push(("compared types", types.join(", ")));
+            }
+        }
+        let shown = if is_whole { usize::MAX } else { NAMES_IN_ACCOUNT };
+        let (private, unseen): (Vec<&Gap>, Vec<&Gap>) =
+            gaps.iter().partition(|gap| gap.is_private());
+        for gap in private.into_iter().chain(unseen) {
+            lines.push((wording::gap_label(gap), wording::gap(gap, shown)));
+        }
+        lines
+    }
+
+    /// The same in short, as one text.
+    pub(super) fn account_text(&self) -> String {
+        let lines = self.account(false);
+        join(&lines, |(label, text)| format!("{label}: {}", printable(text)), "\n")
     }
 
     pub(super) fn next_step(&self) -> Option<String> {
@@ -56,15 +83,12 @@ impl Section {
 
     /// What is said of the library apart from its findings, each after a label.
     pub(super) fn labelled_facts(&self, notes_shown: usize) -> Vec<(&'static str, String)> {
-        let mut facts = Vec::new();
-        if let Some(coverage) = self.coverage() {
-            facts.push(("Compared", coverage));
-        }
+        let mut facts = self.account(false);
         if let Some(next_step) = self.next_step() {
-            facts.push(("Next", next_step));
+            facts.push(("next", next_step));
         }
         for note in self.notes().into_iter().take(notes_shown) {
-            facts.push(("Note", note));
+            facts.push(("note", note));
         }
         facts
     }

@@ -76,8 +76,8 @@ impl Page {
         for note in section.notes() {
             self.line(0, &format!("note: {note}"));
         }
-        if let Some(coverage) = section.coverage() {
-            self.line(0, &format!("compared: {coverage}"));
+        for (label, text) in section.account(self.style.all) {
+            self.line(0, &format!("{label}: {text}"));
         }
         if let Some(next_step) = section.next_step() {
             self.line(0, &format!("next: {next_step}"));

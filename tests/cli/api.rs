@@ -98,11 +98,14 @@ fn options_apply_and_the_report_says_what_they_left_out() {
     let sandbox = two_versions();
     let report = compare(&sandbox, &Options::new().opaque("s"));
     assert_eq!(rules(&report), ["symbol-removed", "symbol-added"]);
-    assert_eq!(report.not_compared(), ["libt.so.1: not the insides of 1 private type: s"]);
+    assert_eq!(report.not_compared(), ["libt.so.1: 1 type listed under `opaque`: s"]);
     assert!(report.covers_types());
     let report = compare(&sandbox, &Options::new().symbols_only(true));
     assert!(!report.covers_types());
-    assert_eq!(report.not_compared(), ["libt.so.1: no types: only symbols were asked for"]);
+    assert_eq!(
+        report.not_compared(),
+        ["libt.so.1: signatures and layouts (no types: only symbols were asked for)"]
+    );
 
     sandbox.write("odd.ini", "[suppress_everything]");
     sandbox.write(

@@ -223,7 +223,7 @@ fn only_the_given_headers_make_a_type_public() {
     assert_eq!(sandbox.verdict("old.so new.so --headers include"), "unchanged");
     sandbox
         .sh("symgate init old.so --headers include")
-        .says("private, and so not guarded: inner\n");
+        .says("private: 1 type that the given headers do not define: inner\n");
 
     sandbox.edit("build/api.h", "int a", "long a").sh("so new t.c");
     sandbox

@@ -53,7 +53,7 @@ fn the_base_notices_the_settings_that_decide_what_is_read() {
     sandbox.sh("mkdir a b; git init -q; commit");
     // The same folder in another spelling, and one more to look in, loosen nothing.
     sandbox.edit("symgate.yaml", "[a, b]", "[b/, a, .]");
-    sandbox.sh("symgate check --base HEAD").says("verdict: unchanged");
+    sandbox.sh("symgate check --base HEAD").says("1 library compared");
 
     sandbox.edit("symgate.yaml", "[b/, a, .]", "a\nlib-dir: b\narch: arm64\ninput-format: nm");
     let findings = sandbox.sh("symgate check --base HEAD --format json").findings();

@@ -34,7 +34,7 @@ pub(super) fn read(document: Document) -> Result<Abi, BadEntry> {
     abi.sort_and_merge();
 
     let has_api = document.constants.is_some();
-    let type_names = types::read(document.types.unwrap_or_default(), has_api, &mut abi.types)?;
+    let type_names = types::read(document.types.unwrap_or_default(), has_api, &mut abi)?;
     if let Some(constants) = document.constants {
         abi.api = Some(api::read(constants, document.callbacks.unwrap_or_default(), &type_names)?);
     } else if document.callbacks.is_some() {

@@ -2,19 +2,20 @@
 
 use super::BadEntry;
 use crate::baseline::document::{BaseEntry, MemberEntry, Number, TypeEntry, VirtualEntry};
-use crate::baseline::markers::OPAQUE;
+use crate::baseline::markers::{OPAQUE, STANDARD, UNDESCRIBED};
 use crate::baseline::shapes::{Entries, TextOr};
 use crate::baseline::type_syntax::{self, TypeNames};
 use crate::model::{
-    Base, Body, Definition, Enum, Enumerator, Member, Record, Type, Types, Virtual,
+    Abi, Base, Body, Definition, Enum, Enumerator, Member, Privacy, Record, Type, Virtual,
 };
 
-/// Adds the definitions to `types`, and returns their ids by name.
+/// Adds the definitions to `abi`, and returns their ids by name.
 pub(super) fn read(
     entries: Entries<TextOr<TypeEntry>>,
     has_api: bool,
-    types: &mut Types,
+    abi: &mut Abi,
 ) -> Result<TypeNames, BadEntry> {
+    let types = &mut abi.types;
     // All are declared first, since a definition may mention any other, and itself.
     let mut names = TypeNames::default();
     for (name, _) in &entries.0 {
@@ -22,13 +23,41 @@ pub(super) fn read(
     }
     for (name, entry) in entries.0 {
         let id = names[&name];
-        let is_indirect = matches!(&entry, TextOr::Details(details) if details.indirect);
-        let body = body(entry, &names).map_err(|cause| BadEntry::new(name, cause))?;
-        types[id].in_headers =
-            has_api && !is_indirect && matches!(body, Body::Record(_) | Body::Enum(_));
-        types[id].body = body;
+        let definition = &mut types[id];
+        let result = match entry {
+            TextOr::Text(word) => read_word(&word, abi.is_format_1, definition),
+            TextOr::Details(entry) => read_details(*entry, has_api, &names, definition),
+        };
+        result.map_err(|cause| BadEntry::new(name, cause))?;
     }
     Ok(names)
+}
+
+fn read_word(word: &str, is_format_1: bool, definition: &mut Definition) -> Result<(), String> {
+    match word {
+        OPAQUE if is_format_1 => definition.is_closed = definition.is_standard(),
+        OPAQUE => definition.privacy = Some(Privacy::Baseline),
+        STANDARD => definition.is_closed = true,
+        UNDESCRIBED => {}
+        _ => return Err(format!("expected `{OPAQUE}` or a definition, found `{word}`")),
+    }
+    Ok(())
+}
+
+fn read_details(
+    entry: TypeEntry,
+    has_api: bool,
+    names: &TypeNames,
+    definition: &mut Definition,
+) -> Result<(), String> {
+    let may_be_in_headers = has_api && !entry.indirect && !entry.libc;
+    definition.body = body(entry, names)?;
+    match definition.body {
+        Body::Opaque { .. } => definition.is_closed = true,
+        Body::Record(_) | Body::Enum(_) => definition.in_headers = may_be_in_headers,
+        Body::Scalar { .. } => {}
+    }
+    Ok(())
 }
 
 /// The type of a symbol, a base or a member. The error is a `BadEntry`'s cause.
@@ -36,14 +65,7 @@ pub(super) fn parse_type(text: &str, names: &TypeNames) -> Result<Type, String> 
     type_syntax::parse(text, names).map_err(|cause| format!("cannot read its type: {cause}"))
 }
 
-fn body(entry: TextOr<TypeEntry>, names: &TypeNames) -> Result<Body, String> {
-    let entry = match entry {
-        TextOr::Details(entry) => *entry,
-        TextOr::Text(text) if text == OPAQUE => return Ok(Body::OPAQUE),
-        TextOr::Text(text) => {
-            return Err(format!("expected `{OPAQUE}` or a definition, found `{text}`"));
-        }
-    };
+fn body(entry: TypeEntry, names: &TypeNames) -> Result<Body, String> {
     if let Some(held_names) = entry.holds {
         let mut holds = Vec::new();
         for name in held_names {
@@ -54,6 +76,9 @@ fn body(entry: TextOr<TypeEntry>, names: &TypeNames) -> Result<Body, String> {
     let size = entry.size.ok_or("it has no size")?;
     if let Some(class) = entry.scalar {
         return Ok(Body::Scalar { class, size });
+    }
+    if entry.libc {
+        return Ok(Body::Record(Record::libc_storage(size, entry.align)));
     }
     if let Some(values) = entry.values {
         let enumerators = enumerators(values)?;

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use rustc_hash::FxHashSet;
 
 use super::lines::{FlowMapping, variant_name, write_line};
-use crate::baseline::markers::OPAQUE;
+use crate::baseline::markers::{OPAQUE, STANDARD, UNDESCRIBED};
 use crate::model::{Abi, Base, Body, Definition, Enumerator, Member, Record, Types, Virtual};
 use crate::yaml::{list, write_key};
 
@@ -35,7 +35,9 @@ fn write_body(out: &mut String, definition: &Definition, abi: &Abi) {
     let types = &abi.types;
     let is_indirect = abi.api.is_some() && !definition.in_headers;
     match definition.public_body() {
-        Body::Opaque { holds } if holds.is_empty() => out.extend([" ", OPAQUE, "\n"]),
+        Body::Opaque { holds } if holds.is_empty() => {
+            out.extend([" ", word_for_opaque(definition, abi), "\n"]);
+        }
         Body::Opaque { holds } => {
             let names: Vec<&str> = holds.iter().map(|&held| types[held].name.as_str()).collect();
             let mut fields = FlowMapping::default();
@@ -57,11 +59,29 @@ fn write_body(out: &mut String, definition: &Definition, abi: &Abi) {
             write_line(out, KEY_INDENT, "size", body.size);
             write_enumerators(out, "values", &body.enumerators);
         }
+        Body::Record(record) if record.is_libc_storage => {
+            let mut fields = FlowMapping::default();
+            fields.add("libc", true);
+            fields.add("size", record.size);
+            fields.add_optional("align", record.align);
+            fields.write_as_value(out);
+            out.push('\n');
+        }
         Body::Record(record) => {
             out.push('\n');
             write_flag(out, "indirect", is_indirect);
             write_record(out, record, types);
         }
+    }
+}
+
+fn word_for_opaque(definition: &Definition, abi: &Abi) -> &'static str {
+    if definition.is_private() || abi.is_format_1 {
+        OPAQUE
+    } else if definition.is_closed {
+        STANDARD
+    } else {
+        UNDESCRIBED
     }
 }
 

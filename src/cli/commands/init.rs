@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use crate::cli::outcome::warn_of_unused_settings;
 use crate::cli::output::{eprint_errors, eprint_labelled};
 use crate::config::{CONFIG_FILE, ReadingFlags};
 use crate::error::Result;
@@ -11,6 +12,8 @@ use crate::gate::init::{self, BaselineSummary, InitRequest};
 use crate::model::HeaderEvidence;
 use crate::report::{ERROR_EXIT_CODE, wording};
 use crate::text::{list_truncated, pluralize};
+
+const NAMES_SHOWN: usize = 5;
 
 #[derive(Args)]
 pub struct Arguments {
@@ -42,10 +45,14 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
     plan.writes.apply()?;
     for baseline in &plan.baselines {
         eprint_labelled("wrote", &describe(baseline));
+        for gap in &baseline.gaps {
+            eprint_labelled(wording::gap_label(gap), &wording::gap(gap, NAMES_SHOWN));
+        }
         if let Some(headers) = &baseline.headers {
             describe_headers(baseline, headers);
         }
     }
+    warn_of_unused_settings(&plan.setting_uses);
     let next_step = "commit these files, and run `symgate check` after each build";
     eprint_labelled("wrote", &format!("{}; {next_step}", arguments.config.display()));
     Ok(if plan.errors.is_empty() { 0 } else { ERROR_EXIT_CODE })
@@ -59,9 +66,8 @@ fn describe(baseline: &BaselineSummary) -> String {
     } else if let Some(reason) = &baseline.untyped_because {
         text += &format!("; no types, since it {}", wording::no_types(reason));
     }
-    if !baseline.private_types.is_empty() {
-        let names = list_truncated(&baseline.private_types, 5);
-        text += &format!("; private, and so not guarded: {names}");
+    if baseline.definitions > 0 {
+        text += &format!(", and the insides of {}", pluralize(baseline.definitions, "type"));
     }
     text
 }
@@ -84,7 +90,10 @@ fn describe_headers(baseline: &BaselineSummary, headers: &HeaderEvidence) {
         ("headers with a private name", &headers.taken_for_private),
     ] {
         if !names.is_empty() {
-            eprint_labelled("note", &format!("left out, as {what}: {}", list_truncated(names, 5)));
+            eprint_labelled(
+                "note",
+                &format!("left out, as {what}: {}", list_truncated(names, NAMES_SHOWN)),
+            );
         }
     }
     for remark in &baseline.remarks {

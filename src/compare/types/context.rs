@@ -12,8 +12,6 @@ pub struct Context<'a> {
     pub old: TypeSide<'a>,
     pub new: TypeSide<'a>,
     pub queue: Queue<'a>,
-    /// Types of NEW whose layout is known, and was passed over because programs cannot see it.
-    pub private_types: FxHashSet<TypeId>,
 }
 
 /// The types of one library.
@@ -26,15 +24,11 @@ pub struct TypeSide<'a> {
 
 impl<'a> Context<'a> {
     pub fn new(old: TypeSide<'a>, new: TypeSide<'a>) -> Self {
-        Self { old, new, queue: Queue::default(), private_types: FxHashSet::default() }
+        Self { old, new, queue: Queue::default() }
     }
 
     pub fn has_same_size(&self, pair: &TypePair) -> bool {
         self.old.layout.size(&Type::Named(pair.old)) == self.new.layout.size(&Type::Named(pair.new))
-    }
-
-    pub fn private_type_names(&self) -> Vec<&'a str> {
-        self.private_types.iter().map(|&id| self.new.definition(id).bare_name()).collect()
     }
 }
 

@@ -7,7 +7,7 @@ use super::queue::{PairId, Position, Site};
 use super::{enumeration, record, vtable};
 use crate::finding::change::{Difference, DifferenceKind, Impact};
 use crate::finding::{Layouts, Through};
-use crate::model::{Body, TypeId};
+use crate::model::{Body, Privacy, TypeId};
 
 /// What two named types differ in themselves. The named types within them are queued.
 #[derive(Default)]
@@ -58,7 +58,7 @@ pub fn compare(context: &mut Context, id: PairId) -> PairDifferences {
                 .push(Difference::new(Impact::Break, DifferenceKind::TailNoLongerReusable));
         }
     }
-    if old_is_described && new.private {
+    if old_is_described && new.is_private() && new.privacy != Some(Privacy::Libc) {
         found.in_layout.push(Difference::new(Impact::Source, DifferenceKind::NoLongerPublic));
     }
     found

@@ -16,7 +16,6 @@ use crate::compare::matching::SymbolPair;
 use crate::compare::sides::Sides;
 use crate::finding::change::{Difference, DifferenceKind, Impact, TypeChange, worst_impact};
 use crate::finding::{Finding, Level, Note, Repair, Rule, Subject, SymbolName};
-use crate::heuristics::libc_storage::is_libc_storage;
 use crate::model::{Body, Type};
 use crate::target::calling::{self, Passing, Usage};
 
@@ -167,11 +166,6 @@ fn lower_impacts(context: &Context, pair: &TypePair, found: &mut PairDifferences
             if matches!(difference.kind, DifferenceKind::VirtualAdded { .. }) {
                 difference.impact = Impact::Extended;
             }
-        }
-    }
-    if context.has_same_size(pair) && is_libc_storage(context.new.definition(pair.new)) {
-        for difference in &mut found.in_layout {
-            difference.impact = difference.impact.min(Impact::Source);
         }
     }
 }

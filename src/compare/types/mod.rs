@@ -15,7 +15,6 @@ mod record;
 mod value;
 mod vtable;
 
-use std::collections::BTreeSet;
 use std::ptr;
 
 use rustc_hash::FxHashSet;
@@ -32,8 +31,6 @@ use queue::{Caller, Position, RootId, Site};
 /// What the walk met, beside its findings.
 #[derive(Default)]
 pub struct Walk {
-    /// The names of the types whose insides were not compared.
-    pub private_types: BTreeSet<String>,
     /// The types of OLD that were compared with one of NEW.
     pub paired: FxHashSet<TypeId>,
 }
@@ -87,7 +84,6 @@ fn compare_roots<'a>(
 
     let explanations = findings::report(sides, &context, &roots, results, findings);
     explanations.link_size_changes(&roots, findings);
-    walk.private_types.extend(context.private_type_names().into_iter().map(str::to_owned));
     walk.paired.extend(context.queue.pairs().iter().map(|pair| pair.old));
 }
 

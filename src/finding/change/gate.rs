@@ -19,6 +19,9 @@ pub enum GateFault {
     SettingsLoosened {
         settings: Vec<Loosening>,
     },
+    SettingUnused,
+    /// A library lacks its debug info, and a path under `debug` served none of the libraries.
+    DebugFilesNotFound,
     WaiverUnused {
         rule: Rule,
     },

@@ -117,6 +117,8 @@ pub enum LostEvidence {
     DeclarationsUnread {
         names: Vec<String>,
     },
+    /// A given header defines the type, and NEW's debug info does not.
+    TypeNotDescribed,
     /// A few of the exports that had types have none.
     SomeTypesLost {
         lost: usize,

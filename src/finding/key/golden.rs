@@ -176,10 +176,17 @@ fn lost_evidence(all: &mut Samples) {
         "has no full types in OLD: a fault",
         DebugInfoUnusable { side: Side::Old, fault: "a fault".into() },
     );
+    all.add("is defined in the headers, and the debug info only declares it", TypeNotDescribed);
+    all.add("matches nothing", GateFault::SettingUnused);
+    all.add("has no debug file for this build", GateFault::DebugFilesNotFound);
     all.add("no longer describes 1 of 20 typed exports", SomeTypesLost { lost: 1, typed: 20 });
     all.add("lost the types of 1 of 1 typed export: NEW has files that were built without -g or with -g1", TypesLost { lost: 1, typed: 1, reason: None });
     for (key, reason) in [
         ("lost the types of 1 of 1 typed export: NEW is a listing", NoTypes::Listing),
+        (
+            "lost the types of 1 of 1 typed export: NEW has a debug file without debug info: build with -g",
+            NoTypes::DebugFileWithoutDwarf,
+        ),
         (
             "lost the types of 1 of 1 typed export: NEW is libabigail's XML, whose types were not read",
             NoTypes::AbiXml,

@@ -32,6 +32,8 @@ pub struct HeaderSet {
     pub folders: BTreeSet<PathBuf>,
     /// Only the former, with the roots of the packages.
     pub trees: BTreeSet<PathBuf>,
+    /// The patterns of `api-exclude` that left out a header.
+    pub matched_exclusions: BTreeSet<String>,
     excluded: BTreeSet<PathBuf>,
     /// By their real paths: the public headers, and those that they were seen to include.
     own_names: Mutex<BTreeMap<PathBuf, Arc<str>>>,
@@ -119,6 +121,8 @@ impl HeaderSet {
     fn add_header(&mut self, path: &Path, shown: &Path, options: &ApiOptions) -> Result<()> {
         let real = path.canonicalize().map_err(|error| Error::io("read it", shown, error))?;
         if is_excluded(shown, options) {
+            let matching = options.excluded.iter().filter(|pattern| excludes(pattern, shown));
+            self.matched_exclusions.extend(matching.cloned());
             self.excluded.insert(real);
             return Ok(());
         }
@@ -186,11 +190,14 @@ fn is_below_include_folder(path: &Path) -> bool {
     path.iter().any(|part| part == "include") && !path.iter().any(|part| part == "share")
 }
 
-/// A pattern matches any run of whole components, so `internal` and `*_p.h` both work.
 fn is_excluded(path: &Path, options: &ApiOptions) -> bool {
-    let text = format!("/{}/", path.display());
-    let mut patterns = options.excluded.iter().map(|pattern| pattern.trim_start_matches("./"));
-    patterns.any(|pattern| glob_matches(&format!("*/{}/*", pattern.trim_matches('/')), &text))
+    options.excluded.iter().any(|pattern| excludes(pattern, path))
+}
+
+/// A pattern matches any run of whole components, so `internal` and `*_p.h` both work.
+fn excludes(pattern: &str, path: &Path) -> bool {
+    let pattern = pattern.trim_start_matches("./").trim_matches('/');
+    glob_matches(&format!("*/{pattern}/*"), &format!("/{}/", path.display()))
 }
 
 /// How many libraries its links such as `libtide.so` lead to.

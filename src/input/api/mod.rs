@@ -22,7 +22,7 @@ use crate::error::{Error, Result};
 use crate::heuristics::installed_headers::Headers;
 use crate::model::declared::{Declared, Vocabulary};
 use crate::model::raw::Export;
-use crate::model::{Abi, HeaderEvidence};
+use crate::model::{Abi, HeaderEvidence, SettingUse};
 use crate::names::{file_name, mangling};
 use crate::read::header::Language;
 use crate::timings;
@@ -103,6 +103,12 @@ impl ApiReader {
         for header in &self.headers.public {
             headers.add(file_name(&header.name), &header.source);
         }
+    }
+
+    pub fn exclusion_uses(&self) -> impl Iterator<Item = SettingUse> {
+        let matched = &self.headers.matched_exclusions;
+        let patterns = self.options.excluded.iter();
+        patterns.map(|pattern| SettingUse::new("api-exclude", pattern, matched.contains(pattern)))
     }
 
     /// Compiles the headers for a library, of which `abi` has all but the symbols.

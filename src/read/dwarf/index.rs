@@ -63,6 +63,12 @@ impl<'a> Index<'a> {
         self.traits(die).language
     }
 
+    /// Whether an entry's unit has the definition of every type that its compiler saw one of. C++
+    /// compilers leave a class to the unit that has its vtable or its constructor.
+    pub fn describes_each_type(&self, die: Die) -> bool {
+        matches!(self.language(die), Language::C | Language::Rust)
+    }
+
     /// Whether no unit names a compiler other than gcc.
     pub fn is_all_gcc(&self) -> bool {
         self.traits.iter().all(|traits| traits.producer != Producer::Other)

@@ -85,8 +85,19 @@ impl DebugFiles {
         Ok(MainSections { files, supplement })
     }
 
+    pub fn paths(&self) -> Vec<String> {
+        let mut paths = Vec::from_iter(self.separate.as_ref().map(|found| found.path.clone()));
+        if let Supplement::Found(found) = &self.supplement {
+            paths.push(found.path.clone());
+        }
+        paths
+    }
+
     /// What to say if no debug info turned up.
     pub fn why_none(&self) -> NoTypes {
+        if self.separate.is_some() {
+            return NoTypes::DebugFileWithoutDwarf;
+        }
         match &self.linked_name {
             Some(name) => NoTypes::DebugFileMissing(name.clone()),
             None => NoTypes::NoDebugInfo,
@@ -103,7 +114,8 @@ fn load_own_sections<'a>(files: &[object::File<'a>]) -> Result<Vec<Sections<'a>>
     described.map(|file| Sections::load(file, None)).collect()
 }
 
-/// The debug file of a stripped binary. If there are only wrong ones, the first is a fault.
+/// The debug file of a stripped binary, which lacks DWARF only if no other has it. If there are
+/// only wrong ones, the first is a fault.
 fn find_separate(
     file: &object::File,
     link: Option<DebugLink>,
@@ -113,18 +125,23 @@ fn find_separate(
     let build_id = file.build_id().ok().flatten();
     let name = link.map(|link| String::from_utf8_lossy(link.name));
     let mut first_fault = None;
+    let mut without_dwarf = None;
     for candidate in resolver.find(&FileRequest::DebugFile { build_id, link: name.as_deref() }) {
         let mismatch = match object::File::parse(&*candidate.bytes) {
             Err(_) => "is cut or not ELF",
-            Ok(debug_file) if !has_debug_info(&debug_file) => continue,
-            Ok(debug_file) => match (build_id, link) {
-                (Some(id), _) if has_id(&debug_file, id) => return Some(candidate),
-                (Some(_), _) => "has another build id",
-                (None, Some(link)) if crc32fast::hash(&candidate.bytes) == link.crc => {
-                    return Some(candidate);
+            Ok(debug_file) => {
+                let mismatch = mismatch(&debug_file, &candidate.bytes, build_id, link);
+                match (mismatch, has_debug_info(&debug_file)) {
+                    (None, true) => return Some(candidate),
+                    (Some(mismatch), true) => mismatch,
+                    // A link may well have the name of the stripped binary itself.
+                    (None, false) if !has_code(&debug_file) => {
+                        without_dwarf = Some(candidate);
+                        continue;
+                    }
+                    (_, false) => continue,
                 }
-                (None, _) => "has another checksum",
-            },
+            }
         };
         if first_fault.is_none() {
             first_fault = Some(format!(
@@ -133,10 +150,29 @@ fn find_separate(
             ));
         }
     }
-    if let Some(fault) = first_fault {
-        faults.push(fault);
+    if without_dwarf.is_none() {
+        faults.extend(first_fault);
     }
-    None
+    without_dwarf
+}
+
+/// `None` if the debug file is that of the binary with this build id and link.
+fn mismatch(
+    debug_file: &object::File,
+    bytes: &[u8],
+    build_id: Option<&[u8]>,
+    link: Option<DebugLink>,
+) -> Option<&'static str> {
+    match (build_id, link) {
+        (Some(id), _) if has_id(debug_file, id) => None,
+        (Some(_), _) => Some("has another build id"),
+        (None, Some(link)) if crc32fast::hash(bytes) == link.crc => None,
+        (None, _) => Some("has another checksum"),
+    }
+}
+
+fn has_code(file: &object::File) -> bool {
+    file.section_by_name(".text").is_some_and(|section| section.file_range().is_some())
 }
 
 /// `referrer` is the path of `file`, or empty if that is the binary itself.

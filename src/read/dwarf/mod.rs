@@ -41,6 +41,7 @@ use gimli::constants as dw;
 use super::{Binary, Context, NoFiles};
 use crate::error::{Error, Result};
 use crate::heuristics::cxx_runtime::is_cxx_runtime;
+use crate::heuristics::header_owners::SourceTree;
 use crate::model::raw::{Export, RawTypes};
 use crate::model::{Body, NoTypes};
 use crate::text::pluralize;
@@ -97,6 +98,7 @@ pub fn read_types(
     faults.sort();
     faults.dedup();
     evidence.debug_faults = faults;
+    evidence.debug_files = [debug_files.paths(), split_files.paths()].concat();
     Ok(types)
 }
 
@@ -147,7 +149,20 @@ fn lower<'a>(
             "its debug info has {references} that lead nowhere or in a circle: build it again"
         ));
     }
+    note_owners(&mut lowerer.named.raw, index.units);
     lowerer.named.raw
+}
+
+fn note_owners(raw: &mut RawTypes, units: &Units) {
+    let mut tree = SourceTree::default();
+    for path in units.source_paths() {
+        tree.add_source(&path);
+    }
+    for id in raw.types.ids() {
+        if let Some(location) = &raw.types[id].location {
+            raw.facts[id].owner = tree.owner_of(&location.file);
+        }
+    }
 }
 
 /// Lowers the bodies of the named types that were reached, and of those that they reach.

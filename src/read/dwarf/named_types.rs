@@ -108,11 +108,14 @@ impl<'a> NamedTypes<'a> {
             }
         }
         let identity = Identity { name: format!("{} {name}", keyword.as_str()), discriminator };
+        let is_incomplete = definition.is_none() && self.index.describes_each_type(entry.die);
         if let Some(&known) = self.ids.get(&identity) {
+            self.raw.facts[known].is_incomplete |= is_incomplete;
             return known;
         }
 
         let id = self.insert(identity);
+        self.raw.facts[id].is_incomplete = is_incomplete;
         self.raw.types[id].location = location;
         self.raw.facts[id].unqualified_name =
             entry.name_bytes().map(|name| String::from_utf8_lossy(name).into());

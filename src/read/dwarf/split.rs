@@ -54,6 +54,13 @@ impl SplitFiles {
         Self::Loose(files)
     }
 
+    pub fn paths(&self) -> Vec<String> {
+        match self {
+            Self::Package(found) => vec![found.path.clone()],
+            Self::Loose(files) => files.iter().map(|file| file.found.path.clone()).collect(),
+        }
+    }
+
     /// Loads their debug sections.
     pub fn load(&self) -> Result<SplitSections<'_>> {
         match self {

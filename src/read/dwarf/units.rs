@@ -194,6 +194,19 @@ impl<'a> Units<'a> {
             .map(|unit| Die { unit, offset: self[unit].inner.root_offset().0 as u32 })
     }
 
+    /// The path of each unit's source file: as it is recorded, and from the folder of the build.
+    pub fn source_paths(&self) -> Vec<String> {
+        let mut paths = Vec::new();
+        for Unit { inner, .. } in &self.all {
+            let name = inner.name.map(|name| name.to_string_lossy()).unwrap_or_default();
+            if let Some(folder) = inner.comp_dir {
+                paths.push(format!("{}/{name}", folder.to_string_lossy()));
+            }
+            paths.push(name.into_owned());
+        }
+        paths
+    }
+
     /// The units whose contents are in split files.
     pub fn skeletons(&self) -> Vec<Skeleton> {
         self.ids().into_iter().filter_map(|id| self.as_skeleton(id)).collect()

@@ -168,6 +168,9 @@ fn lost_evidence(change: &LostEvidence) -> String {
             pluralize(names.len(), "declaration"),
             list_truncated(names, 5)
         ),
+        LostEvidence::TypeNotDescribed => {
+            "is defined in the headers, and the debug info only declares it".to_owned()
+        }
         LostEvidence::SomeTypesLost { lost, typed } => {
             format!("no longer describes {lost} of {}", pluralize(*typed, "typed export"))
         }
@@ -253,6 +256,8 @@ fn gate(fault: &GateFault) -> String {
         GateFault::LibraryUnlisted => "is no longer in the config".to_owned(),
         GateFault::BaselineEdited { .. } => "has a baseline that was edited".to_owned(),
         GateFault::SettingsLoosened { .. } => "is judged less strictly than at the base".to_owned(),
+        GateFault::SettingUnused => "matches nothing".to_owned(),
+        GateFault::DebugFilesNotFound => "has no debug file for this build".to_owned(),
         GateFault::WaiverUnused { rule } => {
             format!("has a waiver for {} that matches no finding", rule.name())
         }
@@ -330,6 +335,9 @@ pub fn no_types(reason: &NoTypes) -> String {
         NoTypes::NoDebugInfo => "has no debug info: build with -g, or pass --debug DIR".to_owned(),
         NoTypes::DebugFileMissing(name) => {
             format!("is stripped, and {name} was not found: pass --debug DIR")
+        }
+        NoTypes::DebugFileWithoutDwarf => {
+            "has a debug file without debug info: build with -g".to_owned()
         }
         NoTypes::UnusableDebugInfo => "has debug info that cannot be used".to_owned(),
         NoTypes::DebugInfoWithoutTypes => {

@@ -1,19 +1,12 @@
 //! What was compared, what was not, and what else was noticed, in words.
 
-use super::change::no_types;
-use crate::finding::{Compared, Coverage, Fact, Gap, Observation, Side};
-use crate::model::{Remark, UnreadHeader};
-use crate::text::{join, list_truncated, pluralize};
+use std::borrow::Cow;
 
-/// All of it on one line; `None` if nothing was compared.
-pub fn coverage(coverage: &Coverage) -> Option<String> {
-    if coverage.compared.is_empty() {
-        return None;
-    }
-    let mut parts = vec![join(&coverage.compared, compared, ", ")];
-    parts.extend(coverage.gaps.iter().map(gap));
-    Some(parts.join("; "))
-}
+use super::change::no_types;
+use crate::finding::{Compared, Fact, Gap, Observation, Side};
+use crate::model::{Privacy, Remark, UnreadHeader};
+use crate::names::demangle::readable;
+use crate::text::{join, list_truncated, pluralize};
 
 pub fn compared(what: &Compared) -> String {
     match what {
@@ -21,6 +14,9 @@ pub fn compared(what: &Compared) -> String {
         Compared::Fact { fact } => facts(fact),
         Compared::Types { typed, exports } => {
             format!("types of {typed} of {}", pluralize(*exports, "export"))
+        }
+        Compared::Definitions { types } => {
+            format!("the insides of {}", pluralize(types.len(), "type"))
         }
         Compared::Headers { types, constants } => {
             format!(
@@ -35,69 +31,115 @@ pub fn compared(what: &Compared) -> String {
     }
 }
 
-pub fn gap(gap: &Gap) -> String {
+/// The word under which a report lists it.
+pub fn gap_label(gap: &Gap) -> &'static str {
+    if gap.is_private() { "private" } else { "not seen" }
+}
+
+/// How many things it is, why, the first `shown` names, and the cure.
+pub fn gap(gap: &Gap, shown: usize) -> String {
     match gap {
-        Gap::OldWildcards { patterns } => {
-            let patterns = list_truncated(patterns, 3);
-            format!("not whether NEW has all that OLD's wildcards matched ({patterns})")
+        Gap::PrivateTypes { reason, types } => counted(types, "type", privacy(*reason), shown),
+        Gap::StandardTypes { types } => {
+            counted(types, "type", "of the C++ standard library", shown)
         }
-        Gap::PrivateTypes { types } => {
-            let number = pluralize(types.len(), "private type");
-            format!("not the insides of {number}: {}", list_truncated(types, 3))
-        }
-        Gap::Facts { side, facts: lacking } => {
-            format!("no {}: {} does not give them", join(lacking, facts, ", "), side.name())
-        }
-        Gap::OmittedByNew { exports } => {
-            format!("not {} that NEW's format leaves out", pluralize(*exports, "export"))
-        }
-        Gap::OmittedByOld { exports, reason } => {
-            let exports = pluralize(*exports, "export");
-            format!("not what OLD leaves out, among it {exports} of NEW: {reason}")
-        }
-        Gap::TypesNotWanted => "no types: only symbols were asked for".to_owned(),
-        Gap::NoTypes { side, reason } => {
-            let reason = reason.as_ref().map_or("has no types".to_owned(), no_types);
-            format!("no types: {} {reason}", side.map_or("each side", Side::name))
-        }
-        Gap::UndescribedTypes { types } => {
-            let types = list_truncated(types, 3);
-            format!("not the layout of {types}, which OLD holds by value and does not describe")
-        }
-        Gap::NoApi { side } => {
-            format!("nothing of the headers: {} was read without --api", side.name())
+        Gap::ToolchainArtifacts { exports } => {
+            counted_exports(exports, "of the toolchain, such as inline copies", shown)
         }
         Gap::InternalExports { exports } => {
-            format!(
-                "only warnings for {} that the headers do not offer",
-                pluralize(*exports, "export")
+            counted_exports(exports, "that the headers do not offer, and that only warn", shown)
+        }
+        Gap::PrivateHeaders { headers } => counted(headers, "header", "with a private name", shown),
+        Gap::OtherLibrariesHeaders { headers } => {
+            counted(headers, "header", "for other libraries of the package", shown)
+        }
+        Gap::BuildConstants { constants } => {
+            counted(constants, "constant", "for the version or the build", shown)
+        }
+
+        Gap::OldWildcards { patterns } => format!(
+            "whether NEW has all that OLD's wildcards matched ({}); give OLD as a library",
+            list_truncated(patterns, shown)
+        ),
+        Gap::Facts { side, facts: lacking } => format!(
+            "{}: {} does not give them; give the library itself",
+            join(lacking, facts, ", "),
+            side.name()
+        ),
+        Gap::OmittedByNew { exports } => format!(
+            "{} that NEW's format leaves out; give the library itself",
+            pluralize(*exports, "export")
+        ),
+        Gap::OmittedByOld { exports, reason } => {
+            let exports = pluralize(*exports, "export");
+            format!("what OLD leaves out, among it {exports} of NEW: {reason}")
+        }
+        Gap::TypesNotWanted => {
+            "signatures and layouts (no types: only symbols were asked for)".to_owned()
+        }
+        Gap::NoTypes { side, reason } => {
+            let reason = reason.as_ref().map_or("has no types".to_owned(), no_types);
+            let side = side.map_or("each side", Side::name);
+            format!("signatures and layouts (no types: {side} {reason})")
+        }
+        Gap::UntypedExports { exports } => format!(
+            "the types of {}; build their files with -g, or for assembly and indirect \
+             functions pass --api",
+            counted_exports(exports, "without debug info", shown)
+        ),
+        Gap::UndescribedTypes { types } => format!(
+            "the insides of {}; pass --api, build with -femit-class-debug-always (gcc) or \
+             -fstandalone-debug (clang), or list a mere handle under `opaque`",
+            counted(types, "type", "without a definition in the debug info", shown)
+        ),
+        Gap::UnfollowedTypes { places } => format!(
+            "a part of {}; review their changes yourself",
+            counted_demangled(
+                places,
+                "declaration",
+                "with a type that symgate cannot follow",
+                shown
             )
+        ),
+        Gap::NoApi { side } => {
+            format!("what the headers declare: {} was read without --api", side.name())
         }
         Gap::UnreadHeaders { side, headers } => {
             let names: Vec<&str> = headers.iter().map(|unread| unread.header.as_str()).collect();
-            let number = pluralize(headers.len(), "header");
-            format!(
-                "not {number} of {} that failed to compile: {}",
-                side.name(),
-                list_truncated(&names, 3)
-            )
-        }
-        Gap::PrivateHeaders { headers } => {
-            let number = pluralize(headers.len(), "header");
-            format!("not {number} with a private name: {}", list_truncated(headers, 2))
-        }
-        Gap::OtherLibrariesHeaders { headers } => {
-            let number = pluralize(headers.len(), "header");
-            format!(
-                "not {number} for other libraries of the package: {}",
-                list_truncated(headers, 2)
-            )
-        }
-        Gap::BuildConstants { constants } => {
-            let number = pluralize(constants.len(), "constant");
-            format!("not {number} for the version or the build: {}", list_truncated(constants, 2))
+            let why = format!("of {} that failed to compile", side.name());
+            format!("{}; give their flags with --cflags", counted(&names, "header", &why, shown))
         }
     }
+}
+
+fn privacy(reason: Privacy) -> &'static str {
+    match reason {
+        Privacy::SourceFile => "defined in a source file",
+        Privacy::NotInHeaders => "that the given headers do not define",
+        Privacy::Incomplete => "declared and never defined",
+        Privacy::RustHandle => "taken for a Rust handle",
+        Privacy::Libc => "of the C library",
+        Privacy::Setting => "listed under `opaque`",
+        Privacy::Baseline => "that the baseline has as opaque",
+    }
+}
+
+fn counted(names: &[impl AsRef<str>], noun: &str, why: &str, shown: usize) -> String {
+    format!("{} {why}: {}", pluralize(names.len(), noun), list_truncated(names, shown))
+}
+
+fn counted_exports(names: &[String], why: &str, shown: usize) -> String {
+    counted_demangled(names, "export", why, shown)
+}
+
+/// Only the names that are shown are demangled.
+fn counted_demangled(names: &[String], noun: &str, why: &str, shown: usize) -> String {
+    let mut readable_names = Vec::new();
+    for (position, name) in names.iter().enumerate() {
+        let is_shown = position < shown;
+        readable_names.push(if is_shown { Cow::from(readable(name)) } else { Cow::from(name) });
+    }
+    counted(&readable_names, noun, why, shown)
 }
 
 /// With the compiler's error, and the cure.
@@ -144,6 +186,11 @@ pub fn observation(observation: &Observation) -> String {
             "NEW has types, which `symgate accept` would record".to_owned()
         }
         Observation::OldExportsNothing => "OLD exports nothing, so nothing could break".to_owned(),
+        Observation::PrivateTypesChanged { types } => format!(
+            "{} changed: {}; if programs see inside one, list it under `public`",
+            pluralize(types.len(), "private type"),
+            list_truncated(types, 5)
+        ),
         Observation::Reader { side, remark: said } => format!("{}: {}", side.name(), remark(said)),
         Observation::HeaderNotRead { side, header } => {
             format!("{}: {}", side.name(), unread_header(header))

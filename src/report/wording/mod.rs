@@ -8,7 +8,7 @@ mod types;
 
 pub use advice::{next_step, repair, repairs};
 pub use change::{details, no_types};
-pub use coverage::{compared, coverage, gap, observation, remark, unread_header};
+pub use coverage::{compared, gap, gap_label, observation, remark, unread_header};
 
 use crate::finding::{Direction, Exemption, Finding, Level, PathStep, Rule, Subject, Through, Use};
 use crate::names::demangle::{demangle, readable};

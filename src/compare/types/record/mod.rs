@@ -34,6 +34,9 @@ pub fn compare<'a>(
             .push(Difference::new(impact, DifferenceKind::Size { old: old.size, new: new.size }));
     }
     differences.extend(alignment(context, pair));
+    if old.is_libc_storage || new.is_libc_storage {
+        return None;
+    }
     virtual_bases(context, pair, old, new, differences);
 
     let mut old_fields = fields_of(&context.old, old, &context.new, new);

@@ -28,7 +28,7 @@ pub fn relate<'a>(
     let has_same_name = source_name(old) == source_name(new);
     // The type itself is still there, and only this use of it changed.
     if !has_same_name
-        && !old.private
+        && !old.is_private()
         && differ_in_size(context, old_id, new_id)
         && context.new.has_type_named_like(old)
     {
@@ -36,10 +36,7 @@ pub fn relate<'a>(
     }
 
     let old_is_opaque = matches!(old.public_body(), Body::Opaque { .. });
-    if old_is_opaque && matches!(new.body, Body::Record(_)) && !new.is_standard() {
-        context.private_types.insert(new_id);
-    }
-    if !old.private {
+    if !old.is_private() {
         context.queue.push(old_id, new_id, site, position);
     }
 
