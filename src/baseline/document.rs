@@ -169,6 +169,8 @@ pub struct TypeEntry {
     pub indirect: bool,
     /// It is an `enum class` of the compiled headers. Since format 2.
     pub scoped: bool,
+    /// Whether a bit-field of this enum is signed, where its values do not tell. Since format 2.
+    pub signed: Option<bool>,
     pub bases: Vec<BaseEntry>,
     pub members: Vec<MemberEntry>,
     pub virtuals: Vec<VirtualEntry>,

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use super::options::{ApiOptions, Options, ReadOptions};
 use crate::finding::Rule;
 use crate::finding::change::Loosening;
+use crate::names::Overrides;
 use crate::normalize::Declarations;
 use crate::policy::{Action, PolicyOptions};
 use crate::read::Detail;
@@ -22,7 +23,9 @@ pub fn loosened(old: &Options, new: &Options) -> Vec<Loosening> {
         private_nodes,
         interface,
         ignored_constants,
-        kept_constants,
+        size_prefixed,
+        reserved,
+        end_markers,
     } = declarations;
     let PolicyOptions { levels, waivers, suppressions, used_by, only_used } = policy;
     let old_declarations = &old.read.declarations;
@@ -34,8 +37,10 @@ pub fn loosened(old: &Options, new: &Options) -> Vec<Loosening> {
     found.gained("suppressions", &shown(&old.policy.suppressions), &shown(suppressions));
     found.lost("public", &old_declarations.public.0, &public.0);
     found.lost("interface", &old_declarations.interface.0, &interface.0);
-    found.gained("ignore-constants", &old_declarations.ignored_constants.0, &ignored_constants.0);
-    found.lost("ignore-constants", &old_declarations.kept_constants.0, &kept_constants.0);
+    found.gained("size-prefixed", &old_declarations.size_prefixed.0, &size_prefixed.0);
+    found.widened("ignore-constants", &old_declarations.ignored_constants, ignored_constants);
+    found.widened("reserved", &old_declarations.reserved, reserved);
+    found.widened("end-markers", &old_declarations.end_markers, end_markers);
     found.changed_api(&old.read.api, api);
     found.lost("max-requires", &old.max_requires, max_requires);
     for waiver in waivers {
@@ -93,6 +98,11 @@ impl Loosenings {
         for item in old.iter().filter(|item| !new.contains(item)) {
             self.0.push(Loosening::ItemRemoved { key, item: item.clone() });
         }
+    }
+
+    fn widened(&mut self, key: &'static str, old: &Overrides, new: &Overrides) {
+        self.gained(key, &old.included.0, &new.included.0);
+        self.lost(key, &old.excluded.0, &new.excluded.0);
     }
 
     fn changed_api(&mut self, old: &ApiOptions, new: &ApiOptions) {

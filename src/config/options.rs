@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::settings::Settings;
 use super::value::CompilerFlags;
 use crate::error::{Error, Result};
-use crate::names::{NameSet, split_node};
+use crate::names::{NameSet, Overrides, split_node};
 use crate::normalize::Declarations;
 use crate::policy::PolicyOptions;
 use crate::read::Detail;
@@ -65,6 +65,9 @@ impl Options {
             input_format,
             arch,
             library_allocated,
+            size_prefixed,
+            reserved,
+            end_markers,
             private_nodes,
             suppressions,
             used_by,
@@ -78,13 +81,13 @@ impl Options {
             validate_ceiling(ceiling)?;
         }
         let default_private_nodes = DEFAULT_PRIVATE_NODES.map(String::from).to_vec();
-        let (kept, ignored): (Vec<String>, _) =
-            ignore_constants.into_iter().partition(|pattern| pattern.starts_with('!'));
         let api = ApiOptions { paths: api, excluded: api_exclude, cc, cflags, sysroot };
         let declarations = Declarations {
             interface: NameSet(interface),
-            ignored_constants: NameSet(ignored),
-            kept_constants: NameSet(kept.iter().map(|pattern| pattern[1..].to_owned()).collect()),
+            ignored_constants: Overrides::parse(ignore_constants),
+            size_prefixed: NameSet(size_prefixed),
+            reserved: Overrides::parse(reserved),
+            end_markers: Overrides::parse(end_markers),
             public: NameSet(public),
             opaque: NameSet(opaque),
             library_allocated: NameSet(library_allocated),

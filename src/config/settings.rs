@@ -220,6 +220,21 @@ settings! {
             value_name = "TYPE",
             help = "A type that only the library allocates, so that it may grow at its end"
         ),
+        /// Structs that carry their own size or version, so that they may grow at their end.
+        size_prefixed: Vec<String> => (
+            value_name = "TYPE",
+            help = "A struct that carries its own size or version, so that it may grow at its end"
+        ),
+        /// Wildcards for members that only hold a place, or after a `!` for those that are in use.
+        reserved: Vec<String> => (
+            value_name = "GLOB",
+            help = "Members that only hold a place; !GLOB for those that are in use"
+        ),
+        /// Wildcards for enumerators that only count the others, or after a `!` for real values.
+        end_markers: Vec<String> => (
+            value_name = "GLOB",
+            help = "Enumerators that only count the others; !GLOB for real values"
+        ),
         /// Nodes that promise nothing. This replaces the default list.
         private_nodes: Option<Vec<String>> => (
             value_name = "GLOB",

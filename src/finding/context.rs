@@ -83,6 +83,7 @@ pub enum Repair {
     DeclareType {
         opaque: bool,
         library_allocated: bool,
+        size_prefixed: bool,
     },
 }
 

@@ -146,7 +146,8 @@ rules! {
     EnumChanged "enum-changed" Breaking Changed
         "An enum changed size or values"
         "Programs have the old numbers compiled in, which now mean something else."
-        "Keep every value and the size, and append new enumerators.";
+        "Keep every value and the size, and append new enumerators. List one that only counts \
+         the others under `end-markers`.";
     ConstantChanged "constant-changed" Breaking Changed
         "A constant of the headers changed value"
         "Programs have the old value compiled in, which now means something else."
@@ -264,6 +265,16 @@ rules! {
         "A new member lies in what was padding"
         "No offset moves, but a struct that an old program filled in has garbage there."
         "Read the member only from structs that the library initialised.";
+    ReservedMemberChanged "reserved-member-changed" Warning Changed
+        "A member that is only presumed to hold a place was put to use, or is gone"
+        "Nothing if no program used it. Otherwise its bytes now mean something else."
+        "List it under `reserved` if it only held a place, or as `!NAME` if it was in use.";
+    EndMarkerMoved "end-marker-moved" Warning Changed
+        "An enumerator that seems to count the others moved up"
+        "Old programs keep the smaller value. That is harmless unless they pass it as a value, \
+         or size with it a table that the library fills or indexes."
+        "List it under `end-markers` if it only counts them. If it is a real value, restore it, \
+         and list it as `!NAME`.";
     DefaultRetired "default-retired" Warning Changed
         "A symbol has no default version any more"
         "Built programs work. New ones cannot link to it, and dlsym returns null."
@@ -445,6 +456,8 @@ impl Rule {
                     | Self::DefaultMovedToReleasedNode
                     | Self::TypeExtended
                     | Self::PaddingUsed
+                    | Self::ReservedMemberChanged
+                    | Self::EndMarkerMoved
             )
     }
 }

@@ -3,6 +3,7 @@
 
 pub mod bounds;
 pub mod build_constants;
+mod common_prefix;
 mod constant_names;
 pub mod cxx_runtime;
 pub mod end_markers;
@@ -26,5 +27,6 @@ pub mod runtime_symbols;
 pub mod rust_handles;
 pub mod shared_memory;
 pub mod sister_headers;
+pub mod size_prefixes;
 pub mod source_files;
-pub mod standard_templates;
+pub mod template_arguments;

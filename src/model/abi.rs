@@ -13,7 +13,7 @@ use super::pattern::Pattern;
 use super::symbol::Symbol;
 use super::target::Target;
 use super::{Api, Type, TypeId, Types};
-use crate::names::{split_node, version_order};
+use crate::names::{Overrides, split_node, version_order};
 
 /// All that a baseline stores about a build.
 #[derive(Debug, Clone, Default)]
@@ -42,6 +42,9 @@ pub struct Abi {
     pub omits: Vec<Omission>,
     /// Why symbols may be missing here although the library has them.
     pub incomplete: Option<String>,
+    /// The settings of these names. Baselines do not store them.
+    pub reserved: Overrides,
+    pub end_markers: Overrides,
     /// It was read from a baseline of format 1, so what format 2 added is unknown, and not absent.
     pub is_format_1: bool,
 }

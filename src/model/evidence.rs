@@ -20,6 +20,8 @@ pub struct Evidence {
     pub settings: Vec<SettingUse>,
     /// The compiler does not record calling conventions, as gcc does not.
     pub hides_conventions: bool,
+    /// Its debug info names no other compiler.
+    pub is_built_by_gcc: bool,
     /// `None` unless the public headers were compiled in this run.
     pub headers: Option<HeaderEvidence>,
     pub remarks: Vec<Remark>,

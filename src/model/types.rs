@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::{Class, Location, Privacy, Scalar};
 use crate::limits;
+use crate::names::standard_classes::{self, Wrapper};
 
 /// A type as a declaration uses it. Qualifiers are dropped, except `const` behind a pointer.
 #[derive(Debug, Clone, PartialEq)]
@@ -85,6 +86,9 @@ pub struct Definition {
     /// Only the library allocates it, by the `library-allocated` setting, so it may grow at its
     /// end. Baselines do not store this.
     pub library_allocated: bool,
+    /// It carries its own size or version, by the `size-prefixed` setting, so it may grow at its
+    /// end too. Baselines do not store this.
+    pub is_size_prefixed: bool,
     /// The compiled headers of the library define it, so it counts even if nothing reaches it.
     pub in_headers: bool,
     pub location: Option<Location>,
@@ -205,6 +209,9 @@ pub struct Enum {
     /// It is an `enum class`, whose enumerators are in its own scope. Baselines store this only of
     /// the enums of compiled headers.
     pub is_scoped: bool,
+    /// Whether its underlying type is signed. `None` if that follows from its values, or if no
+    /// bit-field has this type, so that it does not matter.
+    pub is_signed: Option<bool>,
     pub enumerators: Vec<Enumerator>,
 }
 
@@ -297,6 +304,12 @@ impl Body {
     }
 }
 
+impl Enum {
+    pub fn has_negative_value(&self) -> bool {
+        self.enumerators.iter().any(|enumerator| enumerator.value < 0)
+    }
+}
+
 impl Record {
     /// Its one member lets it be laid out and passed like the integers that libc keeps in it.
     pub fn libc_storage(size: u64, align: Option<u64>) -> Self {
@@ -337,6 +350,7 @@ impl Definition {
             privacy: None,
             is_closed: false,
             library_allocated: false,
+            is_size_prefixed: false,
             in_headers: false,
             location: None,
         }
@@ -363,6 +377,22 @@ impl Definition {
     /// Whether programs can neither derive from the class nor construct it with code of their own.
     pub fn has_only_the_librarys_vtable(&self) -> bool {
         matches!(&self.body, Body::Record(record) if record.is_final && !record.inline_constructor)
+    }
+
+    /// `None` unless it is a standard wrapper whose insides are not known.
+    pub fn wrapper(&self) -> Option<Wrapper<'_>> {
+        if !matches!(self.body, Body::Opaque { .. }) {
+            return None;
+        }
+        standard_classes::wrapper(self.bare_name())
+    }
+
+    /// The library's own types among its template arguments.
+    pub fn holds(&self) -> &[TypeId] {
+        match &self.body {
+            Body::Opaque { holds } => holds,
+            Body::Record(_) | Body::Scalar { .. } | Body::Enum(_) => &[],
+        }
     }
 
     pub fn is_private(&self) -> bool {

@@ -48,6 +48,56 @@ impl NameSet {
     }
 }
 
+/// Names for which a setting settles what would otherwise be guessed.
+#[derive(Debug, Clone, Default)]
+pub struct Overrides {
+    pub included: NameSet,
+    /// Those after a `!`, which win.
+    pub excluded: NameSet,
+}
+
+impl Overrides {
+    pub fn parse(patterns: Vec<String>) -> Self {
+        let mut overrides = Self::default();
+        for pattern in patterns {
+            match pattern.strip_prefix('!') {
+                Some(excluded) => overrides.excluded.0.push(excluded.to_owned()),
+                None => overrides.included.0.push(pattern),
+            }
+        }
+        overrides
+    }
+
+    /// `None` if no pattern names it.
+    pub fn decide(&self, name: &str) -> Option<bool> {
+        if self.excluded.contains(name) {
+            Some(false)
+        } else if self.included.contains(name) {
+            Some(true)
+        } else {
+            None
+        }
+    }
+
+    /// For a member or an enumerator, which may also be named as `type.name`.
+    pub fn decide_in(&self, type_name: &str, name: &str) -> Option<bool> {
+        if self.included.0.is_empty() && self.excluded.0.is_empty() {
+            return None;
+        }
+        let qualified = format!("{type_name}.{name}");
+        let mut spellings = vec![qualified.as_str(), name];
+        spellings.extend(without_outer_scopes(&qualified));
+        spellings.into_iter().filter_map(|spelling| self.decide(spelling)).min()
+    }
+
+    /// Each pattern as it was written, with overrides that have only it.
+    pub fn items(&self) -> impl Iterator<Item = (String, Self)> {
+        let excluded = self.excluded.0.iter().map(|pattern| format!("!{pattern}"));
+        let written = self.included.0.iter().cloned().chain(excluded);
+        written.map(|pattern| (pattern.clone(), Self::parse(vec![pattern])))
+    }
+}
+
 /// `struct a::b::c`, `a::b::c`, `b::c` and `c`. A scope within template arguments does not count.
 fn type_spellings(name: &str) -> impl Iterator<Item = &str> {
     let without_keyword = name.split_once(' ').map(|(_, bare)| bare);

@@ -3,7 +3,7 @@
 
 use super::visibility;
 use crate::model::{Abi, Body};
-use crate::names::NameSet;
+use crate::names::{NameSet, Overrides};
 
 /// What the settings say that no binary can.
 #[derive(Debug, Clone, Default)]
@@ -18,15 +18,17 @@ pub struct Declarations {
     pub private_nodes: NameSet,
     /// Exports that count although no header declares them.
     pub interface: NameSet,
-    /// Constants that are no ABI.
-    pub ignored_constants: NameSet,
-    /// Constants that are, whatever their names suggest.
-    pub kept_constants: NameSet,
+    /// Constants that are no ABI, and those that are whatever their names suggest.
+    pub ignored_constants: Overrides,
+    /// Structs that carry their own size or version.
+    pub size_prefixed: NameSet,
+    pub reserved: Overrides,
+    pub end_markers: Overrides,
 }
 
 impl Declarations {
     fn ignores_constant(&self, name: &str) -> bool {
-        self.ignored_constants.contains(name) && !self.kept_constants.contains(name)
+        self.ignored_constants.decide(name) == Some(true)
     }
 }
 
@@ -40,7 +42,11 @@ pub fn apply_declarations(abi: &mut Abi, declarations: &Declarations) {
         let definition = &mut abi.types[id];
         definition.library_allocated =
             declarations.library_allocated.contains_type_in_any_scope(&definition.name);
+        definition.is_size_prefixed =
+            declarations.size_prefixed.contains_type_in_any_scope(&definition.name);
     }
+    abi.reserved = declarations.reserved.clone();
+    abi.end_markers = declarations.end_markers.clone();
     for symbol in abi.symbols.iter_mut().filter(|symbol| symbol.internal.is_some()) {
         if symbol.is_named_in(&declarations.interface) {
             symbol.internal = None;
@@ -51,7 +57,7 @@ pub fn apply_declarations(abi: &mut Abi, declarations: &Declarations) {
 }
 
 fn drop_ignored_constants(abi: &mut Abi, declarations: &Declarations) {
-    if declarations.ignored_constants.0.is_empty() {
+    if declarations.ignored_constants.included.0.is_empty() {
         return;
     }
     if let Some(api) = &mut abi.api {

@@ -4,7 +4,8 @@ use std::cell::Cell;
 
 use super::lookup;
 use crate::limits;
-use crate::model::{Array, Body, Class, Member, Record, Target, Type, TypeId, Types};
+use crate::model::{Array, Body, Class, Member, Record, Scalar, Target, Type, TypeId, Types};
+use crate::names::standard_classes::Wrapper;
 
 /// Answers layout questions about one library's types. Sizes and alignments are in bytes.
 pub struct Layout<'a> {
@@ -51,11 +52,27 @@ impl<'a> Layout<'a> {
             Type::MemberPointer(_) => Some(pointer),
             Type::Array(array) => self.size(&array.element)?.checked_mul(array.length.unwrap_or(0)),
             Type::Named(id) => match &self.types[*id].body {
-                Body::Opaque { .. } => None,
+                Body::Opaque { .. } => self.wrapper_size(*id),
                 Body::Scalar { size, .. } => Some(*size),
                 Body::Record(record) => Some(record.size),
                 Body::Enum(definition) => Some(definition.size),
             },
+        }
+    }
+
+    /// A wrapper is aligned to its size too.
+    fn wrapper_size(&self, id: TypeId) -> Option<u64> {
+        let definition = &self.types[id];
+        let argument = match definition.wrapper()? {
+            Wrapper::Atomic(argument) if !argument.ends_with('*') => argument,
+            _ => return Some(self.target.pointer_size()),
+        };
+        if let Some(scalar) = Scalar::named(argument) {
+            return self.size(&Type::Scalar(scalar));
+        }
+        match definition.holds() {
+            &[held] if let Body::Enum(body) = &self.types[held].body => Some(body.size),
+            _ => None,
         }
     }
 
@@ -146,7 +163,7 @@ impl<'a> Layout<'a> {
             Type::Array(array) => self.alignment_at_depth(&array.element, depth + 1),
             Type::MemberPointer(_) => self.target.pointer_size(),
             Type::Named(id) => match &self.types[*id].body {
-                Body::Opaque { .. } => self.target.pointer_size(),
+                Body::Opaque { .. } => self.wrapper_size(*id).unwrap_or(self.target.pointer_size()),
                 Body::Record(record) => self.record_alignment(*id, record, depth),
                 // A complex number is aligned as its two halves are.
                 Body::Scalar { class: Class::Complex, size } => {

@@ -82,7 +82,12 @@ fn body(entry: TypeEntry, names: &TypeNames) -> Result<Body, String> {
     }
     if let Some(values) = entry.values {
         let enumerators = enumerators(values)?;
-        return Ok(Body::Enum(Enum { size, is_scoped: entry.scoped, enumerators }));
+        return Ok(Body::Enum(Enum {
+            size,
+            is_scoped: entry.scoped,
+            is_signed: entry.signed,
+            enumerators,
+        }));
     }
     Ok(Body::Record(record(entry, size, names)?))
 }

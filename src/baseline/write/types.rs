@@ -57,6 +57,9 @@ fn write_body(out: &mut String, definition: &Definition, abi: &Abi) {
             write_flag(out, "indirect", is_indirect);
             write_flag(out, "scoped", body.is_scoped && definition.in_headers);
             write_line(out, KEY_INDENT, "size", body.size);
+            if let Some(is_signed) = body.is_signed {
+                write_line(out, KEY_INDENT, "signed", is_signed);
+            }
             write_enumerators(out, "values", &body.enumerators);
         }
         Body::Record(record) if record.is_libc_storage => {

@@ -1,6 +1,7 @@
 //! Gives a listing's patterns, and its demangled or cut names, the other side's exact names, so
-//! that the rules see only exact ones.
+//! that the rules see only exact ones. Beside a baseline of format 1, puts a library in its terms.
 
+mod format_1;
 mod patterns;
 mod respell;
 
@@ -25,6 +26,11 @@ pub struct Doubts {
 /// A side is copied only if it has to change.
 pub fn align(old: &mut Cow<Abi>, new: &mut Cow<Abi>) -> Doubts {
     let mut doubts = Doubts::default();
+    if old.is_format_1 && !new.is_format_1 {
+        format_1::reduce(new.to_mut(), old);
+    } else if new.is_format_1 && !old.is_format_1 {
+        format_1::reduce(old.to_mut(), new);
+    }
     // Expanding takes a side's patterns away, and the other side still has to see them.
     let old_patterns = old.patterns.clone();
     let new_patterns = new.patterns.clone();

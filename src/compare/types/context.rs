@@ -2,10 +2,11 @@
 
 use std::cell::OnceCell;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use super::queue::{Queue, TypePair};
-use crate::model::{Abi, Definition, Evidence, Type, TypeId};
+use crate::limits;
+use crate::model::{Abi, Body, Definition, Evidence, Type, TypeId};
 use crate::target::layout::Layout;
 
 pub struct Context<'a> {
@@ -16,10 +17,13 @@ pub struct Context<'a> {
 
 /// The types of one library.
 pub struct TypeSide<'a> {
+    pub abi: &'a Abi,
     pub layout: Layout<'a>,
     /// Where a signature states no calling convention, it may have any.
     pub hides_conventions: bool,
-    source_names: OnceCell<FxHashSet<&'a str>>,
+    pub is_built_by_gcc: bool,
+    /// Only the types that a baseline would list, by their names in the source.
+    reached: OnceCell<FxHashMap<&'a str, TypeId>>,
 }
 
 impl<'a> Context<'a> {
@@ -35,9 +39,11 @@ impl<'a> Context<'a> {
 impl<'a> TypeSide<'a> {
     pub fn new(abi: &'a Abi, evidence: &Evidence) -> Self {
         Self {
+            abi,
             layout: Layout::new(&abi.types, abi.target.as_ref()),
             hides_conventions: evidence.hides_conventions,
-            source_names: OnceCell::new(),
+            is_built_by_gcc: evidence.is_built_by_gcc,
+            reached: OnceCell::new(),
         }
     }
 
@@ -51,10 +57,36 @@ impl<'a> TypeSide<'a> {
     }
 
     pub fn has_type_named_like(&self, other: &Definition) -> bool {
-        let names = self.source_names.get_or_init(|| {
-            self.layout.types.ids().map(|id| source_name(self.definition(id))).collect()
+        self.type_named(source_name(other)).is_some()
+    }
+
+    /// The type of this name that the interface reaches.
+    pub fn type_named(&self, name: &str) -> Option<TypeId> {
+        let by_name = self.reached.get_or_init(|| {
+            let ids = self.abi.reached_types().into_iter();
+            ids.map(|id| (source_name(self.definition(id)), id)).collect()
         });
-        names.contains(source_name(other))
+        by_name.get(name).copied()
+    }
+
+    /// The base or member of this name with which a record starts, at any depth. A pointer to the
+    /// record is a pointer to that too.
+    pub fn leading_part(&self, record: TypeId, name: &str) -> Option<&'a Type> {
+        let mut pending = vec![record];
+        // The bound ends a circle, which only a damaged input has.
+        for _ in 0..limits::TYPE_DEPTH {
+            let Body::Record(record) = &self.definition(pending.pop()?).body else { continue };
+            let bases = record.bases.iter().filter(|base| base.offset == Some(0));
+            let members = record.members.iter().take_while(|member| member.bit_offset == 0);
+            for ty in bases.map(|base| &base.ty).chain(members.map(|member| &member.ty)) {
+                let Type::Named(id) = ty else { continue };
+                if source_name(self.definition(*id)) == name {
+                    return Some(ty);
+                }
+                pending.push(*id);
+            }
+        }
+        None
     }
 }
 

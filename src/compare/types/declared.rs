@@ -1,7 +1,7 @@
 //! The types that count because the headers define them. No export need lead to them, so they pair
 //! by name.
 
-use std::cell::OnceCell;
+use std::cell::{LazyCell, OnceCell};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -14,9 +14,12 @@ use crate::compare::matching::SymbolPair;
 use crate::compare::sides::Sides;
 use crate::finding::change::{Difference, DifferenceKind, Impact};
 use crate::finding::{Finding, Rule};
+use crate::heuristics::end_markers::EndMarkers;
 use crate::heuristics::foreign_classes::ForeignClasses;
 use crate::heuristics::shared_memory::SharedMemory;
-use crate::model::{Abi, Callback, Constant, ConstantValue, Signature, Type, TypeId};
+use crate::model::{
+    Abi, Body, Callback, Constant, ConstantValue, Enumerator, Signature, Type, TypeId,
+};
 
 /// A callback that both sides have.
 pub struct CallbackDifferences<'a> {
@@ -120,21 +123,36 @@ pub fn split_off_constants(
         return findings;
     }
     let family = family_of(definition);
-    let has_gained = differences
-        .iter()
-        .any(|found| matches!(found.kind, DifferenceKind::EnumeratorAdded { .. }));
+    let Body::Enum(body) = &definition.body else { return findings };
+    let mut gained_values = FxHashSet::default();
+    for difference in differences.iter() {
+        if let DifferenceKind::EnumeratorAdded { value, .. } = difference.kind {
+            gained_values.insert(value);
+        }
+    }
+    let overrides = &context.old.abi.end_markers;
+    let markers =
+        LazyCell::new(|| EndMarkers::of(definition.bare_name(), &body.enumerators, overrides));
     let mut kept = Vec::new();
     for mut difference in differences.drain(..) {
         // A marker moves because a value was added. Otherwise it has to pass as any bound does.
         if let DifferenceKind::EndMarkerMoved { name, old, new } = &difference.kind
-            && !has_gained
+            && difference.impact == Impact::EndMarker
+            && gained_values.is_empty()
         {
             let moved =
                 DifferenceKind::EnumeratorValue { name: name.clone(), old: *old, new: *new };
             difference = Difference::new(Impact::Break, moved);
         }
         let (name, value, was_removed) = match &difference.kind {
-            DifferenceKind::EnumeratorValue { name, old, .. } => (name, *old, false),
+            // Where its number has a new meaning, only a marker is harmless.
+            DifferenceKind::EnumeratorValue { name, old, .. }
+                if !gained_values.contains(old)
+                    || !markers
+                        .only_looks_like_one(&Enumerator { name: name.clone(), value: *old }) =>
+            {
+                (name, *old, false)
+            }
             DifferenceKind::EnumeratorRemoved { name, value }
                 if difference.impact == Impact::Break =>
             {

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::context::Context;
+use super::enumeration::MarkerRules;
 use super::queue::{PairId, Position, Site};
 use super::{enumeration, record, vtable};
 use crate::finding::change::{Difference, DifferenceKind, Impact};
@@ -32,12 +33,11 @@ pub fn compare(context: &mut Context, id: PairId) -> PairDifferences {
             found.in_vtable = vtable::compare(context, id, old, new);
             found.layouts = record::compare(context, id, old, new, &mut found.in_layout);
         }
-        (Body::Enum(old), Body::Enum(new)) => {
-            found.layouts = enumeration::compare(old, new, &mut found.in_layout);
+        (Body::Enum(old_body), Body::Enum(new_body)) => {
+            let rules = MarkerRules::of(context, id);
+            found.layouts = enumeration::compare(rules, old_body, new_body, &mut found.in_layout);
         }
-        (Body::Opaque { holds: old }, Body::Opaque { holds: new }) => {
-            queue_elements(context, id, old, new)
-        }
+        (Body::Opaque { .. }, _) => {}
         // Whether a compiler describes a standard type is no matter of the library's.
         (_, Body::Opaque { .. }) if !old.is_standard() => {
             found
@@ -46,6 +46,7 @@ pub fn compare(context: &mut Context, id: PairId) -> PairDifferences {
         }
         _ => {}
     }
+    queue_elements(context, id, old.holds(), new.holds());
     // Only compiled headers tell these for sure.
     if old.in_headers
         && new.in_headers
@@ -64,7 +65,7 @@ pub fn compare(context: &mut Context, id: PairId) -> PairDifferences {
     found
 }
 
-/// Pairs the library's own types that two standard containers hold: by name, or else by position.
+/// Pairs the library's own types that two instances of a template hold: by name, or else by position.
 fn queue_elements(context: &mut Context, id: PairId, old: &[TypeId], new: &[TypeId]) {
     let mut new_by_name: FxHashMap<&str, TypeId> = FxHashMap::default();
     for &element in new {

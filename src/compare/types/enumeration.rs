@@ -2,19 +2,41 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::context::Context;
+use super::queue::PairId;
 use crate::finding::change::{Difference, DifferenceKind, Impact};
 use crate::finding::{LayoutRow, LayoutView, Layouts, MemberStatus};
 use crate::heuristics::end_markers::EndMarkers;
 use crate::model::{Enum, Enumerator};
+use crate::names::Overrides;
+
+/// What tells the end markers of one of OLD's enums, beside its enumerators.
+#[derive(Clone, Copy)]
+pub struct MarkerRules<'a> {
+    type_name: &'a str,
+    overrides: &'a Overrides,
+}
+
+impl<'a> MarkerRules<'a> {
+    pub fn of(context: &Context<'a>, pair: PairId) -> Self {
+        let type_name = context.old.definition(context.queue[pair].old).bare_name();
+        Self { type_name, overrides: &context.old.abi.end_markers }
+    }
+}
 
 /// Returns the values of both sides, if anything differs.
-pub fn compare(old: &Enum, new: &Enum, differences: &mut Vec<Difference>) -> Option<Box<Layouts>> {
+pub fn compare(
+    rules: MarkerRules,
+    old: &Enum,
+    new: &Enum,
+    differences: &mut Vec<Difference>,
+) -> Option<Box<Layouts>> {
     let first = differences.len();
     if old.size != new.size {
         let size = DifferenceKind::Size { old: old.size, new: new.size };
         differences.push(Difference::new(Impact::Break, size));
     }
-    compare_values(&old.enumerators, &new.enumerators, differences);
+    compare_values(rules, &old.enumerators, &new.enumerators, differences);
     if differences.len() == first {
         return None;
     }
@@ -22,7 +44,12 @@ pub fn compare(old: &Enum, new: &Enum, differences: &mut Vec<Difference>) -> Opt
     Some(Box::new(Layouts { old: old_view, new: view(new, old, MemberStatus::Added) }))
 }
 
-pub fn compare_values(old: &[Enumerator], new: &[Enumerator], differences: &mut Vec<Difference>) {
+pub fn compare_values(
+    rules: MarkerRules,
+    old: &[Enumerator],
+    new: &[Enumerator],
+    differences: &mut Vec<Difference>,
+) {
     if old == new {
         return;
     }
@@ -40,7 +67,7 @@ pub fn compare_values(old: &[Enumerator], new: &[Enumerator], differences: &mut 
             kept_values.insert(*value);
         }
     }
-    let end_markers = EndMarkers::of(old);
+    let end_markers = EndMarkers::of(rules.type_name, old, rules.overrides);
 
     let mut new_names = FxHashSet::default();
     for enumerator in old {
@@ -75,8 +102,10 @@ fn renumbered(enumerator: &Enumerator, new: i128, end_markers: &EndMarkers) -> O
         return None;
     }
     let name = enumerator.name.clone();
+    let impact =
+        if end_markers.is_declared(enumerator) { Impact::Extended } else { Impact::EndMarker };
     Some(if new > old && end_markers.contains(enumerator) {
-        Difference::new(Impact::Extended, DifferenceKind::EndMarkerMoved { name, old, new })
+        Difference::new(impact, DifferenceKind::EndMarkerMoved { name, old, new })
     } else {
         Difference::new(Impact::Break, DifferenceKind::EnumeratorValue { name, old, new })
     })

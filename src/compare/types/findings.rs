@@ -16,6 +16,7 @@ use crate::compare::matching::SymbolPair;
 use crate::compare::sides::Sides;
 use crate::finding::change::{Difference, DifferenceKind, Impact, TypeChange, worst_impact};
 use crate::finding::{Finding, Level, Note, Repair, Rule, Subject, SymbolName};
+use crate::heuristics::size_prefixes::starts_with_its_size;
 use crate::model::{Body, Type};
 use crate::target::calling::{self, Passing, Usage};
 
@@ -88,6 +89,8 @@ fn rule_for(impact: Impact, breaking_rule: Rule) -> Rule {
         Impact::Extended => Rule::TypeExtended,
         Impact::Source => Rule::SourceChanged,
         Impact::Unverified => Rule::TypeNotCompared,
+        Impact::Reserved => Rule::ReservedMemberChanged,
+        Impact::EndMarker => Rule::EndMarkerMoved,
         Impact::Padding => Rule::PaddingUsed,
         Impact::Growth | Impact::Break => breaking_rule,
     }
@@ -161,6 +164,18 @@ fn lower_impacts(context: &Context, pair: &TypePair, found: &mut PairDifferences
             }
         }
     }
+    // Its size cannot tell the library of a member in what was padding, or of a new alignment.
+    if context.old.definition(pair.old).is_size_prefixed && !pair.is_held {
+        for difference in &mut found.in_layout {
+            let is_at_end = matches!(
+                difference.kind,
+                DifferenceKind::Size { .. } | DifferenceKind::MemberAdded { space: None, .. }
+            );
+            if is_at_end && difference.impact == Impact::Growth {
+                difference.impact = Impact::Extended;
+            }
+        }
+    }
     if context.old.definition(pair.old).has_only_the_librarys_vtable() {
         for difference in &mut found.in_vtable {
             if matches!(difference.kind, DifferenceKind::VirtualAdded { .. }) {
@@ -208,6 +223,9 @@ fn type_finding(
         finding.repair = Some(Repair::DeclareType {
             opaque: rule != Rule::VtableChanged,
             library_allocated: impact == Impact::Growth,
+            size_prefixed: impact == Impact::Growth
+                && !old.is_size_prefixed
+                && starts_with_its_size(old),
         });
     }
     Some(finding)

@@ -109,12 +109,13 @@ fn compare_root<'a>(
 ) -> Vec<Difference> {
     let (Some(old), Some(new)) = (&root.old.ty, &root.new.ty) else { return Vec::new() };
     let site = Site::of_root(id);
+    let has_same_size = context.old.layout.size(old) == context.new.layout.size(new);
     let difference = match (old, new) {
         (Type::Function(old), Type::Function(new)) => {
             return value::compare_functions(context, site, old, new, Caller::Program);
         }
         // The symbol's size says how long an array is.
-        (Type::Array(old), Type::Array(new)) if old.length != new.length => {
+        (Type::Array(old), Type::Array(new)) if old.length != new.length && !has_same_size => {
             let mismatch =
                 value::relate(context, site, &old.element, &new.element, Position::Memory);
             mismatch

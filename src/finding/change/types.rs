@@ -31,6 +31,10 @@ pub enum Impact {
     Source,
     /// One side does not describe enough to tell.
     Unverified,
+    /// It is harmless if a member only held a place, as its name suggests.
+    Reserved,
+    /// It is harmless if an enumerator only counts the others, as its name suggests.
+    EndMarker,
     /// It lies in padding, which old programs leave uninitialised.
     Padding,
     /// It breaks programs unless only the library allocates the type.
@@ -102,6 +106,11 @@ pub enum DifferenceKind {
         name: String,
         old: u64,
         new: u64,
+    },
+    /// Its bits are now read with a sign, or without one.
+    BitFieldSign {
+        name: String,
+        is_signed: bool,
     },
     VirtualBases {
         old: Vec<String>,

@@ -159,6 +159,8 @@ fn headers(all: &mut Samples) {
     all.add("has no header that compiles in OLD", NoHeaderCompiles { side: Side::Old });
     all.add("has headers that do not compile, with a, b", DeclarationsUnread { names: letters(2) });
     all.add_difference("virtual run is now pure", VirtualBecamePure { name: "run".into() });
+    all.add_difference("a: now signed", BitFieldSign { name: "a".into(), is_signed: true });
+    all.add_difference("a: now unsigned", BitFieldSign { name: "a".into(), is_signed: false });
     all.add_difference("its tail padding is no longer reusable", TailNoLongerReusable);
 }
 

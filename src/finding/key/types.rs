@@ -42,6 +42,9 @@ pub fn difference(difference: &Difference) -> String {
         DifferenceKind::BitFieldWidth { name, old, new } => {
             format!("{name}: width {old} -> {new} bits")
         }
+        DifferenceKind::BitFieldSign { name, is_signed } => {
+            format!("{name}: now {}", if *is_signed { "signed" } else { "unsigned" })
+        }
         DifferenceKind::VirtualBases { old, new } => {
             format!("virtual bases: [{}] -> [{}]", old.join(", "), new.join(", "))
         }

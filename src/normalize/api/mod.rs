@@ -65,5 +65,6 @@ fn without_enumerators(mut constants: Vec<Constant>, types: &Types) -> Vec<Const
 }
 
 fn is_left_out(constant: &Constant, declared: &Declared, declarations: &Declarations) -> bool {
-    is_about_the_build(constant, declared) && !declarations.kept_constants.contains(&constant.name)
+    is_about_the_build(constant, declared)
+        && declarations.ignored_constants.decide(&constant.name) != Some(false)
 }

@@ -31,7 +31,8 @@ pub fn lower(entry: &Entry) -> Enum {
             enumerators.push(Enumerator { name: name.into_owned(), value });
         }
     }
-    Enum { size, is_scoped: entry.is_enum_class, enumerators }
+    let is_signed = Some(matches!(signedness, Signedness::Signed));
+    Enum { size, is_scoped: entry.is_enum_class, is_signed, enumerators }
 }
 
 /// Goes by the encoding of a type, or without one, by whether any value is negative.

@@ -81,6 +81,7 @@ pub fn read_types(
         let index = timings::time("index debug info", || {
             Index::build(&units, &binary.exports, &mut faults)
         });
+        binary.library.evidence.is_built_by_gcc = index.is_all_gcc();
         binary.library.evidence.hides_conventions = index.is_all_gcc();
         Some(timings::time("lower types", || lower(&index, binary, mark_artifacts, &mut faults)))
     };

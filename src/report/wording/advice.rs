@@ -103,9 +103,15 @@ pub fn repair(finding: &Finding) -> Cow<'static, str> {
         Repair::BuildWithDebugInfo => "None is needed for functions that became indirect or moved \
              to assembly; otherwise build their files with -g."
             .to_owned(),
-        Repair::DeclareType { opaque, library_allocated } => {
+        Repair::DeclareType { opaque, library_allocated, size_prefixed } => {
             let name = scalar(name);
             let mut text = finding.rule.describe().repair.to_owned();
+            if *size_prefixed {
+                text += &format!(
+                    "\nIf the library reads only as much of it as its first member allows, \
+                     put `size-prefixed: [{name}]` in symgate.yaml."
+                );
+            }
             if *opaque {
                 text += &format!(
                     "\nIf programs never look inside it, put `opaque: [{name}]` in symgate.yaml, \

@@ -15,6 +15,8 @@ pub fn predicate(rule: Rule) -> &'static str {
         Rule::TypeExtended => "was extended",
         Rule::SourceChanged => "changed for source code only",
         Rule::TypeNotCompared => "could not be compared in full",
+        Rule::ReservedMemberChanged => "changed what seems to be reserved space",
+        Rule::EndMarkerMoved => "moved what seems to be its end marker",
         Rule::PaddingUsed => "uses its padding",
         Rule::SignatureChanged => "changed signature",
         Rule::VariableTypeChanged => "changed type",
@@ -59,6 +61,9 @@ pub fn difference(difference: &Difference) -> String {
         }
         DifferenceKind::BitFieldWidth { name, old, new } => {
             format!("{name}: width {old} -> {new} bits")
+        }
+        DifferenceKind::BitFieldSign { name, is_signed } => {
+            format!("{name}: now {}", if *is_signed { "signed" } else { "unsigned" })
         }
         DifferenceKind::VirtualBases { old, new } => {
             format!("virtual bases: [{}] -> [{}]", old.join(", "), new.join(", "))

@@ -8,12 +8,12 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::layout::{Layout, Leaf};
-use crate::model::{Convention, Type};
+use crate::model::{Body, Convention, Type, Types};
 
 /// How a value of this type travels, if enough registers are free.
 pub fn classify(layout: &Layout, ty: &Type, usage: Usage) -> Result<Passing, Unclassified> {
     // Itanium C++ ABI, "Non-Trivial Parameters" and "Non-trivial Return Values".
-    if layout.types.record(ty).is_some_and(|record| record.by_reference) {
+    if is_non_trivial(layout.types, ty) {
         return Ok(Passing::Address);
     }
     let size = layout.size(ty).ok_or(Unclassified::UnknownLayout)?;
@@ -22,6 +22,20 @@ pub fn classify(layout: &Layout, ty: &Type, usage: Usage) -> Result<Passing, Unc
         Convention::SystemVAmd64 => system_v::classify(&value),
         Convention::Aapcs64 => aapcs64::classify(&value),
         Convention::Unknown => conservative::classify(&value),
+    }
+}
+
+/// The insides of a standard class are known only if it is trivial. One that holds a class which is
+/// not, as `std::optional` may, is not either.
+fn is_non_trivial(types: &Types, ty: &Type) -> bool {
+    let Type::Named(id) = ty else { return false };
+    match &types[*id].body {
+        Body::Record(record) => record.by_reference,
+        Body::Opaque { holds } => {
+            let mut held = holds.iter().filter_map(|&held| types.record(&Type::Named(held)));
+            types[*id].wrapper().is_some() || held.any(|record| record.by_reference)
+        }
+        Body::Scalar { .. } | Body::Enum(_) => false,
     }
 }
 

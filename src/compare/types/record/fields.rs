@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use crate::compare::types::context::TypeSide;
 use crate::finding::change::{MemberOffset, PlacedMember};
 use crate::finding::{LayoutRow, LayoutView, MemberStatus};
-use crate::heuristics::reserved_members;
+use crate::heuristics::reserved_members::Placeholder;
 use crate::limits;
 use crate::model::{Record, Type};
 use crate::target::layout::Leaf;
@@ -20,6 +20,8 @@ pub struct Field<'a> {
     pub bits: Range<u64>,
     pub is_bit_field: bool,
     pub ty: &'a Type,
+    /// `No` until `placeholders::mark` has run.
+    pub placeholder: Placeholder,
     /// `None` until it is paired with a field of the other side.
     pub status: Option<MemberStatus>,
 }
@@ -77,7 +79,14 @@ impl<'a> Field<'a> {
         // What has no known size still takes a byte.
         let length = width.or_else(|| side.layout.size(ty)?.checked_mul(8)).unwrap_or(8);
         let bits = start..start.saturating_add(length);
-        Self { name, bits, is_bit_field: width.is_some(), ty, status: None }
+        Self {
+            name,
+            bits,
+            is_bit_field: width.is_some(),
+            ty,
+            placeholder: Placeholder::No,
+            status: None,
+        }
     }
 
     pub fn width(&self) -> u64 {
@@ -85,7 +94,7 @@ impl<'a> Field<'a> {
     }
 
     pub fn is_reserved(&self) -> bool {
-        reserved_members::is_reserved(self.name, self.ty)
+        self.placeholder != Placeholder::No
     }
 
     /// It means something, and the other side has no field for it yet.

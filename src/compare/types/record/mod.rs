@@ -3,6 +3,7 @@
 mod contents;
 mod fields;
 mod lost_names;
+mod placeholders;
 
 use std::cell::LazyCell;
 use std::collections::BTreeSet;
@@ -10,7 +11,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashSet;
 
 use super::context::Context;
-use super::enumeration;
+use super::enumeration::{self, MarkerRules};
 use super::queue::{PairId, Position, Site};
 use super::value::relate;
 use crate::finding::change::{Difference, DifferenceKind, Impact, Space, TypedPart, worst_impact};
@@ -41,12 +42,15 @@ pub fn compare<'a>(
 
     let mut old_fields = fields_of(&context.old, old, &context.new, new);
     let mut new_fields = fields_of(&context.new, new, &context.old, old);
+    placeholders::mark(context, pair, &mut old_fields, &mut new_fields);
     pair_by_name(context, pair, &mut old_fields, &mut new_fields, differences);
     lost_names::compare(context, pair, &mut old_fields, &mut new_fields, differences);
     // This comes after the others, since it asks whether anything has moved.
     added_members(context, old, &old_fields, &new_fields, differences);
+    placeholders::report_presumed(context, &old_fields, differences);
     // A Rust enum with fields is a record that has discriminants too.
-    enumeration::compare_values(&old.variants, &new.variants, differences);
+    let rules = MarkerRules::of(context, pair);
+    enumeration::compare_values(rules, &old.variants, &new.variants, differences);
 
     if differences.iter().all(|difference| difference.impact == Impact::Respelled) {
         return None;

@@ -3,15 +3,16 @@
 mod named;
 mod primitive;
 mod signature;
+mod wrapped;
 
 use std::ptr;
 
 pub use signature::{compare_functions, compare_methods};
 
-use super::context::Context;
+use super::context::{Context, TypeSide, source_name};
 use super::queue::{Caller, Position, Site};
 use crate::finding::change::{Difference, DifferenceKind, Impact, TypedPart, Unlike, worst_impact};
-use crate::model::{Body, Pointer, Signature, Type};
+use crate::model::{Body, Pointer, Signature, Type, TypeId};
 use crate::target::calling::{self, Usage};
 use crate::target::layout::Leaf;
 
@@ -25,6 +26,7 @@ pub struct Mismatch {
 const BROKEN: Option<Mismatch> = Some(Mismatch::of(Impact::Break));
 const UNVERIFIED: Option<Mismatch> = Some(Mismatch::of(Impact::Unverified));
 const SOURCE_ONLY: Option<Mismatch> = Some(Mismatch::of(Impact::Source));
+const EXTENDED: Option<Mismatch> = Some(Mismatch::of(Impact::Extended));
 const RESPELLED: Option<Mismatch> = Some(Mismatch::of(Impact::Respelled));
 
 impl Mismatch {
@@ -51,6 +53,11 @@ pub fn relate<'a>(
     new: &'a Type,
     position: Position,
 ) -> Option<Mismatch> {
+    if (matches!(old, Type::Named(_)) || matches!(new, Type::Named(_)))
+        && let Some(mismatch) = wrapped::relate_wrapped(context, site, old, new, position)
+    {
+        return Some(mismatch);
+    }
     match (old, new) {
         (Type::Unknown, _) | (Type::Void, Type::Void) => None,
         (_, Type::Unknown) => UNVERIFIED,
@@ -70,13 +77,14 @@ pub fn relate<'a>(
             let length = if old.length == new.length { None } else { RESPELLED };
             worse(length, relate(context, site, &old.element, &new.element, Position::Memory))
         }
+        (Type::Array(_), Type::Array(_)) if have_other_rows(context, old, new) => BROKEN,
         (Type::Named(old), Type::Named(new)) if named::are_of_one_kind(context, *old, *new) => {
             named::relate(context, site, *old, *new, position)
         }
         _ if primitive::is_primitive(&context.old, old)
             && primitive::is_primitive(&context.new, new) =>
         {
-            primitive::relate(context, old, new)
+            primitive::relate(context, old, new, position)
         }
         _ => regrouped(context, site, old, new, position),
     }
@@ -95,12 +103,32 @@ fn pointers<'a>(
     position: Position,
 ) -> Option<Mismatch> {
     let pointee = match (&old.to, &new.to, position) {
+        // The function takes any object of the base class now.
+        (Type::Named(old_id), Type::Named(new_id), Position::Argument(Caller::Program))
+            if let Some(base) = base_named_like(&context.old, *old_id, &context.new, *new_id) =>
+        {
+            worse(RESPELLED, pointees(context, site, base, &new.to))
+        }
         (Type::Function(old), Type::Function(new), Position::Argument(caller)) => {
             callbacks(context, site, old, new, caller.of_callback())
         }
         _ => pointees(context, site, &old.to, &new.to),
     };
     worse(qualifiers(old, new, position), pointee)
+}
+
+/// The part with which `derived` starts, if that has the name of a type of the other side.
+fn base_named_like<'a>(
+    side: &TypeSide<'a>,
+    derived: TypeId,
+    other_side: &TypeSide,
+    other: TypeId,
+) -> Option<&'a Type> {
+    let name = source_name(other_side.definition(other));
+    if source_name(side.definition(derived)) == name {
+        return None;
+    }
+    side.leading_part(derived, name)
 }
 
 fn qualifiers(old: &Pointer, new: &Pointer, position: Position) -> Option<Mismatch> {
@@ -158,6 +186,24 @@ fn element_of(ty: &Type) -> Option<&Type> {
         Type::Array(array) if !array.vector => Some(&array.element),
         _ => None,
     }
+}
+
+/// Rows may be split or joined, as `[6]` is in `[2][3]`. In `[3][2]` an index means another element.
+fn have_other_rows(context: &Context, old: &Type, new: &Type) -> bool {
+    let old = row_sizes(&context.old, old);
+    let new = row_sizes(&context.new, new);
+    !old.iter().all(|size| new.contains(size)) && !new.iter().all(|size| old.contains(size))
+}
+
+/// In bytes, for each dimension of an array but the outermost.
+fn row_sizes(side: &TypeSide, array: &Type) -> Vec<Option<u64>> {
+    let mut sizes = Vec::new();
+    let mut next = element_of(array);
+    while let Some(row) = next.filter(|ty| element_of(ty).is_some()) {
+        sizes.push(side.layout.size(row));
+        next = element_of(row);
+    }
+    sizes
 }
 
 fn callbacks<'a>(

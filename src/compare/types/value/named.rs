@@ -1,10 +1,13 @@
 //! A use of a named type: whether NEW has the same type there, perhaps renamed, or another one.
 
 use super::{BROKEN, Mismatch, RESPELLED, UNVERIFIED};
-use crate::compare::types::context::{Context, source_name};
+use crate::compare::types::context::{Context, TypeSide, source_name};
 use crate::compare::types::queue::{Position, Site};
-use crate::heuristics::standard_templates::significant_words;
+use crate::finding::change::Impact;
+use crate::heuristics::template_arguments::{self, Arguments};
 use crate::model::{Body, Definition, Type, TypeId};
+use crate::names::standard_classes;
+use crate::names::type_spelling::TemplateId;
 
 /// Whether both are records, or both enums. An opaque type may be either.
 pub fn are_of_one_kind(context: &Context, old: TypeId, new: TypeId) -> bool {
@@ -26,24 +29,121 @@ pub fn relate<'a>(
     let old = context.old.definition(old_id);
     let new = context.new.definition(new_id);
     let has_same_name = source_name(old) == source_name(new);
-    // The type itself is still there, and only this use of it changed.
-    if !has_same_name
-        && !old.is_private()
-        && differ_in_size(context, old_id, new_id)
-        && context.new.has_type_named_like(old)
-    {
+    if !has_same_name && !old.is_private() && is_only_this_use_changed(context, old_id, new_id) {
         return BROKEN;
     }
-
-    let old_is_opaque = matches!(old.public_body(), Body::Opaque { .. });
-    if !old.is_private() {
+    let has_both_layouts = !matches!(old.public_body(), Body::Opaque { .. })
+        && !matches!(new.body, Body::Opaque { .. });
+    let mismatch = if has_same_name {
+        None
+    } else if has_both_layouts {
+        by_hidden_arguments(context, old, new)
+    } else {
+        by_name(context, old, new, position)
+    };
+    // Two types that are known to be different ones have no changes worth listing.
+    let is_another = mismatch.as_ref().is_some_and(|found| found.impact == Impact::Break);
+    if !old.is_private() && !is_another {
         context.queue.push(old_id, new_id, site, position);
     }
+    mismatch
+}
 
-    let has_both_layouts = !old_is_opaque && !matches!(new.body, Body::Opaque { .. });
-    if has_same_name || has_both_layouts {
-        None
-    } else if is_another_by_name(context, old, new) {
+/// Whether OLD's type is still there beside the one that NEW has in its place, which is then no new
+/// name for it. Only a copy that is kept for an old version of a symbol is, while the type itself
+/// has moved on.
+fn is_only_this_use_changed(context: &Context, old_id: TypeId, new_id: TypeId) -> bool {
+    let old = context.old.definition(old_id);
+    let new = context.new.definition(new_id);
+    let Some(namesake) = context.new.type_named(source_name(old)) else { return false };
+    let (Some(old_size), Some(new_size)) = (
+        context.old.layout.size(&Type::Named(old_id)),
+        context.new.layout.size(&Type::Named(new_id)),
+    ) else {
+        return false;
+    };
+    if old_size != new_size {
+        return true;
+    }
+    let is_wrapped = context.new.leading_part(new_id, source_name(old)).is_some()
+        || context.old.leading_part(old_id, source_name(new)).is_some();
+    // Instances of a template go by their arguments, and an empty class has no bytes to misread.
+    if is_wrapped || are_of_one_template(old, new) || part_names(old).is_empty() {
+        return false;
+    }
+    let is_unchanged = part_names(old) == part_names(context.new.definition(namesake));
+    context.old.has_type_named_like(new) || (is_unchanged && part_names(old) != part_names(new))
+}
+
+fn part_names(definition: &Definition) -> Vec<&str> {
+    match &definition.body {
+        Body::Record(record) => {
+            let members = record.members.iter().map(|member| member.name.as_str());
+            members.chain(record.virtuals.iter().map(|method| method.name.as_str())).collect()
+        }
+        Body::Enum(body) => body.enumerators.iter().map(|value| value.name.as_str()).collect(),
+        Body::Opaque { .. } | Body::Scalar { .. } => Vec::new(),
+    }
+}
+
+fn are_of_one_template(old: &Definition, new: &Definition) -> bool {
+    match (old.name.split_once('<'), new.name.split_once('<')) {
+        (Some((old, _)), Some((new, _))) => old == new,
+        _ => false,
+    }
+}
+
+/// An argument need not show in the members, as the unit of a `std::chrono::duration` does not.
+fn by_hidden_arguments(context: &Context, old: &Definition, new: &Definition) -> Option<Mismatch> {
+    if !are_of_one_template(old, new)
+        || member_types(&context.old, old) != member_types(&context.new, new)
+    {
+        return None;
+    }
+    match compare_arguments(context, old, new) {
+        // The template gained a parameter with a default.
+        Arguments::OfAnotherShape if outer_arguments_agree(old, new) => None,
+        Arguments::OfAnotherShape | Arguments::Different => BROKEN,
+        Arguments::Alike { renamed } if names_another_type(context, &renamed) => BROKEN,
+        Arguments::Alike { .. } => None,
+    }
+}
+
+fn member_types(side: &TypeSide, definition: &Definition) -> Vec<String> {
+    let Body::Record(record) = &definition.body else { return Vec::new() };
+    let bases = record.bases.iter().map(|base| &base.ty);
+    bases.chain(record.members.iter().map(|member| &member.ty)).map(|ty| side.show(ty)).collect()
+}
+
+/// As far as both have arguments.
+fn outer_arguments_agree(old: &Definition, new: &Definition) -> bool {
+    let (Some(old), Some(new)) = (TemplateId::parse(&old.name), TemplateId::parse(&new.name))
+    else {
+        return false;
+    };
+    old.arguments.iter().zip(&new.arguments).all(|(old, new)| old == new)
+}
+
+/// With no layout to go by, only the names can tell a renamed type from another one.
+fn by_name(
+    context: &Context,
+    old: &Definition,
+    new: &Definition,
+    position: Position,
+) -> Option<Mismatch> {
+    // The size of what holds it tells whether it added members.
+    if standard_classes::derives_from(new.bare_name(), old.bare_name()) {
+        return RESPELLED;
+    }
+    let is_another = if old.is_standard() || new.is_standard() {
+        match compare_arguments(context, old, new) {
+            Arguments::OfAnotherShape | Arguments::Different => true,
+            Arguments::Alike { renamed } => names_another_type(context, &renamed),
+        }
+    } else {
+        context.new.has_type_named_like(old) && context.old.has_type_named_like(new)
+    };
+    if is_another {
         BROKEN
     } else if position == Position::Pointee {
         RESPELLED
@@ -52,17 +152,18 @@ pub fn relate<'a>(
     }
 }
 
-fn differ_in_size(context: &Context, old: TypeId, new: TypeId) -> bool {
-    let old_size = context.old.layout.size(&Type::Named(old));
-    let new_size = context.new.layout.size(&Type::Named(new));
-    old_size.is_some() && new_size.is_some() && old_size != new_size
+fn compare_arguments<'d>(
+    context: &Context,
+    old: &'d Definition,
+    new: &'d Definition,
+) -> Arguments<'d> {
+    let pointer_size = context.old.layout.target.pointer_size();
+    template_arguments::compare(old.bare_name(), new.bare_name(), pointer_size)
 }
 
-/// With no layout to go by, only the names can tell a renamed type from another one.
-fn is_another_by_name(context: &Context, old: &Definition, new: &Definition) -> bool {
-    if old.is_standard() || new.is_standard() {
-        return significant_words(old, context.old.layout.types)
-            != significant_words(new, context.new.layout.types);
-    }
-    context.new.has_type_named_like(old) && context.old.has_type_named_like(new)
+/// Whether one of the pairs of names is no rename, since both sides have both types.
+fn names_another_type(context: &Context, renamed: &[(&str, &str)]) -> bool {
+    renamed.iter().any(|&(old, new)| {
+        context.new.type_named(old).is_some() && context.old.type_named(new).is_some()
+    })
 }

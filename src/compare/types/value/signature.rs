@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 
 use rustc_hash::FxHashMap;
 
-use super::{BROKEN, Mismatch, SOURCE_ONLY, relate};
+use super::{BROKEN, EXTENDED, SOURCE_ONLY, base_named_like, relate, worse};
 use crate::compare::types::context::{Context, TypeSide};
 use crate::compare::types::queue::{Caller, Position, Site};
 use crate::finding::Through;
@@ -135,7 +135,7 @@ impl<'a> Signatures<'a> {
             (Type::Void, _)
                 if self.caller == Caller::Program && can_be_ignored(&context.new, new) =>
             {
-                Some(Mismatch::of(Impact::Extended))
+                EXTENDED
             }
             (_, Type::Void)
                 if self.caller == Caller::Library && can_be_ignored(&context.old, old) =>
@@ -143,12 +143,29 @@ impl<'a> Signatures<'a> {
                 SOURCE_ONLY
             }
             (Type::Void, _) | (_, Type::Void) => BROKEN,
+            (Type::Pointer(old), Type::Pointer(new))
+                if let Some(base) = self.narrowed_result(context, &old.to, &new.to) =>
+            {
+                let site = self.site.in_signature(Through::ReturnValue);
+                // An override in a program has to narrow its result too.
+                let narrowed = if self.caller == Caller::Program { EXTENDED } else { SOURCE_ONLY };
+                worse(narrowed, relate(context, site, &old.to, base, Position::Pointee))
+            }
             _ => {
                 let site = self.site.in_signature(Through::ReturnValue);
                 relate(context, site, old, new, Position::ReturnValue)
             }
         };
         Some(mismatch?.of_part(context, TypedPart::ReturnValue, old, new))
+    }
+
+    /// If the library's result now points to a derived class, the base with which that starts.
+    fn narrowed_result(&self, context: &Context<'a>, old: &Type, new: &Type) -> Option<&'a Type> {
+        let (Type::Named(old), Type::Named(new)) = (old, new) else { return None };
+        if self.caller == Caller::Library {
+            return None;
+        }
+        base_named_like(&context.new, *new, &context.old, *old)
     }
 
     fn convention(&self, context: &Context) -> Option<Difference> {
