@@ -37,7 +37,7 @@ pub fn compare(old: &Input, new: &Input) -> Result<Report, Error> {
 /// library's path. `folder` is any folder of the workspace. Cargo's own errors and warnings go to
 /// standard error.
 pub fn build_cdylib(folder: impl AsRef<Path>, package: &str) -> Result<PathBuf, Error> {
-    cargo::build_cdylib(folder.as_ref(), package, None)
+    cargo::build_cdylib(folder.as_ref(), cargo::CargoBuild { package, ..Default::default() })
 }
 
 /// One library, or all those of a folder, a package or a baseline.

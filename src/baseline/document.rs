@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::shapes::{Entries, Literal, TextOr};
 use crate::model::{
-    Accepted, Binding, Class, Internal, Kind, Naming, Omission, Spelling, Visibility,
+    Accepted, Binding, Class, Encoding, Internal, Kind, Naming, Omission, Spelling, Visibility,
 };
 
 /// What one library exports, as symgate records it.
@@ -99,7 +99,11 @@ pub struct SymbolEntry {
     /// A function, if absent.
     pub kind: Option<Kind>,
     pub size: Option<u64>,
+    /// The alignment of a variable, where its type does not imply it. Since format 2.
+    pub align: Option<u64>,
     pub r#type: Option<String>,
+    /// A language whose way of passing values symgate does not know. Since format 2.
+    pub language: Option<String>,
     pub writable: Option<bool>,
     pub binding: Option<Binding>,
     pub visibility: Option<Visibility>,
@@ -152,6 +156,8 @@ pub struct TypeEntry {
     pub holds: Option<Vec<String>>,
     /// For a built-in type whose size depends on the compiler.
     pub scalar: Option<Class>,
+    /// Since format 2.
+    pub encoding: Option<Encoding>,
     /// Only the C library looks inside it. Since format 2.
     pub libc: bool,
     pub size: Option<u64>,

@@ -138,7 +138,7 @@ impl Parser<'_> {
             }
             let name = self.parameter_name();
             let ty = self.any_type(depth + 1)?;
-            signature.parameters.push(Parameter { name, ty });
+            signature.parameters.push(Parameter { name, ty, adjustment: None });
         }
         Ok(())
     }

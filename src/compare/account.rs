@@ -21,6 +21,8 @@ pub struct Account {
     /// The exports, and the members as `type.member`, that have a `?` in their type.
     unfollowed: BTreeSet<String>,
     untyped_exports: Vec<String>,
+    /// The exports in each language that symgate does not follow.
+    other_languages: BTreeMap<String, Vec<String>>,
     pub typed_exports: usize,
 }
 
@@ -40,6 +42,11 @@ impl Account {
             return;
         }
         match (&old.ty, &new.ty) {
+            (Some(_), Some(_))
+                if let Some(language) = old.language.as_ref().or(new.language.as_ref()) =>
+            {
+                self.other_languages.entry(language.to_string()).or_default().push(old.spelled());
+            }
             (Some(ty), Some(_)) if has_unknown_part(ty) => {
                 self.unfollowed.insert(old.spelled());
             }
@@ -99,6 +106,9 @@ impl Account {
         }
         if !self.untyped_exports.is_empty() {
             gaps.push(Gap::UntypedExports { exports: self.untyped_exports });
+        }
+        for (language, exports) in self.other_languages {
+            gaps.push(Gap::OtherLanguage { language, exports });
         }
         if !self.undescribed.is_empty() {
             gaps.push(Gap::UndescribedTypes { types: Vec::from_iter(self.undescribed) });

@@ -89,7 +89,10 @@ impl<'a> Sides<'a> {
             Omission::PrivateNodes => symbol.node().is_some_and(|node| self.may_be_private(node)),
             Omission::Tls => symbol.kind == Some(Kind::Tls),
             Omission::CompatVersions => symbol.default_mark() == Some(false),
-            Omission::Nodes | Omission::EmptyNodes | Omission::ExactKinds => false,
+            Omission::Nodes
+            | Omission::EmptyNodes
+            | Omission::ExactKinds
+            | Omission::Dwarf5Attributes => false,
         })
     }
 

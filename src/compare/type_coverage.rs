@@ -12,7 +12,7 @@ use crate::finding::{
     Compared, Comparison, Finding, Gap, Observation, Repair, Rule, Side, Subject,
 };
 use crate::heuristics::lost_types::is_fault_of_build;
-use crate::model::{InputKind, Symbol, TypeId, TypeKeyword};
+use crate::model::{InputKind, Omission, Symbol, TypeId, TypeKeyword};
 use crate::names::mangling::is_generated;
 
 /// `paired` are the types of OLD that were compared with one of NEW.
@@ -73,6 +73,11 @@ pub fn describe(
         comparison.observations.push(Observation::PrivateTypesChanged { types });
     }
     coverage.gaps.extend(account.into_gaps());
+    for (side, abi) in [(Side::Old, sides.old), (Side::New, sides.new)] {
+        if abi.omits.contains(&Omission::Dwarf5Attributes) {
+            coverage.gaps.push(Gap::StrictDwarf { side });
+        }
+    }
 }
 
 fn describe_no_types(sides: &Sides, comparison: &mut Comparison) {

@@ -35,6 +35,12 @@ fn validate_entry(name: &str, entry: &Entry) -> Result<()> {
     if entry.path.is_some() == entry.cargo.is_some() {
         return Err(Error::new(format!("the library `{name}` needs either `path` or `cargo`")));
     }
+    let has_cargo_keys =
+        !entry.features.is_empty() || entry.default_features.is_some() || entry.profile.is_some();
+    if has_cargo_keys && entry.cargo.is_none() {
+        let message = format!("the library `{name}` has features or a profile, which need `cargo`");
+        return Err(Error::new(message));
+    }
     let is_file_name = Path::new(name).file_name() == Some(name.as_ref());
     if entry.baseline.is_none() && !is_file_name {
         return Err(Error::new(format!(

@@ -72,6 +72,12 @@ macro_rules! config_keys {
                 pub path: Option<String>,
                 /// In place of `path`: a cargo package whose cdylib is built and checked.
                 pub cargo: Option<String>,
+                /// With `cargo`: the features to enable.
+                pub features: Vec<String>,
+                /// With `cargo`: whether the default features are enabled too; true if absent.
+                pub default_features: Option<bool>,
+                /// With `cargo`: the profile to build in; dev if absent.
+                pub profile: Option<String>,
                 /// The soname of the one library to take from an input that has several.
                 pub library: Option<String>,
                 /// The baseline; baselines/NAME.yaml if absent.

@@ -63,6 +63,10 @@ pub enum Gap {
     NoTypes { side: Option<Side>, reason: Option<NoTypes> },
     /// Exports whose types one side does not give, although it gives those of others.
     UntypedExports { exports: Vec<String> },
+    /// Exports in a language whose way of passing values symgate does not know.
+    OtherLanguage { language: String, exports: Vec<String> },
+    /// One side was built with `-gstrict-dwarf` before DWARF 5.
+    StrictDwarf { side: Side },
     /// Programs may see inside these types, and one side only declares them.
     UndescribedTypes { types: Vec<String> },
     /// Exports, and members as `type.member`, with a part of a kind that symgate cannot follow.

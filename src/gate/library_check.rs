@@ -262,7 +262,14 @@ fn read_build(
     let ConfiguredLibrary { project, entry, .. } = configured;
     let paths = match &entry.cargo {
         Some(package) => {
-            vec![cargo::build_cdylib(files::folder_of(&project.path), package, target)?]
+            let build = cargo::CargoBuild {
+                package,
+                target,
+                features: &entry.features,
+                without_default_features: entry.default_features == Some(false),
+                profile: entry.profile.as_deref(),
+            };
+            vec![cargo::build_cdylib(files::folder_of(&project.path), build)?]
         }
         None => glob::expand(&project.locate(entry.path.as_deref().unwrap_or_default(), target))?,
     };

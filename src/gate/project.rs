@@ -144,6 +144,9 @@ impl ConfiguredLibrary<'_> {
     pub fn has_same_input(&self, other: &ConfiguredLibrary) -> bool {
         self.entry.path == other.entry.path
             && self.entry.cargo == other.entry.cargo
+            && self.entry.features == other.entry.features
+            && self.entry.default_features == other.entry.default_features
+            && self.entry.profile == other.entry.profile
             && self.entry.library == other.entry.library
     }
 }

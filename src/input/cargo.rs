@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use cargo_metadata::{Artifact, CrateType, Message};
+use cargo_metadata::{Artifact, ArtifactDebuginfo, CrateType, Message};
 
 use crate::error::{Error, ErrorKind, Result};
 
@@ -13,47 +13,98 @@ const PROFILE_SETTINGS: [&str; 4] =
 
 const LIBRARY_EXTENSIONS: [&str; 3] = ["so", "dylib", "dll"];
 
-/// Builds `package`, a `name` or `name@version` in the workspace at `folder`, and returns the path
-/// of its library. Cargo's own messages go to standard error.
-pub fn build_cdylib(folder: &Path, package: &str, target: Option<&str>) -> Result<PathBuf> {
+/// What to build.
+#[derive(Clone, Copy, Default)]
+pub struct CargoBuild<'a> {
+    /// A `name` or `name@version` in the workspace.
+    pub package: &'a str,
+    pub target: Option<&'a str>,
+    pub features: &'a [String],
+    pub without_default_features: bool,
+    /// `dev` if absent.
+    pub profile: Option<&'a str>,
+}
+
+/// Builds a package of the workspace at `folder`, and returns the path of its library. Cargo's own
+/// messages go to standard error.
+pub fn build_cdylib(folder: &Path, build: CargoBuild) -> Result<PathBuf> {
     if !folder.as_os_str().is_empty() && !folder.is_dir() {
         let error = Error::new("there is no such folder").with_kind(ErrorKind::Io);
         return Err(error.in_file(folder.display()));
     }
-    let output = build_command(folder, package, target)
-        .output()
-        .map_err(|error| Error::tool(format!("cannot run cargo: {error}")))?;
-    if !output.status.success() {
-        return Err(Error::tool(format!("cargo could not build the package {package}"))
-            .help("its messages are above"));
+    let package = build.package;
+    let mut overridden = vec![before(package, '@').to_owned()];
+    let mut artifacts = run_cargo(folder, build, &overridden)?;
+    // An export may come from any crate, and a manifest's setting for one by name beats ours.
+    let lacking = artifacts.iter().filter(|artifact| lacks_types(artifact));
+    overridden.extend(lacking.map(|artifact| package_name(&artifact.package_id.repr).to_owned()));
+    if overridden.len() > 1 {
+        artifacts = run_cargo(folder, build, &overridden)?;
     }
     // Another version of the package may be among its dependencies, which are built first.
-    let mut last_cdylib = None;
-    for message in Message::parse_stream(output.stdout.as_slice()) {
-        if let Ok(Message::CompilerArtifact(artifact)) = message
-            && artifact.target.crate_types.contains(&CrateType::CDyLib)
+    let cdylib = artifacts.into_iter().rfind(|artifact| {
+        artifact.target.crate_types.contains(&CrateType::CDyLib)
             && package_name(&artifact.package_id.repr) == package_name(package)
-        {
-            last_cdylib = Some(artifact);
-        }
-    }
-    last_cdylib.and_then(library_file).ok_or_else(|| {
+    });
+    cdylib.and_then(library_file).ok_or_else(|| {
         Error::new(format!("the package {package} builds no cdylib"))
             .help("put `crate-type = [\"cdylib\"]` under [lib] in its Cargo.toml")
     })
 }
 
-fn build_command(folder: &Path, package: &str, target: Option<&str>) -> Command {
+/// `overridden` are the packages that get `PROFILE_SETTINGS` by their names.
+fn run_cargo(folder: &Path, build: CargoBuild, overridden: &[String]) -> Result<Vec<Artifact>> {
+    let output = build_command(folder, build, overridden)
+        .output()
+        .map_err(|error| Error::tool(format!("cannot run cargo: {error}")))?;
+    if !output.status.success() {
+        return Err(Error::tool(format!("cargo could not build the package {}", build.package))
+            .help("its messages are above"));
+    }
+    let mut artifacts = Vec::new();
+    for message in Message::parse_stream(output.stdout.as_slice()) {
+        if let Ok(Message::CompilerArtifact(artifact)) = message {
+            artifacts.push(artifact);
+        }
+    }
+    Ok(artifacts)
+}
+
+/// Build scripts and procedural macros do not end up in the library.
+fn lacks_types(artifact: &Artifact) -> bool {
+    let is_linked = artifact.target.is_lib() || artifact.target.is_rlib();
+    let profile = &artifact.profile;
+    is_linked && (profile.debuginfo != ArtifactDebuginfo::Full || profile.opt_level != "0")
+}
+
+fn build_command(folder: &Path, build: CargoBuild, overridden: &[String]) -> Command {
     let mut command = Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
     command.current_dir(folder).stdin(Stdio::null()).stderr(Stdio::inherit());
     command.args(["build", "--quiet", "--lib", "--message-format=json-render-diagnostics"]);
-    command.arg(format!("--package={package}"));
-    if let Some(target) = target {
+    command.arg(format!("--package={}", build.package));
+    if let Some(target) = build.target {
         command.arg(format!("--target={target}"));
     }
-    let unversioned = before(package, '@');
+    for feature in build.features {
+        command.arg(format!("--features={feature}"));
+    }
+    if build.without_default_features {
+        command.arg("--no-default-features");
+    }
+    let mut profile = "dev".to_owned();
+    // A profile of its own keeps an unoptimised library out of the folder that gets shipped.
+    if let Some(parent) = build.profile.filter(|name| *name != "dev") {
+        profile = format!("symgate-{parent}");
+        command.arg(format!("--profile={profile}"));
+        command.arg(format!("--config=profile.{profile}.inherits={parent:?}"));
+        command.arg(format!("--config=profile.{profile}.lto=false"));
+    }
     for setting in PROFILE_SETTINGS {
-        command.arg(format!("--config=profile.dev.package.\"{unversioned}\".{setting}"));
+        command.arg(format!("--config=profile.{profile}.{setting}"));
+        command.arg(format!("--config=profile.{profile}.package.\"*\".{setting}"));
+        for package in overridden {
+            command.arg(format!("--config=profile.{profile}.package.{package:?}.{setting}"));
+        }
     }
     command
 }

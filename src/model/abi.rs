@@ -102,6 +102,10 @@ pub enum Omission {
     CompatVersions,
     /// Kinds are known only as code or data.
     ExactKinds,
+    /// The attributes that `-gstrict-dwarf` leaves out before DWARF 5: alignments, and whether a
+    /// constructor is defaulted or deleted. Since format 2.
+    #[serde(rename = "dwarf-5-attributes")]
+    Dwarf5Attributes,
 }
 
 impl Abi {

@@ -29,14 +29,14 @@ pub use location::Location;
 pub use pattern::{Pattern, PatternSyntax};
 pub use privacy::Privacy;
 pub use profile::{Profile, Sample, Unit};
-pub use scalar::{Class, Scalar};
+pub use scalar::{Class, Encoding, Scalar};
 pub use symbol::{Binding, Kind, Optionality, Spelling, Symbol, Version, Visibility};
 pub use target::{ByteOrder, Convention, Machine, MaxAlignment, ObjectFormat, Target};
 pub use type_display::bare_name_length;
 pub use types::{
-    AnonymousAggregate, Array, Base, Body, Definition, Enum, Enumerator, Member, MemberIndex,
-    Parameter, Pointer, PointerKind, Record, RecordKind, Signature, Type, TypeId, TypeKeyword,
-    Types, Virtual, is_in_standard_namespace,
+    Adjustment, AnonymousAggregate, Array, Base, Body, Definition, Enum, Enumerator, Member,
+    MemberIndex, Parameter, Pointer, PointerKind, Record, RecordKind, Signature, Type, TypeId,
+    TypeKeyword, Types, Virtual, is_in_standard_namespace,
 };
 
 /// All that was read from one library, program, listing or document of a baseline. A baseline

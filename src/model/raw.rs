@@ -12,6 +12,8 @@ pub struct Export {
     pub symbol: Symbol,
     /// The address by which debug info knows it. Of a thread-local, the offset in its block.
     pub address: u64,
+    /// For a variable, the alignment that the linker gives to a program's copy of it.
+    pub copy_alignment: Option<u64>,
     /// A relocation in the library itself refers to it.
     pub is_referenced: bool,
     /// It is a vtable with a pure virtual function.

@@ -27,6 +27,17 @@ pub enum Class {
     Decimal,
 }
 
+/// What tells a scalar from the usual one of its class and size.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Encoding {
+    /// A complex number of two IEEE quadruples, and not of two `long double`.
+    Binary128,
+    Bfloat16,
+    /// Its bytes are in the other order than the machine's, by `scalar_storage_order`.
+    ByteSwapped,
+}
+
 impl Scalar {
     /// The built-in type of C, C++ or Rust with this name, in its one spelling.
     pub fn named(name: &str) -> Option<&'static Self> {

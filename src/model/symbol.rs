@@ -30,6 +30,11 @@ pub struct Symbol {
     pub writable: Option<bool>,
     /// A function's signature, or a variable's type.
     pub ty: Option<Type>,
+    /// The alignment that a variable is declared with, if its type does not imply that.
+    pub align: Option<u64>,
+    /// The language of its definition, if symgate does not know how that passes values. Its type
+    /// is then compared as if it were C's.
+    pub language: Option<Box<str>>,
     /// `None` for a symbol that has to stay.
     pub optionality: Option<Optionality>,
     /// `None` for a symbol that programs may use, as all may unless the headers were compiled.

@@ -79,6 +79,12 @@ impl Target {
         self.machine.convention
     }
 
+    /// Whether a variable that is an array of 16 bytes or more is aligned to 16, as "Aggregates and
+    /// Unions" in the System V x86-64 psABI has it.
+    pub fn aligns_large_arrays(&self) -> bool {
+        self.convention() == Convention::SystemVAmd64
+    }
+
     /// The alignment of a scalar of this size inside a struct: the largest power of two that
     /// divides its size, up to the machine's limit.
     pub fn scalar_alignment(&self, size: u64) -> u64 {

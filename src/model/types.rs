@@ -3,7 +3,7 @@
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
-use super::{Class, Location, Privacy, Scalar};
+use super::{Class, Encoding, Location, Privacy, Scalar};
 use crate::limits;
 use crate::names::standard_classes::{self, Wrapper};
 
@@ -62,7 +62,19 @@ pub struct Signature {
 #[derive(Debug, Clone, PartialEq)]
 pub struct Parameter {
     pub name: Option<Box<str>>,
+    /// As callers pass it.
     pub ty: Type,
+    /// Baselines do not store this.
+    pub adjustment: Option<Adjustment>,
+}
+
+/// How the type that callers pass differs from the one that the source declares.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Adjustment {
+    /// Without a prototype, a `float` travels as a `double`.
+    Promoted,
+    /// Fortran passes a reference.
+    ByReference,
 }
 
 /// The index of a definition in its library's `Types`. It means nothing in another library.
@@ -114,6 +126,7 @@ pub enum Body {
     Scalar {
         class: Class,
         size: u64,
+        encoding: Option<Encoding>,
     },
     Record(Record),
     Enum(Enum),

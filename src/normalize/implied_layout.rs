@@ -26,6 +26,24 @@ pub fn drop_implied_layout(abi: &mut Abi) {
     }
 }
 
+/// Drops the alignment of a variable that would have it anyway. gcc repeats that of a struct on an
+/// array of them, and clang does not.
+pub fn drop_implied_alignments(abi: &mut Abi) {
+    let layout = Layout::new(&abi.types, abi.target.as_ref());
+    for symbol in abi.symbols.iter_mut().filter(|symbol| symbol.align.is_some()) {
+        let Some(ty) = &symbol.ty else { continue };
+        let mut element = ty;
+        while let Type::Array(array) = element {
+            element = &array.element;
+        }
+        let is_that_of_element = abi.types.record(element).is_some()
+            && symbol.align == Some(layout.variable_alignment(element));
+        if is_that_of_element || symbol.align == Some(layout.variable_alignment(ty)) {
+            symbol.align = None;
+        }
+    }
+}
+
 /// Keeps the sign of an enum only where a bit-field depends on it, and its values do not imply it.
 pub fn drop_implied_signs(abi: &mut Abi) {
     let mut in_bit_fields = FxHashSet::default();

@@ -40,6 +40,7 @@ pub fn add_types(library: &mut Library, raw: RawTypes, public: PublicTypes) {
     standard_types::close_standard_types(abi, &facts);
     visibility::expose_by_value_types(abi);
     implied_layout::drop_implied_layout(abi);
+    implied_layout::drop_implied_alignments(abi);
     implied_layout::drop_implied_signs(abi);
 
     // Renaming comes last, so that `public` matches the names in the source.

@@ -30,9 +30,8 @@ pub struct PublicTypes<'a> {
 /// Rules 1 to 3.
 pub fn hide_by_origin(types: &mut Types, facts: &FactsByType, public: PublicTypes) {
     for id in types.ids() {
-        let definition = &mut types[id];
-        if !public.names.contains_type_in_any_scope(&definition.name) {
-            definition.privacy = privacy(definition, &facts[id], public.headers);
+        if !public.names.contains_type_in_any_scope(&types[id].name) {
+            types[id].privacy = privacy(&types[id], &facts[id], types, public.headers);
         }
     }
 }
@@ -40,6 +39,7 @@ pub fn hide_by_origin(types: &mut Types, facts: &FactsByType, public: PublicType
 fn privacy(
     definition: &Definition,
     facts: &TypeFacts,
+    types: &Types,
     headers: Option<&Headers>,
 ) -> Option<Privacy> {
     if definition.is_libc_storage() && libc_storage::is_file(definition) {
@@ -58,7 +58,7 @@ fn privacy(
         None => {}
     }
     if let Some(fields) = facts.rust_fields {
-        let is_handle = rust_handles::is_handle(definition.bare_name(), fields);
+        let is_handle = rust_handles::is_handle(definition, fields, types);
         return if is_handle { Some(Privacy::RustHandle) } else { None };
     }
     if headers.is_some_and(|headers| headers.define(definition.bare_name())) {

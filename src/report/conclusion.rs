@@ -103,7 +103,9 @@ fn unseen(report: &Report) -> String {
     for gap in report.sections.iter().flat_map(|section| &section.comparison.coverage.gaps) {
         match gap {
             Gap::NoTypes { .. } | Gap::TypesNotWanted => untyped_libraries += 1,
-            Gap::UntypedExports { exports: names } => exports += names.len(),
+            Gap::UntypedExports { exports: names } | Gap::OtherLanguage { exports: names, .. } => {
+                exports += names.len()
+            }
             Gap::UndescribedTypes { types: names } | Gap::UnfollowedTypes { places: names } => {
                 types += names.len();
             }

@@ -4,7 +4,9 @@ use std::cell::Cell;
 
 use super::lookup;
 use crate::limits;
-use crate::model::{Array, Body, Class, Member, Record, Scalar, Target, Type, TypeId, Types};
+use crate::model::{
+    Array, Body, Class, Encoding, Member, Record, Scalar, Target, Type, TypeId, Types,
+};
 use crate::names::standard_classes::Wrapper;
 
 /// Answers layout questions about one library's types. Sizes and alignments are in bytes.
@@ -99,6 +101,25 @@ impl<'a> Layout<'a> {
         }
     }
 
+    /// `None` for any type but an unusual scalar.
+    pub fn encoding(&self, ty: &Type) -> Option<Encoding> {
+        let Type::Named(id) = ty else { return None };
+        match self.types[*id].body {
+            Body::Scalar { encoding, .. } => encoding,
+            _ => None,
+        }
+    }
+
+    /// The alignment of a variable that is declared with none of its own.
+    pub fn variable_alignment(&self, ty: &Type) -> u64 {
+        let of_type = self.alignment_at_depth(ty, 0);
+        let is_large_array = matches!(ty, Type::Array(_)) && self.size(ty) >= Some(16);
+        if is_large_array && self.target.aligns_large_arrays() {
+            return of_type.max(16);
+        }
+        of_type
+    }
+
     /// The first bit after the last member, where tail padding starts. A last member or base of
     /// unknown size is taken to fill the record.
     pub fn data_end(&self, record: &Record) -> u64 {
@@ -166,7 +187,7 @@ impl<'a> Layout<'a> {
                 Body::Opaque { .. } => self.wrapper_size(*id).unwrap_or(self.target.pointer_size()),
                 Body::Record(record) => self.record_alignment(*id, record, depth),
                 // A complex number is aligned as its two halves are.
-                Body::Scalar { class: Class::Complex, size } => {
+                Body::Scalar { class: Class::Complex, size, .. } => {
                     self.target.scalar_alignment(size / 2)
                 }
                 Body::Scalar { size, .. } => self.target.scalar_alignment(*size),

@@ -51,6 +51,8 @@ impl SymbolReader<'_> {
         let mut symbol = Symbol {
             kind: entry.kind,
             size: entry.size,
+            align: entry.align,
+            language: entry.language.map(Box::from),
             writable: entry.writable,
             binding: entry.binding,
             visibility: entry.visibility,

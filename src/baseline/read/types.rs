@@ -75,7 +75,7 @@ fn body(entry: TypeEntry, names: &TypeNames) -> Result<Body, String> {
     }
     let size = entry.size.ok_or("it has no size")?;
     if let Some(class) = entry.scalar {
-        return Ok(Body::Scalar { class, size });
+        return Ok(Body::Scalar { class, size, encoding: entry.encoding });
     }
     if entry.libc {
         return Ok(Body::Record(Record::libc_storage(size, entry.align)));

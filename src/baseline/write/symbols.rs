@@ -59,6 +59,7 @@ impl<'a> SymbolTable<'a> {
 
     fn fields_after_type(&self, symbol: &Symbol) -> FlowMapping {
         let mut fields = FlowMapping::default();
+        fields.add_optional_text("language", symbol.language.as_deref());
         if symbol.writable == Some(false) {
             fields.add("writable", false);
         }
@@ -120,6 +121,7 @@ fn fields_before_type(symbol: &Symbol) -> FlowMapping {
         fields.add("kind", kind.name());
     }
     fields.add_optional("size", symbol.size);
+    fields.add_optional("align", symbol.align);
     fields
 }
 

@@ -45,10 +45,11 @@ fn write_body(out: &mut String, definition: &Definition, abi: &Abi) {
             fields.write_as_value(out);
             out.push('\n');
         }
-        Body::Scalar { class, size } => {
+        Body::Scalar { class, size, encoding } => {
             let mut fields = FlowMapping::default();
             fields.add("scalar", variant_name(class));
             fields.add("size", size);
+            fields.add_optional("encoding", encoding.map(variant_name));
             fields.write_as_value(out);
             out.push('\n');
         }

@@ -1,14 +1,63 @@
 //! Takes from a library what a baseline of format 1 could not say of it, so that the two differ
 //! only where the library does.
 
-use crate::model::{Abi, Body};
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use crate::model::{Abi, Adjustment, Body, Class, Definition, Parameter, Privacy, Scalar};
+use crate::model::{Symbol, Type};
 
 /// `baseline` is the other side.
 pub fn reduce(abi: &mut Abi, baseline: &Abi) {
-    let _ = baseline;
+    for symbol in &mut abi.symbols {
+        reduce_symbol(symbol);
+    }
+    let definitions = baseline.types.ids().map(|id| &baseline.types[id]);
+    let described =
+        definitions.filter(|definition| !matches!(definition.body, Body::Opaque { .. }));
+    let described: FxHashSet<&str> = described.map(|definition| &*definition.name).collect();
     for id in abi.types.ids() {
-        if let Body::Enum(body) = &mut abi.types[id].body {
-            body.is_signed = None;
+        reduce_definition(&mut abi.types[id], &described);
+    }
+}
+
+fn reduce_symbol(symbol: &mut Symbol) {
+    symbol.align = None;
+    if let Some(Type::Function(signature)) = &mut symbol.ty
+        && signature.parameters.iter().any(|parameter| parameter.adjustment.is_some())
+    {
+        for parameter in &mut Arc::make_mut(signature).parameters {
+            parameter.ty = declared_type(parameter);
         }
+    }
+}
+
+fn declared_type(parameter: &Parameter) -> Type {
+    match (parameter.adjustment, &parameter.ty) {
+        (Some(Adjustment::Promoted), _) => {
+            Scalar::named("float").map_or(Type::Unknown, Type::Scalar)
+        }
+        (Some(Adjustment::ByReference), Type::Pointer(reference)) => reference.to.clone(),
+        (_, ty) => ty.clone(),
+    }
+}
+
+/// `described` are the types whose insides the baseline has.
+fn reduce_definition(definition: &mut Definition, described: &FxHashSet<&str>) {
+    // Fewer Rust types were taken for handles.
+    if definition.privacy == Some(Privacy::RustHandle) && described.contains(&*definition.name) {
+        definition.privacy = None;
+    }
+    match &mut definition.body {
+        Body::Enum(body) => body.is_signed = None,
+        Body::Scalar { class, size, encoding } => {
+            *encoding = None;
+            // The compiler's flags were not read.
+            if definition.name == "long double" && *size > 8 {
+                *class = Class::Extended;
+            }
+        }
+        Body::Record(_) | Body::Opaque { .. } => {}
     }
 }

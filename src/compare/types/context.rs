@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::queue::{Queue, TypePair};
 use crate::limits;
-use crate::model::{Abi, Body, Definition, Evidence, Type, TypeId};
+use crate::model::{Abi, Body, Definition, Evidence, Omission, Type, TypeId};
 use crate::target::layout::Layout;
 
 pub struct Context<'a> {
@@ -29,6 +29,12 @@ pub struct TypeSide<'a> {
 impl<'a> Context<'a> {
     pub fn new(old: TypeSide<'a>, new: TypeSide<'a>) -> Self {
         Self { old, new, queue: Queue::default() }
+    }
+
+    /// Whether the lower of two alignments may only be so for want of an attribute.
+    pub fn is_alignment_unknown(&self, old: u64, new: u64) -> bool {
+        let lower_side = if old < new { &self.old } else { &self.new };
+        lower_side.lacks_dwarf_5_attributes()
     }
 
     pub fn has_same_size(&self, pair: &TypePair) -> bool {
@@ -54,6 +60,11 @@ impl<'a> TypeSide<'a> {
     /// As a baseline spells it.
     pub fn show(&self, ty: &Type) -> String {
         self.layout.types.show(ty)
+    }
+
+    /// Whether it may be aligned more, and trivial for calls more often, than it says.
+    pub fn lacks_dwarf_5_attributes(&self) -> bool {
+        self.abi.omits.contains(&Omission::Dwarf5Attributes)
     }
 
     pub fn has_type_named_like(&self, other: &Definition) -> bool {

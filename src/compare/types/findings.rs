@@ -203,7 +203,15 @@ fn changed_passing(context: &Context, pair: &TypePair) -> Option<DifferenceKind>
 fn different_ways(context: &Context, pair: &TypePair, usage: Usage) -> Option<(Passing, Passing)> {
     let old = calling::classify(&context.old.layout, &Type::Named(pair.old), usage).ok()?;
     let new = calling::classify(&context.new.layout, &Type::Named(pair.new), usage).ok()?;
-    if old == new { None } else { Some((old, new)) }
+    // A constructor that is not known to be defaulted makes a class look non-trivial.
+    let (by_address, other) = match old {
+        Passing::Address => (&context.old, &context.new),
+        _ => (&context.new, &context.old),
+    };
+    let is_unknown = (old == Passing::Address || new == Passing::Address)
+        && by_address.lacks_dwarf_5_attributes()
+        && !other.lacks_dwarf_5_attributes();
+    if old == new || is_unknown { None } else { Some((old, new)) }
 }
 
 fn type_finding(

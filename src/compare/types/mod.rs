@@ -22,7 +22,7 @@ use rustc_hash::FxHashSet;
 use super::matching::{Matching, SymbolPair};
 use super::sides::Sides;
 use crate::finding::Finding;
-use crate::finding::change::{Difference, TypedPart};
+use crate::finding::change::{Difference, DifferenceKind, Impact, TypedPart};
 use crate::model::{Symbol, Type, TypeId};
 use context::{Context, TypeSide};
 use findings::Results;
@@ -126,7 +126,24 @@ fn compare_root<'a>(
             mismatch.map(|found| found.of_part(context, TypedPart::Variable, old, new))
         }
     };
-    Vec::from_iter(difference)
+    difference.into_iter().chain(variable_alignment(context, root)).collect()
+}
+
+/// A program's copy of a variable is aligned as the one that it was linked against.
+fn variable_alignment(context: &Context, root: SymbolPair) -> Option<Difference> {
+    // What follows from its type is that type's finding.
+    if root.old.align == root.new.align {
+        return None;
+    }
+    let old =
+        root.old.align.unwrap_or(context.old.layout.variable_alignment(root.old.ty.as_ref()?));
+    let new =
+        root.new.align.unwrap_or(context.new.layout.variable_alignment(root.new.ty.as_ref()?));
+    if old == new || context.is_alignment_unknown(old, new) {
+        return None;
+    }
+    let impact = if new > old { Impact::Break } else { Impact::Source };
+    Some(Difference::new(impact, DifferenceKind::Alignment { old, new }))
 }
 
 fn is_function(symbol: &Symbol) -> bool {

@@ -30,6 +30,7 @@ impl Views<'_> {
                 own.size == body.size
                     && (!declared.in_headers || enums_agree(own, body, has_same_name))
             }
+            (own @ Body::Scalar { .. }, declared @ Body::Scalar { .. }) => own == declared,
             _ => true,
         }
     }

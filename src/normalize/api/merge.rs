@@ -64,6 +64,7 @@ pub fn merge(
         match declaration {
             Some(declaration) => {
                 symbol.ty = Some(declaration.ty.clone());
+                symbol.language = None;
                 symbol.location = declaration.location.clone().or(symbol.location.take());
             }
             None => symbol.ty = symbol.ty.as_ref().map(|ty| renumbered(ty, &new_ids)),

@@ -10,7 +10,7 @@ use super::Declarations;
 use crate::heuristics::build_constants::is_about_the_build;
 use crate::model::declared::Declared;
 use crate::model::raw::RawTypes;
-use crate::model::{Api, Body, Constant, HeaderEvidence, Library, Remark, Types};
+use crate::model::{Api, Body, Constant, HeaderEvidence, Library, Omission, Remark, Types};
 
 /// Marks the exports that are no interface, and adds the constants. `own_types` are those from the
 /// library's debug info. Returns them merged with those of the headers, for `add_types`.
@@ -36,6 +36,8 @@ pub fn add_api(
     let mut callbacks = std::mem::take(&mut declared.callbacks);
     callbacks.sort_by(|a, b| a.name.cmp(&b.name));
     callbacks.dedup_by(|a, b| a.name == b.name);
+    // The headers were compiled with all attributes.
+    abi.omits.retain(|omission| *omission != Omission::Dwarf5Attributes);
     abi.api = Some(Api { constants, callbacks });
 
     let merged = merge::merge(abi, own_types, declared, &evidence.unread_words);

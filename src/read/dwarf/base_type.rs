@@ -3,7 +3,8 @@
 use gimli::constants as dw;
 
 use super::entry::Entry;
-use crate::model::{Class, Scalar};
+use super::index::Index;
+use crate::model::{Class, Encoding, Scalar, Target};
 use crate::names::type_spelling;
 
 /// What a `DW_TAG_base_type` is in the model.
@@ -16,39 +17,81 @@ pub enum BaseType {
         name: String,
         class: Class,
         size: u64,
+        encoding: Option<Encoding>,
     },
 }
 
-pub fn identify(entry: &Entry, pointer_size: u64) -> BaseType {
+/// What the machine and the flags of one library settle, and its debug info does not say.
+#[derive(Clone, Copy)]
+pub struct Platform {
+    pub pointer_size: u64,
+    pub is_big_endian: bool,
+    pub aligns_large_arrays: bool,
+    /// `long double` is an IEEE quadruple, on a machine where it is usually not.
+    pub has_quadruple_long_double: bool,
+}
+
+impl Platform {
+    pub fn of(index: &Index, target: Option<&Target>) -> Self {
+        let is_x86 =
+            target.is_some_and(|target| ["x86_64", "x32", "i386"].contains(&target.name()));
+        Self {
+            pointer_size: target.map_or(8, Target::pointer_size),
+            is_big_endian: target.is_some_and(Target::is_big_endian),
+            aligns_large_arrays: target.is_some_and(Target::aligns_large_arrays),
+            has_quadruple_long_double: is_x86 && index.has_long_double_128(),
+        }
+    }
+}
+
+pub fn identify(entry: &Entry, platform: Platform) -> BaseType {
     let size = entry.byte_size.unwrap_or(0);
     if size == 0 {
         return BaseType::Void;
     }
     let bits = size.saturating_mul(8);
     let name = type_spelling::base_type(&entry.name().unwrap_or_default());
-    let class = class_of(entry, &name, size);
+    let is_quadruple =
+        is_binary128(&name) || (platform.has_quadruple_long_double && !name.contains("64x"));
+    let class = class_of(entry, is_quadruple, size);
+    let mut encoding = None;
     let name = match (class, size) {
         // clang calls them all `complex`.
         (Class::Complex, 8) => "complex float".to_owned(),
         (Class::Complex, 16) => "complex double".to_owned(),
+        (Class::Complex, 32) if is_quadruple => {
+            encoding = Some(Encoding::Binary128);
+            "complex __float128".to_owned()
+        }
         (Class::Complex, _) => format!("complex{bits}"),
+        (Class::Float, 2) if name.contains("bf16") => {
+            encoding = Some(Encoding::Bfloat16);
+            name
+        }
         // This is Rust's `char`.
         (_, 4) if name == "char" => "char32_t".to_owned(),
         _ => name,
     };
+    let foreign_order = if platform.is_big_endian { dw::DW_END_little } else { dw::DW_END_big };
+    if size > 1 && entry.endianity == Some(foreign_order.0.into()) {
+        let encoding = Some(Encoding::ByteSwapped);
+        return BaseType::Other { name: format!("swapped {name}"), class, size, encoding };
+    }
     match Scalar::named(&name) {
-        Some(scalar) if scalar.size.unwrap_or(pointer_size) == size => BaseType::Known(scalar),
+        Some(scalar) if scalar.size.unwrap_or(platform.pointer_size) == size => {
+            BaseType::Known(scalar)
+        }
         // A usual name with an unusual size, as `wchar_t` has with `-fshort-wchar`.
-        Some(_) => BaseType::Other { name: format!("{name}{bits}"), class, size },
-        None => BaseType::Other { name, class, size },
+        Some(_) => BaseType::Other { name: format!("{name}{bits}"), class, size, encoding },
+        None => BaseType::Other { name, class, size, encoding },
     }
 }
 
-fn class_of(entry: &Entry, name: &str, size: u64) -> Class {
+fn class_of(entry: &Entry, is_quadruple: bool, size: u64) -> Class {
     match gimli::DwAte(entry.encoding.unwrap_or(0) as u8) {
         dw::DW_ATE_boolean => Class::Bool,
         dw::DW_ATE_signed | dw::DW_ATE_signed_char => Class::Signed,
-        dw::DW_ATE_float if size > 8 && !is_binary128(name) => Class::Extended,
+        dw::DW_ATE_float if size > 8 && !is_quadruple => Class::Extended,
         dw::DW_ATE_float => Class::Float,
         dw::DW_ATE_complex_float => Class::Complex,
         dw::DW_ATE_decimal_float => Class::Decimal,

@@ -43,6 +43,8 @@ pub struct Entry<'a> {
     pub member_offset: Option<u64>,
     pub alignment: Option<u64>,
     pub encoding: Option<u64>,
+    pub endianity: Option<u64>,
+    pub location: Option<Value<'a>>,
     /// `DW_AT_const_value` or `DW_AT_discr_value`.
     constant: Option<Value<'a>>,
     pub count: Option<u64>,
@@ -60,6 +62,8 @@ pub struct Entry<'a> {
     pub is_virtual: bool,
     pub is_vector: bool,
     pub is_enum_class: bool,
+    /// It is a descriptor of its data, and not the data.
+    pub has_data_location: bool,
     pub is_deleted: bool,
     pub is_defaulted_in_class: bool,
 }
@@ -119,6 +123,21 @@ impl<'a> Entry<'a> {
             } else {
                 return Some(entry);
             }
+        }
+        None
+    }
+
+    /// The alignment on the nearest typedef that has one, on the way to its type.
+    pub fn typedef_alignment(&self) -> Option<u64> {
+        let mut layer = self.type_entry()?;
+        for _ in 0..limits::TYPE_DEPTH {
+            if !is_transparent(layer.tag) {
+                return None;
+            }
+            if layer.alignment.is_some() {
+                return layer.alignment;
+            }
+            layer = layer.type_entry()?;
         }
         None
     }
@@ -208,7 +227,12 @@ impl<'a> Entry<'a> {
         let mut entry = Self::without_attributes(units, die, abbreviation.tag());
         for specification in abbreviation.attributes() {
             let attribute = raw.read_attribute(*specification).ok()?;
-            entry.set(attribute.name(), attribute.raw_value());
+            if attribute.name() == dw::DW_AT_location {
+                // Only this tells a reference to a location list from a constant.
+                entry.location = Some(attribute.value());
+            } else {
+                entry.set(attribute.name(), attribute.raw_value());
+            }
         }
         if abbreviation.has_children() {
             entry.children = Some(raw.next_offset().0 as u32);
@@ -240,6 +264,8 @@ impl<'a> Entry<'a> {
             dw::DW_AT_vtable_elem_location => self.slot = operand(value),
             dw::DW_AT_alignment => self.alignment = value.udata_value(),
             dw::DW_AT_encoding => self.encoding = value.udata_value(),
+            dw::DW_AT_endianity => self.endianity = value.udata_value(),
+            dw::DW_AT_data_location => self.has_data_location = true,
             dw::DW_AT_const_value | dw::DW_AT_discr_value => self.constant = Some(value),
             dw::DW_AT_count => self.count = value.udata_value(),
             dw::DW_AT_lower_bound => self.lower_bound = signed(value).map(|n| n as u64),
@@ -291,6 +317,8 @@ impl<'a> Entry<'a> {
             member_offset: None,
             alignment: None,
             encoding: None,
+            endianity: None,
+            location: None,
             constant: None,
             count: None,
             lower_bound: None,
@@ -305,6 +333,7 @@ impl<'a> Entry<'a> {
             is_virtual: false,
             is_vector: false,
             is_enum_class: false,
+            has_data_location: false,
             is_deleted: false,
             is_defaulted_in_class: false,
         }

@@ -5,14 +5,16 @@ use std::sync::Arc;
 use gimli::constants as dw;
 
 use super::entry::{Entry, is_record};
+use super::fortran;
 use super::index::Index;
 use super::locations::Locations;
 use super::lower::{Hint, Lowerer};
 use super::matching::{self, Match};
+use super::unit_traits::Language;
 use crate::heuristics::ifunc_signatures::resolved_function;
 use crate::heuristics::source_files::is_source_file;
 use crate::model::raw::{Export, Origin};
-use crate::model::{Symbol, Type};
+use crate::model::{Body, Kind, Member, Record, Symbol, Type};
 
 /// Finds the origins of the exports, calls `mark_artifacts`, and lowers the types of the others.
 pub fn lower_wanted(
@@ -32,6 +34,7 @@ pub fn lower_wanted(
     for (export, found) in exports.iter_mut().zip(&matches) {
         if !export.symbol.is_toolchain_artifact() {
             describe(lowerer, &mut export.symbol, found);
+            export.symbol.align = export.symbol.align.or(lowered_alignment(lowerer, export));
         }
     }
 }
@@ -62,7 +65,10 @@ fn describe(lowerer: &mut Lowerer, symbol: &mut Symbol, found: &Match) {
         | Match::Aliases { first: die, .. } => *die,
     };
     let chain = lowerer.index.chain(die);
-    let mut ty = symbol_type(lowerer, &chain, &symbol.name);
+    let mut ty = match chain.first() {
+        Some(block) if block.tag == dw::DW_TAG_common_block => common_block(lowerer, block, symbol),
+        _ => symbol_type(lowerer, &chain, &symbol.name),
+    };
     match found {
         Match::Aliases { others, .. } => {
             for &other in others {
@@ -78,6 +84,43 @@ fn describe(lowerer: &mut Lowerer, symbol: &mut Symbol, found: &Match) {
     }
     symbol.ty = ty.filter(|ty| *ty != Type::Unknown && ty.is_within_limits());
     symbol.location = lowerer.named.locations.location(&chain);
+    if symbol.ty.is_none() {
+        return;
+    }
+    // Programs never hold a copy of a thread-local, and so have no say in where it lies.
+    if symbol.kind == Some(Kind::Object) {
+        symbol.align = chain.iter().find_map(|entry| entry.alignment.or(entry.typedef_alignment()));
+    }
+    if let Some(Language::Other(name)) = chain.last().map(|last| lowerer.index.language(last.die)) {
+        symbol.language = Some(name.into());
+    }
+}
+
+/// gcc records no alignment for a variable that was first declared without it. But the x86-64 psABI
+/// aligns a large array to 16 bytes, so one that lies elsewhere was told to keep to its elements.
+fn lowered_alignment(lowerer: &Lowerer, export: &Export) -> Option<u64> {
+    let Some(Type::Array(array)) = &export.symbol.ty else { return None };
+    let Type::Scalar(element) = array.element else { return None };
+    if !lowerer.platform.aligns_large_arrays
+        || export.symbol.size? < 16
+        || export.copy_alignment? >= 16
+    {
+        return None;
+    }
+    Some(element.size.unwrap_or(lowerer.platform.pointer_size))
+}
+
+/// A struct with the block's variables as its members.
+fn common_block<'a>(lowerer: &mut Lowerer<'a>, block: &Entry<'a>, symbol: &Symbol) -> Option<Type> {
+    let mut record = Record { size: symbol.size?, ..Record::default() };
+    for variable in fortran::common_variables(lowerer.index.units, block)? {
+        let name = variable.entry.name()?.into_owned();
+        let ty = lowerer.type_of(&variable.entry, Hint::new(&symbol.name, Some(&name)), 0);
+        let bit_offset = variable.offset.wrapping_mul(8);
+        record.members.push(Member { name, bit_offset, width: None, ty });
+    }
+    let name = format!("struct common /{}/", block.name().unwrap_or_default());
+    Some(Type::Named(lowerer.named.define(name, record.size, Body::Record(record))))
 }
 
 fn symbol_type<'a>(lowerer: &mut Lowerer<'a>, chain: &[Entry<'a>], name: &str) -> Option<Type> {

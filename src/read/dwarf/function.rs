@@ -5,9 +5,10 @@ use std::sync::Arc;
 use gimli::{DwTag, constants as dw};
 
 use super::entry::Entry;
+use super::fortran;
 use super::index::Index;
 use super::unit_traits::Language;
-use crate::model::{Parameter, Signature, Type};
+use crate::model::{Adjustment, Parameter, Scalar, Signature, Type};
 
 /// The signature of a function or a function type, given with the entries that it completes.
 ///
@@ -21,17 +22,33 @@ pub fn lower<'a>(
     let definitions = chain.iter().take_while(|entry| !entry.is_declaration);
     let Some(function) = definitions.last().or(chain.first()) else { return Type::Unknown };
 
+    let language = index.language(function.die);
+    // Only C has functions without a prototype, so other languages leave the attribute out.
+    let is_prototyped = chain.iter().any(|entry| entry.is_prototyped) || language != Language::C;
+    let is_function_type = function.tag == dw::DW_TAG_subroutine_type;
+    // A function type has no locations, and so does not tell.
+    let mut fortran_ways = None;
+    if language == Language::Fortran && !is_function_type {
+        fortran_ways = Some(fortran::ways_of_passing(index.units, &chain[0]));
+    }
+
     let listed = ParameterList::of(function);
     let mut parameters = Vec::with_capacity(listed.entries.len());
     for (position, entry) in listed.entries.iter().enumerate() {
         // Past `this` come the compiler's own parameters of constructors and destructors.
-        if entry.is_artificial && position > 0 && index.language(entry.die) != Language::Other {
+        if entry.is_artificial && position > 0 && language.is_like_c() {
             continue;
         }
-        let is_this = entry.is_artificial && position == 0;
+        let is_this = entry.is_artificial && position == 0 && language != Language::Fortran;
         let name = if is_this { Some("this".into()) } else { parameter_name(entry) };
         let ty = type_of(entry, name.as_deref());
-        parameters.push(Parameter { name, ty });
+        let mut parameter = Parameter { name, ty, adjustment: None };
+        if let Some(ways) = &fortran_ways {
+            fortran::adjust(&mut parameter, ways.get(&entry.die).copied());
+        } else if !is_prototyped {
+            promote(&mut parameter);
+        }
+        parameters.push(parameter);
     }
     // The nearest one counts: where the declaration says `auto`, the definition knows.
     let returns = match chain.iter().find(|entry| entry.ty.is_some() || entry.has_dangling_type) {
@@ -39,10 +56,6 @@ pub fn lower<'a>(
         None => Type::Void,
     };
 
-    // Only C has functions without a prototype, so other languages leave the attribute out.
-    let is_prototyped = chain.iter().any(|entry| entry.is_prototyped)
-        || index.language(function.die) != Language::C;
-    let is_function_type = function.tag == dw::DW_TAG_subroutine_type;
     Type::Function(Arc::new(Signature {
         variadic: listed.has_ellipsis && is_prototyped,
         unprototyped: !is_prototyped && is_function_type && parameters.is_empty(),
@@ -50,6 +63,16 @@ pub fn lower<'a>(
         parameters,
         returns,
     }))
+}
+
+/// The default argument promotions (C11 6.5.2.2). A narrow integer is in the same place either way.
+fn promote(parameter: &mut Parameter) {
+    if matches!(parameter.ty, Type::Scalar(scalar) if scalar.name == "float")
+        && let Some(double) = Scalar::named("double")
+    {
+        parameter.ty = Type::Scalar(double);
+        parameter.adjustment = Some(Adjustment::Promoted);
+    }
 }
 
 /// The formal parameters of a function, with packs spread out.

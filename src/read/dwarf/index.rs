@@ -3,8 +3,9 @@
 
 use rayon::prelude::*;
 
+use super::addresses::Address;
 use super::entry::Entry;
-use super::scan::{self, Address, NameHash, Scan, Scope, Tables, Wanted};
+use super::scan::{self, NameHash, Scan, Scope, Tables, Wanted};
 use super::unit_traits::{self, Language, Producer, UnitTraits};
 use super::units::{Die, Units, malformed};
 use crate::model::raw::Export;
@@ -66,7 +67,23 @@ impl<'a> Index<'a> {
     /// Whether an entry's unit has the definition of every type that its compiler saw one of. C++
     /// compilers leave a class to the unit that has its vtable or its constructor.
     pub fn describes_each_type(&self, die: Die) -> bool {
-        matches!(self.language(die), Language::C | Language::Rust)
+        let traits = self.traits(die);
+        matches!(traits.language, Language::C | Language::Rust)
+            && !traits.switches.leaves_out_structs
+    }
+
+    /// Whether a unit has no attributes that came with DWARF 5, since it keeps to an older version.
+    pub fn lacks_dwarf_5_attributes(&self) -> bool {
+        let mut units = self.units.ids().into_iter();
+        units.any(|unit| {
+            self.traits[unit.index()].switches.is_strict_dwarf
+                && self.units[unit].inner.header.version() < 5
+        })
+    }
+
+    /// A type unit names no flags, so those of any unit count for all.
+    pub fn has_long_double_128(&self) -> bool {
+        self.traits.iter().any(|traits| traits.switches.has_long_double_128)
     }
 
     /// Whether no unit names a compiler other than gcc.

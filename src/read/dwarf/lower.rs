@@ -6,25 +6,24 @@ use std::sync::Arc;
 use gimli::constants as dw;
 use rustc_hash::FxHashMap;
 
-use super::base_type::{self, BaseType};
+use super::base_type::{self, BaseType, Platform};
 use super::entry::{Entry, is_record_or_enum, is_transparent};
-use super::function;
 use super::index::Index;
 use super::named_types::NamedTypes;
 use super::rust::{self, Equivalent};
 use super::unit_traits::Language;
 use super::units::Die;
+use super::{fortran, function};
 use crate::limits;
-use crate::model::{Array, Pointer, PointerKind, Target, Type};
+use crate::model::{Array, Body, Pointer, PointerKind, Target, Type};
 
 /// Lowers types, each entry once. A `depth` counts the entries on the way to the present one.
 pub struct Lowerer<'a> {
     pub index: &'a Index<'a>,
     pub named: NamedTypes<'a>,
-    pub is_big_endian: bool,
+    pub platform: Platform,
     /// How many references could not be followed.
     pub broken_references: usize,
-    pointer_size: u64,
     /// The members of an anonymous aggregate are copied into each owner, so nesting can multiply
     /// them.
     anonymous_members_left: usize,
@@ -61,9 +60,8 @@ impl<'a> Lowerer<'a> {
         Self {
             index,
             named,
-            is_big_endian: target.is_some_and(Target::is_big_endian),
+            platform: Platform::of(index, target),
             broken_references: 0,
-            pointer_size: target.map_or(8, Target::pointer_size),
             anonymous_members_left: limits::FLATTENED_MEMBERS,
             lowered: FxHashMap::default(),
         }
@@ -139,6 +137,7 @@ impl<'a> Lowerer<'a> {
                 self.function(std::slice::from_ref(entry), hint.owner, depth)
             }
             dw::DW_TAG_ptr_to_member_type => self.member_pointer(entry, hint, depth),
+            dw::DW_TAG_string_type => fortran::string(entry),
             dw::DW_TAG_unspecified_type => unspecified_type(entry),
             tag if is_transparent(tag) => self.typedef(entry, hint, depth),
             tag if is_record_or_enum(tag) => self.record_or_enum(entry, depth),
@@ -150,11 +149,11 @@ impl<'a> Lowerer<'a> {
     }
 
     fn base_type(&mut self, entry: &Entry<'a>) -> Type {
-        match base_type::identify(entry, self.pointer_size) {
+        match base_type::identify(entry, self.platform) {
             BaseType::Void => Type::Void,
             BaseType::Known(scalar) => Type::Scalar(scalar),
-            BaseType::Other { name, class, size } => {
-                Type::Named(self.named.scalar(name, class, size))
+            BaseType::Other { name, class, size, encoding } => {
+                Type::Named(self.named.define(name, size, Body::Scalar { class, size, encoding }))
             }
         }
     }
@@ -211,14 +210,16 @@ impl<'a> Lowerer<'a> {
     /// An array has a child for each dimension, the outermost first (5.5).
     fn array(&mut self, entry: &Entry<'a>, hint: Hint, depth: usize) -> Type {
         let mut ty = self.type_of(entry, hint, depth);
-        // Other languages are read as Fortran, which counts from 1.
-        let is_fortran = self.index.language(entry.die) == Language::Other;
-        let default_lower_bound = if is_fortran { 1 } else { 0 };
+        let language = self.index.language(entry.die);
+        if language == Language::Fortran && entry.has_data_location {
+            return fortran::descriptor(&mut self.named, entry, ty, self.platform.pointer_size);
+        }
+        let default_lower_bound = if language.is_like_c() { 0 } else { 1 };
         let dimensions = entry.children(&[dw::DW_TAG_subrange_type]);
         for dimension in dimensions.iter().take(limits::TYPE_DEPTH).rev() {
             let length = length_of(dimension, default_lower_bound);
-            // Fortran passes an array without constant bounds as a descriptor.
-            if is_fortran && length.is_none() {
+            // It may be passed as a descriptor, in a way of that language's own.
+            if matches!(language, Language::Other(_)) && length.is_none() {
                 return Type::Unknown;
             }
             ty = Type::Array(Arc::new(Array { element: ty, length, vector: entry.is_vector }));

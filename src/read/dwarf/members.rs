@@ -3,7 +3,7 @@
 
 use gimli::{DwTag, constants as dw};
 
-use super::entry::{Entry, is_transparent};
+use super::entry::Entry;
 use super::lower::{Hint, Lowerer};
 use super::rust;
 use crate::limits;
@@ -102,7 +102,7 @@ impl<'a> Flattener<'_, 'a> {
         let storage_size = entry.byte_size.or(peeled.as_ref().and_then(|ty| ty.byte_size));
         let bit_offset = start.wrapping_add(self.bit_offset(entry, storage_size));
         self.raise_alignment(entry.alignment);
-        self.raise_alignment(typedef_alignment(entry));
+        self.raise_alignment(entry.typedef_alignment());
 
         let Some(name) = entry.name() else {
             return match peeled {
@@ -164,7 +164,7 @@ impl<'a> Flattener<'_, 'a> {
         let storage_start = entry.member_offset.unwrap_or(0).wrapping_mul(8);
         // The older `DW_AT_bit_offset` counts from the most significant bit of the storage unit.
         let Some(from_top) = entry.bit_offset else { return storage_start };
-        if self.lowerer.is_big_endian {
+        if self.lowerer.platform.is_big_endian {
             return storage_start.wrapping_add_signed(from_top);
         }
         let storage_end = storage_start.wrapping_add(storage_size.unwrap_or(0).wrapping_mul(8));
@@ -177,19 +177,4 @@ fn width(member: &Entry, storage_size: Option<u64>, bit_offset: u64) -> Option<u
     let width = member.bit_size?;
     let fills_type = storage_size.is_some_and(|size| size.wrapping_mul(8) == width);
     if fills_type && bit_offset.is_multiple_of(8) { None } else { Some(width) }
-}
-
-/// The alignment on the nearest typedef that has one, on the way to a member's type.
-fn typedef_alignment(member: &Entry) -> Option<u64> {
-    let mut layer = member.type_entry()?;
-    for _ in 0..limits::TYPE_DEPTH {
-        if !is_transparent(layer.tag) {
-            return None;
-        }
-        if layer.alignment.is_some() {
-            return layer.alignment;
-        }
-        layer = layer.type_entry()?;
-    }
-    None
 }

@@ -11,12 +11,14 @@
 //! So only what the wanted exports reach is ever built. Debug info that cannot be used is no
 //! error: it leaves a message among the library's `debug_faults`.
 
+mod addresses;
 mod base_type;
 mod declarations;
 mod definitions;
 mod entry;
 mod enumeration;
 mod exports;
+mod fortran;
 mod function;
 mod index;
 mod locate;
@@ -32,6 +34,7 @@ mod scan;
 mod sections;
 mod special_members;
 mod split;
+mod switches;
 mod table;
 mod unit_traits;
 mod units;
@@ -43,7 +46,7 @@ use crate::error::{Error, Result};
 use crate::heuristics::cxx_runtime::is_cxx_runtime;
 use crate::heuristics::header_owners::SourceTree;
 use crate::model::raw::{Export, RawTypes};
-use crate::model::{Body, NoTypes};
+use crate::model::{Body, NoTypes, Omission};
 use crate::text::pluralize;
 use crate::timings;
 pub use declarations::{Declarations, Entity, Selection};
@@ -83,6 +86,9 @@ pub fn read_types(
         });
         binary.library.evidence.is_built_by_gcc = index.is_all_gcc();
         binary.library.evidence.hides_conventions = index.is_all_gcc();
+        if index.lacks_dwarf_5_attributes() {
+            binary.library.abi.omits.push(Omission::Dwarf5Attributes);
+        }
         Some(timings::time("lower types", || lower(&index, binary, mark_artifacts, &mut faults)))
     };
 

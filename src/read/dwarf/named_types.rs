@@ -16,7 +16,7 @@ use super::units::Die;
 use crate::heuristics::source_files::is_source_file;
 use crate::limits;
 use crate::model::raw::{Discriminator, RawTypes, StandardClass, TypeFacts};
-use crate::model::{Body, Class, Definition, TypeId, TypeKeyword, is_in_standard_namespace};
+use crate::model::{Body, Definition, TypeId, TypeKeyword, is_in_standard_namespace};
 use crate::names::file_name;
 use crate::names::type_spelling::{self, TemplateId};
 
@@ -154,15 +154,16 @@ impl<'a> NamedTypes<'a> {
         self.anonymous.contains_key(&die)
     }
 
-    /// The type for a built-in one that the model has no `Scalar` for.
-    pub fn scalar(&mut self, name: String, class: Class, size: u64) -> TypeId {
+    /// The type for one that has no entry of a struct or an enum, and that its name and size
+    /// identify: an unusual built-in type, or one of Fortran's.
+    pub fn define(&mut self, name: String, size: u64, body: Body) -> TypeId {
         let discriminator = Discriminator { size: Some(size), ..Discriminator::default() };
         let identity = Identity { name, discriminator };
         let id = match self.ids.get(&identity) {
             Some(&known) => known,
             None => self.insert(identity),
         };
-        self.raw.types[id].body = Body::Scalar { class, size };
+        self.raw.types[id].body = body;
         id
     }
 

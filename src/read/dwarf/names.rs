@@ -12,6 +12,9 @@ use super::units::Die;
 use crate::limits;
 use crate::names::type_spelling::{self, TemplateId};
 
+/// The most parameters of a function type that a name spells out.
+const MOST_PARAMETERS: usize = 32;
+
 /// Builds names, and remembers them.
 pub struct Names<'a> {
     index: &'a Index<'a>,
@@ -153,6 +156,12 @@ impl<'a> Names<'a> {
             return None;
         }
         let entry = self.index.entry(die)?;
+        if entry.tag == dw::DW_TAG_pointer_type
+            && let Some(function) = entry.peeled_type()
+            && function.tag == dw::DW_TAG_subroutine_type
+        {
+            return self.function_spelling(&function, "(*)", depth);
+        }
         let suffix = match entry.tag {
             dw::DW_TAG_pointer_type => "*",
             dw::DW_TAG_reference_type => "&",
@@ -160,9 +169,42 @@ impl<'a> Names<'a> {
             dw::DW_TAG_const_type => " const",
             dw::DW_TAG_volatile_type => " volatile",
             dw::DW_TAG_typedef => "",
+            dw::DW_TAG_array_type => return self.array_spelling(&entry, depth),
+            dw::DW_TAG_subroutine_type => return self.function_spelling(&entry, "", depth),
             _ => return self.qualified_at_depth(&entry, depth).map(|name| name.to_string()),
         };
         Some(self.source_spelling(entry.ty, depth + 1)? + suffix)
+    }
+
+    fn array_spelling(&mut self, array: &Entry<'a>, depth: usize) -> Option<String> {
+        let mut text = self.source_spelling(array.ty, depth + 1)?;
+        for dimension in array.children(&[dw::DW_TAG_subrange_type]) {
+            let length = dimension.count.map(|count| count.to_string());
+            text += &format!("[{}]", length.unwrap_or_default());
+        }
+        Some(text)
+    }
+
+    /// `declarator` stands between the result and the parameters.
+    fn function_spelling(
+        &mut self,
+        function: &Entry<'a>,
+        declarator: &str,
+        depth: usize,
+    ) -> Option<String> {
+        const PARTS: [DwTag; 2] = [dw::DW_TAG_formal_parameter, dw::DW_TAG_unspecified_parameters];
+
+        // Each parameter may be a function again, so the text could double at each level.
+        let depth = depth + limits::TYPE_DEPTH / 4;
+        let mut parameters = Vec::new();
+        for part in function.children(&PARTS).iter().take(MOST_PARAMETERS) {
+            parameters.push(match part.tag {
+                dw::DW_TAG_formal_parameter => self.source_spelling(part.ty, depth)?,
+                _ => "...".to_owned(),
+            });
+        }
+        let result = self.source_spelling(function.ty, depth)?;
+        Some(format!("{result}{declarator}({})", parameters.join(", ")))
     }
 }
 

@@ -3,16 +3,17 @@
 
 use std::hash::BuildHasher;
 
-use gimli::{Attribute, AttributeSpecification, AttributeValue, DwTag, Operation, UnitOffset};
+use gimli::{Attribute, AttributeSpecification, AttributeValue, DwTag, UnitOffset};
 use gimli::{EntriesRaw, constants as dw};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
+use super::addresses::{Address, static_address};
 use super::entry::{is_record, is_record_or_enum};
 use super::sections::Reader;
+use super::switches::Switches;
 use super::table::Table;
 use super::unit_traits::{Language, Producer, UnitImport, UnitTraits};
 use super::units::{Die, Unit, UnitId, Units, Value};
-use crate::model::Kind;
 use crate::model::raw::Export;
 
 /// Scans one unit. An error ends the scan, and what came before it is kept.
@@ -82,22 +83,6 @@ impl Wanted {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Address {
-    Memory(u64),
-    /// An offset in the library's block of thread-local storage.
-    ThreadLocal(u64),
-}
-
-impl Address {
-    pub fn of(export: &Export) -> Self {
-        match export.symbol.kind {
-            Some(Kind::Tls) => Self::ThreadLocal(export.address),
-            _ => Self::Memory(export.address),
-        }
-    }
-}
-
 /// Stands for a name in the index. Two names may collide, so whoever looks one up compares it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NameHash(u64);
@@ -154,10 +139,15 @@ impl<'a> Scanner<'_, 'a> {
             let specifications = abbreviation.attributes();
             let parent = ancestors.last().copied();
             match tag {
-                dw::DW_TAG_subprogram | dw::DW_TAG_variable => {
+                dw::DW_TAG_subprogram | dw::DW_TAG_variable | dw::DW_TAG_common_block => {
                     let attributes = self.read_key_attributes(&mut raw, specifications)?;
                     self.note_symbol(die, &attributes, parent);
-                    if abbreviation.has_children() {
+                    if !abbreviation.has_children() {
+                        continue;
+                    }
+                    if tag == dw::DW_TAG_subprogram && self.may_have_exports_in_bodies() {
+                        self.scan_body(&mut raw)?;
+                    } else {
                         self.skip_children(&mut raw, die, attributes.sibling)?;
                     }
                     continue;
@@ -216,7 +206,13 @@ impl<'a> Scanner<'_, 'a> {
                     }
                 }
                 dw::DW_AT_declaration => found.is_declaration = true,
-                dw::DW_AT_external => found.is_external = true,
+                dw::DW_AT_external => {
+                    found.is_external = true;
+                    // With line tables only, clang does not say this of a function.
+                    let traits = &mut self.scan.traits;
+                    traits.has_types |=
+                        traits.producer == Producer::Other && traits.language == Language::Cxx;
+                }
                 dw::DW_AT_type | dw::DW_AT_prototyped => self.scan.traits.has_types = true,
                 _ => {}
             }
@@ -238,6 +234,8 @@ impl<'a> Scanner<'_, 'a> {
             } else if attribute.name() == dw::DW_AT_producer {
                 let name = self.unit.string(value).unwrap_or_default();
                 self.scan.traits.producer = Producer::from_name(name);
+                self.scan.traits.switches = Switches::parse(&String::from_utf8_lossy(name));
+                self.scan.traits.has_types |= self.scan.traits.switches.asks_for_types;
             } else if attribute.name() == dw::DW_AT_import
                 && let Some(root) = self.units.resolve(self.id, value)
             {
@@ -247,7 +245,27 @@ impl<'a> Scanner<'_, 'a> {
         Ok(())
     }
 
-    /// Function bodies are most of the debug info, and hold nothing that an export needs.
+    fn may_have_exports_in_bodies(&self) -> bool {
+        self.scan.traits.language == Language::Fortran
+    }
+
+    /// Looks among a function's children for a `COMMON` block.
+    fn scan_body(&mut self, raw: &mut EntriesRaw<'a, Reader<'a>>) -> gimli::Result<()> {
+        let depth = raw.next_depth();
+        while raw.next_depth() >= depth && !raw.is_empty() {
+            let die = Die { unit: self.id, offset: raw.next_offset().0 as u32 };
+            let Some(abbreviation) = raw.read_abbreviation()? else { continue };
+            if abbreviation.tag() == dw::DW_TAG_common_block {
+                let attributes = self.read_key_attributes(raw, abbreviation.attributes())?;
+                self.note_symbol(die, &attributes, None);
+            } else {
+                raw.skip_attributes(abbreviation.attributes())?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Function bodies are most of the debug info, and seldom hold what an export needs.
     fn skip_children(
         &self,
         raw: &mut EntriesRaw<'a, Reader<'a>>,
@@ -334,7 +352,7 @@ impl<'a> Scanner<'_, 'a> {
                 }
                 is_at_export
             }
-            _ => match self.static_address(place) {
+            _ => match static_address(self.unit, place.raw_value()) {
                 Some(address) => self.note_address(die, address),
                 None => false,
             },
@@ -349,27 +367,5 @@ impl<'a> Scanner<'_, 'a> {
         }
         self.scan.tables.symbols_by_address.insert(address, die);
         true
-    }
-
-    /// Evaluates the location descriptions (2.6) that compilers give to global variables.
-    fn static_address(&self, location: &Attribute<Reader<'a>>) -> Option<Address> {
-        let Unit { dwarf, inner, .. } = self.unit;
-        let mut operations = location.exprloc_value()?.operations(inner.encoding());
-        let value = match operations.next().ok()?? {
-            Operation::Address { address: value } | Operation::UnsignedConstant { value } => value,
-            Operation::AddressIndex { index } | Operation::ConstantIndex { index } => {
-                dwarf.address(inner, index).ok()?
-            }
-            _ => return None,
-        };
-        match operations.next().ok()? {
-            None => Some(Address::Memory(value)),
-            Some(Operation::TLS) => Some(Address::ThreadLocal(value)),
-            // clang merges neighbouring globals on some machines.
-            Some(Operation::PlusConstant { value: offset }) => {
-                Some(Address::Memory(value.wrapping_add(offset)))
-            }
-            Some(_) => None,
-        }
     }
 }

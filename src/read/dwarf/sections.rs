@@ -34,10 +34,11 @@ const LOADED: [SectionId; 16] = [
     SectionId::DebugMacro,
 ];
 
-/// How many at the end of `LOADED` are loaded only from split files. They are no use for types
-/// and can cost more to decompress than types do to read, but the index of a `.dwp` gives ranges
-/// in them, which gimli checks.
-const ONLY_SPLIT: usize = 4;
+/// How many at the end of `LOADED` are not always loaded. They can cost more to decompress than
+/// types do to read, and only Fortran needs the location lists. But the index of a `.dwp` gives
+/// ranges in all of them, which gimli checks.
+const RARELY_NEEDED: usize = 4;
+const LOCATION_LISTS: [SectionId; 2] = [SectionId::DebugLoc, SectionId::DebugLocLists];
 
 /// The contents of one file's debug sections.
 pub struct Sections<'a> {
@@ -50,15 +51,27 @@ impl<'a> Sections<'a> {
     pub fn load(file: &object::File<'a>, addresses: Option<&SectionAddresses>) -> Result<Self> {
         // An object file may have several sections of one name.
         let mut parts_by_slot: Vec<Vec<SectionIndex>> = vec![Vec::new(); LOADED.len()];
+        let mut is_split = false;
         for section in file.sections() {
             if let Some(slot) = slot_of(&section) {
                 parts_by_slot[slot].push(section.index());
+                is_split |= section.name().is_ok_and(|name| name.ends_with(".dwo"));
             }
         }
-        let by_slot = parts_by_slot.par_iter().map(|parts| concatenated(file, parts, addresses));
+        let (usual, rare) = parts_by_slot.split_at(LOADED.len() - RARELY_NEEDED);
+        let loaded = usual.par_iter().map(|parts| concatenated(file, parts, addresses));
+        let mut by_slot: Vec<Cow<[u8]>> = loaded.collect::<Result<_>>()?;
+        // The compiler's name is among the strings.
+        let has_fortran = LOADED.iter().zip(&by_slot).any(|(id, data)| {
+            *id == SectionId::DebugStr && memchr::memmem::find(data, b"GNU Fortran").is_some()
+        });
+        for (id, parts) in LOADED[usual.len()..].iter().zip(rare) {
+            let is_needed = is_split || (has_fortran && LOCATION_LISTS.contains(id));
+            by_slot.push(concatenated(file, if is_needed { parts } else { &[] }, addresses)?);
+        }
         let endian =
             if file.is_little_endian() { RunTimeEndian::Little } else { RunTimeEndian::Big };
-        Ok(Self { endian, by_slot: by_slot.collect::<Result<_>>()? })
+        Ok(Self { endian, by_slot })
     }
 
     /// Loads those of a file other than the input itself, which an error then names.
@@ -97,11 +110,8 @@ pub fn has_debug_info(file: &object::File) -> bool {
 fn slot_of(section: &object::Section) -> Option<usize> {
     let name = section.name().ok()?;
     let name = name.strip_prefix(".debug_").or_else(|| name.strip_prefix(".zdebug_"))?;
-    let (name, loaded) = match name.strip_suffix(".dwo") {
-        Some(name) => (name, &LOADED[..]),
-        None => (name, &LOADED[..LOADED.len() - ONLY_SPLIT]),
-    };
-    loaded.iter().position(|id| id.name().strip_prefix(".debug_") == Some(name))
+    let name = name.strip_suffix(".dwo").unwrap_or(name);
+    LOADED.iter().position(|id| id.name().strip_prefix(".debug_") == Some(name))
 }
 
 fn concatenated<'a>(

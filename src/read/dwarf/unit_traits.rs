@@ -2,12 +2,14 @@
 
 use rustc_hash::FxHashMap;
 
+use super::switches::Switches;
 use super::units::UnitId;
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct UnitTraits {
     pub language: Language,
     pub producer: Producer,
+    pub switches: Switches,
     /// A unit built with `-g1` describes every function as if it were `void f()`.
     pub has_types: bool,
 }
@@ -20,8 +22,10 @@ pub enum Language {
     C,
     Cxx,
     Rust,
+    Fortran,
     Assembly,
-    Other,
+    /// By its name in the DWARF standard.
+    Other(&'static str),
 }
 
 /// `DW_AT_producer`.
@@ -41,8 +45,15 @@ impl Language {
             "C" | "C89" | "C99" | "C11" | "C17" | "C23" | "ObjC" => Self::C,
             "Rust" => Self::Rust,
             "Mips_Assembler" | "Assembly" => Self::Assembly,
-            _ => Self::Other,
+            name if name.starts_with("Fortran") => Self::Fortran,
+            "" => Self::Other("unknown"),
+            name => Self::Other(name),
         }
+    }
+
+    /// Whether its compilers follow C in the bounds of arrays and in their hidden parameters.
+    pub fn is_like_c(self) -> bool {
+        !matches!(self, Self::Fortran | Self::Other(_))
     }
 }
 

@@ -164,6 +164,17 @@ impl<'a, Elf: Header> Dynamic<'a, Elf> {
         Attributes { info: symbol.st_info(), other: symbol.st_other(), size }
     }
 
+    /// A symbol has no alignment of its own, so linkers go by its section and its address.
+    pub fn copy_alignment(&self, symbol: &Elf::Sym) -> Option<u64> {
+        if symbol.st_type() != elf::STT_OBJECT {
+            return None;
+        }
+        let section = self.sections.get(usize::from(symbol.st_shndx(self.endian).0))?;
+        let address: u64 = symbol.st_value(self.endian).into();
+        let of_address = 1u64.checked_shl(address.trailing_zeros())?;
+        Some(of_address.min(section.sh_addralign(self.endian).into()))
+    }
+
     /// No tag gives the size of the symbol table, so a section header or a hash table must.
     fn symbol_count(&self) -> Result<usize> {
         let endian = self.endian;

@@ -41,6 +41,7 @@ pub fn build<Elf: Header>(
         let symbol = attributes.to_symbol(name, version, || writable.contains(value));
         exports.push(Export {
             address: debug_address(dynamic, attributes.kind(), value),
+            copy_alignment: dynamic.copy_alignment(&symbols[index]),
             is_referenced: references.is_referenced[index],
             is_abstract_vtable: special::is_vtable(&symbol.name)
                 && references.has_pure_virtual_slot(value, attributes.size),

@@ -102,6 +102,7 @@ fn add_exports(
         exports.push(Export {
             symbol,
             address,
+            copy_alignment: None,
             is_referenced: referenced.contains(name),
             is_abstract_vtable: false,
             origin: Origin::NotExamined,

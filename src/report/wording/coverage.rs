@@ -87,6 +87,15 @@ pub fn gap(gap: &Gap, shown: usize) -> String {
              functions pass --api",
             counted_exports(exports, "without debug info", shown)
         ),
+        Gap::OtherLanguage { language, exports } => format!(
+            "how values are passed to {}; pass their C header with --api",
+            counted_exports(exports, &format!("written in {language}"), shown)
+        ),
+        Gap::StrictDwarf { side } => format!(
+            "alignments, and which constructors are defaulted: {} was built with -gstrict-dwarf; \
+             leave that out, or add -gdwarf-5",
+            side.name()
+        ),
         Gap::UndescribedTypes { types } => format!(
             "the insides of {}; pass --api, build with -femit-class-debug-always (gcc) or \
              -fstandalone-debug (clang), or list a mere handle under `opaque`",

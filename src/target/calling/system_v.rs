@@ -46,7 +46,10 @@ pub(super) fn classify(value: &Value) -> Result<Passing, Unclassified> {
 
 fn in_registers(value: &Value) -> Result<Passing, InMemory> {
     // COMPLEX_X87: only a complex long double by itself has this class, not a struct of one.
-    if value.layout.class(value.ty) == Some(Class::Complex) && value.size > 16 {
+    if value.layout.class(value.ty) == Some(Class::Complex)
+        && value.size > 16
+        && value.layout.encoding(value.ty).is_none()
+    {
         return on_x87_stack(value.usage);
     }
     let whole = Part { ty: value.ty, bit_offset: 0, width: None };

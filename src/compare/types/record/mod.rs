@@ -64,7 +64,7 @@ pub fn compare<'a>(
 fn alignment(context: &Context, pair: PairId) -> Option<Difference> {
     let old = context.old.layout.alignment(context.queue[pair].old);
     let new = context.new.layout.alignment(context.queue[pair].new);
-    let impact = if new == old {
+    let impact = if new == old || context.is_alignment_unknown(old, new) {
         return None;
     } else if new > old {
         Impact::Growth

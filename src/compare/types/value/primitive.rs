@@ -10,7 +10,9 @@ pub fn is_primitive(side: &TypeSide, ty: &Type) -> bool {
 }
 
 pub fn relate(context: &Context, old: &Type, new: &Type, position: Position) -> Option<Mismatch> {
-    if context.old.layout.size(old) != context.new.layout.size(new) {
+    if context.old.layout.size(old) != context.new.layout.size(new)
+        || context.old.layout.encoding(old) != context.new.layout.encoding(new)
+    {
         return BROKEN;
     }
     // A pointer has no class.
