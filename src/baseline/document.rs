@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::shapes::{Entries, Literal, TextOr};
 use crate::model::{
-    Accepted, Binding, Class, Encoding, Internal, Kind, Naming, Omission, Spelling, Visibility,
+    Accepted, Binding, Class, Encoding, Internal, Kind, Loader, Naming, Omission, Spelling,
+    Visibility,
 };
 
 /// What one library exports, as symgate records it.
@@ -37,6 +38,8 @@ pub struct Document {
     pub accepted: Vec<Accepted>,
     /// Needed libraries, with the versions required of each.
     pub requires: Option<Entries<Vec<String>>>,
+    /// What is unusual in how it is loaded. Since format 2.
+    pub loader: Option<Loader>,
     #[serde(default)]
     pub reexports: Vec<String>,
     pub nodes: Option<Entries<NodeEntry>>,
@@ -102,6 +105,12 @@ pub struct SymbolEntry {
     /// The alignment of a variable, where its type does not imply it. Since format 2.
     pub align: Option<u64>,
     pub r#type: Option<String>,
+    /// The class of a vtable or of type information. Since format 2.
+    pub class: Option<String>,
+    /// The slots of a vtable that hold no function. Since format 2.
+    pub pure: Vec<u64>,
+    /// For type information, that of each public base at any depth. Since format 2.
+    pub bases: Option<Vec<String>>,
     /// A language whose way of passing values symgate does not know. Since format 2.
     pub language: Option<String>,
     pub writable: Option<bool>,
@@ -128,6 +137,8 @@ pub struct SymbolEntry {
 pub enum Optional {
     Tagged,
     MaybeInline,
+    /// Since format 2.
+    SharedState,
 }
 
 // It has exactly one of `name`, `glob`, `regex` and `node-regex`.
@@ -147,13 +158,17 @@ pub struct PatternEntry {
     pub local: bool,
 }
 
-// The first of `holds`, `scalar` and `values` that is present tells its kind. With none of them, it
-// is a struct, class or union.
+// `scalar`, `libc` or `values` tells its kind. With none of them, it is a struct, class or union,
+// whose insides are not known if it has `holds` and no `size`.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, default, rename_all = "kebab-case")]
 pub struct TypeEntry {
-    /// For an opaque standard-library type: the library's own types among its arguments.
+    /// The library's own types among its template arguments.
     pub holds: Option<Vec<String>>,
+    /// It has no size, and is no class of the C++ standard library. Since format 2.
+    pub undescribed: bool,
+    /// It counts although no export leads to it. Since format 2.
+    pub root: bool,
     /// For a built-in type whose size depends on the compiler.
     pub scalar: Option<Class>,
     /// Since format 2.

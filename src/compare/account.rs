@@ -84,6 +84,12 @@ impl Account {
         }
     }
 
+    /// Types that count and that NEW does not describe, with their keywords.
+    pub(super) fn add_missing(&mut self, names: &[String]) {
+        let without_keywords = names.iter().filter_map(|name| name.split_once(' '));
+        self.undescribed.extend(without_keywords.map(|(_, name)| name.to_owned()));
+    }
+
     fn add_unfollowed_members(&mut self, definition: &Definition) {
         let Body::Record(record) = &definition.body else { return };
         let members = record.members.iter().map(|member| (&member.name, Some(&member.ty)));

@@ -98,8 +98,9 @@ fn writability(SymbolPair { old, new }: SymbolPair) -> Option<Finding> {
 
 fn linkage(SymbolPair { old, new }: SymbolPair) -> Option<Finding> {
     // Inline copies are given no type, so one with a type was shown to be a real definition.
-    let had_own_definition = old.ty.is_some() && old.optionality.is_none();
-    if had_own_definition && new.is_toolchain_artifact() && new.is_weak() {
+    let had_own_definition = old.has_own_type() && old.optionality.is_none();
+    let is_copy = new.is_toolchain_artifact() || new.is_shared_state();
+    if had_own_definition && is_copy && new.is_weak() {
         return Some(Finding::of_symbol(Rule::SymbolBecameInline, old, SymbolChange::BecameInline));
     }
     let change = match changed(old.portable_binding(), new.portable_binding()) {

@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::locals::LocalNames;
 use super::matching::{Matching, Missing};
+use super::shared_state::SharedState;
 use super::sides::Sides;
 use crate::finding::change::{LibraryChange, SymbolChange};
 use crate::finding::{Finding, Note, Repair, Rule, Subject, SymbolName};
@@ -38,9 +39,14 @@ pub fn report(
         unread_dependencies: unread_dependencies(sides, dependencies),
     };
 
+    let shared_state = SharedState::new(sides, matching);
     for &Missing { old, successor, .. } in missing {
         let finding = match (old.optionality, successor) {
             (Some(Optionality::Tagged), _) => removed(Rule::OptionalSymbolRemoved, old),
+            (Some(Optionality::SharedState), _) => match shared_state.loss_of(old) {
+                Some(finding) => finding,
+                None => continue,
+            },
             (Some(_), _) => removed(Rule::InlineCopyRemoved, old),
             (None, Some(new)) => reversioned(sides, old, new),
             (None, None) => hints.add_to(removed(Rule::SymbolRemoved, old), old),

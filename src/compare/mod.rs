@@ -10,14 +10,17 @@ mod additions;
 pub mod align;
 mod api;
 mod attributes;
+mod classes;
 mod constants;
 mod coverage;
 mod library;
+mod loader;
 mod locals;
 mod losses;
 mod matching;
 mod nodes;
 pub mod pairing;
+mod shared_state;
 mod sides;
 mod tally;
 mod type_coverage;
@@ -84,15 +87,18 @@ pub fn compare<'a>(
     let findings = &mut comparison.findings;
     timings::time("compare symbols", || {
         library::compare(&sides, findings);
+        loader::compare(&sides, &matching, findings);
         let removed_nodes = nodes::compare(&sides, &matching, findings);
         losses::report(&sides, &matching, dependencies, &removed_nodes, findings);
         additions::report(&sides, &matching, findings);
         attributes::compare(&sides, &matching, findings);
+        classes::compare(&sides, &matching, findings);
     });
     let mut paired_types = FxHashSet::default();
     if depth == Depth::Types {
         let walk = timings::time("compare types", || types::compare(&sides, &matching, findings));
         paired_types = walk.paired;
+        comparison.sought_types = Vec::from_iter(walk.missing);
     }
 
     coverage::describe_symbols(&sides, &matching, &mut comparison);

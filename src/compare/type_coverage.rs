@@ -35,9 +35,13 @@ pub fn describe(
     }
     let mut typed_in_old = 0;
     let mut lost = Vec::new();
-    for pair in matching.counterparts().filter(|pair| pair.old.ty.is_some()) {
+    for pair in matching.counterparts().filter(|pair| pair.old.has_own_type()) {
         // Headers cannot give the type of what they do not declare, and nothing fails on it.
         if pair.new.ty.is_none() && (pair.old.internal.is_some() || pair.new.internal.is_some()) {
+            continue;
+        }
+        // Whether a compiler describes it depends on what it inlined.
+        if pair.new.ty.is_none() && pair.new.is_shared_state() {
             continue;
         }
         typed_in_old += 1;
@@ -60,6 +64,7 @@ pub fn describe(
         account.add_export(pair.old, pair.new);
     }
     account.add_types(sides.old, sides.new, paired);
+    account.add_missing(&comparison.sought_types);
 
     let coverage = &mut comparison.coverage;
     let exports = matching.counterparts().filter(|pair| !is_generated(&pair.old.name)).count();

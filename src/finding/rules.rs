@@ -112,6 +112,16 @@ rules! {
         "An exported object became protected"
         "The program uses its copy and the library its own, so they see different variables."
         "Give it default visibility.";
+    BecameSymbolic "became-symbolic" Breaking Changed
+        "A library that exports variables binds to its own definitions"
+        "A program uses its copy of a variable and the library its own, so they see different \
+         values."
+        "Link with -Bsymbolic-functions in place of -Bsymbolic.";
+    SharedStateSplit "shared-state-split" Breaking Removed
+        "The library no longer shares the state of inline code with programs"
+        "Each has its own copy of a static variable, so they see different values. Under libc++, \
+         a handler or a dynamic_cast misses a class whose type information is not shared."
+        "Keep its name, and give its function or class default visibility.";
     WritabilityChanged "writability-changed" Breaking Changed
         "An exported object moved between read-only and writable memory"
         "A write by the program, or by the library to the program's read-only copy, is a \
@@ -143,6 +153,10 @@ rules! {
          class's vtable."
         "Restore the virtual functions and their order. Add new behaviour as non-virtual \
          functions or in a derived interface.";
+    BaseClassLost "base-class-lost" Breaking Changed
+        "A class no longer derives publicly from one of its bases"
+        "A handler for that base misses the exception, and a dynamic_cast to it fails."
+        "Derive from the old base as before, directly or through the new one.";
     EnumChanged "enum-changed" Breaking Changed
         "An enum changed size or values"
         "Programs have the old numbers compiled in, which now mean something else."
@@ -301,6 +315,10 @@ rules! {
         "Nothing if a header has its body, since every program then has its own copy; otherwise \
          \"undefined symbol\"."
         "Build the old library with -g, so that symgate can tell.";
+    SharedStateRemoved "shared-state-removed" Warning Removed
+        "State that inline code shared with programs is gone"
+        "Nothing if the library no longer uses it. Otherwise each has a copy of its own."
+        "Check that the library does not use it under another name, or hidden.";
     SymbolBecameInline "symbol-became-inline" Warning Changed
         "An export is now only a weak copy of an inline function"
         "Programs work as long as the compiler happens to emit the copy."

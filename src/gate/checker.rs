@@ -16,7 +16,7 @@ use crate::config::{CONFIG_FILE, Options};
 use crate::error::{Error, Result};
 use crate::finding::{Comparison, Finding, Observation, Rule};
 use crate::input::{Input, InputLibrary, InputReader};
-use crate::model::Library;
+use crate::model::{InputKind, Library};
 use crate::names::{file_name, library_stem};
 use crate::policy::abignore::SuppressionContext;
 use crate::policy::{Action, Policy, Scope};
@@ -143,7 +143,7 @@ impl<'a> Checker<'a> {
     fn compare(&self, old: &Library, new: &Loaded) -> Result<Comparison> {
         let (old_target, new_target) = match (&old.abi.target, &new.library.abi.target) {
             (Some(old), Some(new)) if old != new => (old.clone(), new.clone()),
-            _ => return Ok(compare_with_dependencies(old, &new.library, new, self.depth)),
+            _ => return Ok(compare_with_sought_types(old, new, self.depth)),
         };
         if !self.mode.any_target {
             let message =
@@ -204,6 +204,21 @@ impl<'a> Checker<'a> {
         }
         section
     }
+}
+
+/// Reads NEW a second time only if it may describe a type of OLD that it no longer leads to.
+fn compare_with_sought_types(old: &Library, new: &Loaded, depth: Depth) -> Comparison {
+    let comparison = compare_with_dependencies(old, &new.library, new, depth);
+    let sought = &comparison.sought_types;
+    // Compiled headers have given all their types already.
+    if !sought.is_empty()
+        && new.library.evidence.input == InputKind::Binary
+        && new.library.abi.api.is_none()
+        && let Some(with_types) = new.side.reader.read_with_types(new.source, sought)
+    {
+        return compare_with_dependencies(old, &with_types, new, depth);
+    }
+    comparison
 }
 
 /// Reads the libraries that `origin` needs only if an export may have moved to one of them.

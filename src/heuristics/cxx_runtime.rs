@@ -1,7 +1,7 @@
 //! Whether a library is the C++ standard library itself. In any other, weak `std` symbols have
 //! leaked from headers, and the insides of `std` classes are not that library's ABI.
 //!
-//! Assumes: only the standard library has a strong export in its namespaces that is no template.
+//! Assumes: only the standard library has a strong function in its namespaces that is no template.
 //!
 //! Can be wrong: a library that links the standard library statically and exports it is taken
 //! for one. Its `std` symbols and types are then compared too.
@@ -17,7 +17,7 @@ pub fn is_cxx_runtime<'a>(mut symbols: impl Iterator<Item = &'a Symbol>) -> bool
 }
 
 fn is_defined_only_by_runtime(symbol: &Symbol) -> bool {
-    if symbol.is_weak() || !mangling::is_standard(&symbol.name) {
+    if symbol.is_weak() || symbol.is_data() || !mangling::is_standard(&symbol.name) {
         return false;
     }
     let Some(parts) = mangling::parts_of(&symbol.name) else { return false };

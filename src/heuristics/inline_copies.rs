@@ -1,5 +1,6 @@
 //! Which weak C++ exports are mere copies of inline functions and implicit instantiations. Every
 //! program that uses one has its own ("Vague Linkage" in the Itanium C++ ABI), so none imports it.
+//! A variable among them is shared state all the same, since the loader picks one copy for all.
 //!
 //! Assumes: nothing in a binary marks an instantiation as explicit. But an implicit one exists
 //! only because the library uses it, which leaves a relocation. So one without a relocation is
@@ -59,6 +60,7 @@ pub fn functions_and_variables(exports: &[Export], headers: Option<&Headers>) ->
             continue;
         }
         let optionality = match export.origin {
+            _ if is_shared_variable(export) => Optionality::SharedState,
             Origin::Header | Origin::Unreachable => Optionality::ToolchainArtifact,
             Origin::NotExamined | Origin::Undescribed => Optionality::MaybeInline,
             Origin::SourceFile => continue,
@@ -68,11 +70,24 @@ pub fn functions_and_variables(exports: &[Export], headers: Option<&Headers>) ->
     // What lives inside an inline function is copied along with it.
     for (position, export) in exports.iter().enumerate() {
         if is_candidate(&export.symbol) && special::is_local_entity(&export.symbol.name) {
-            let optionality = Optionality::ToolchainArtifact;
+            let optionality = if is_shared_variable(export) {
+                Optionality::SharedState
+            } else {
+                Optionality::ToolchainArtifact
+            };
             copies.push(InlineCopy { export: position, optionality });
         }
     }
     copies
+}
+
+/// Any copy of a constant is as good as another.
+fn is_shared_variable(export: &Export) -> bool {
+    let symbol = &export.symbol;
+    symbol.is_data()
+        && symbol.writable != Some(false)
+        && !mangling::is_generated(&symbol.name)
+        && !matches!(export.origin, Origin::SourceFile | Origin::Unreachable)
 }
 
 /// A weak function or variable whose name could be parsed.
@@ -150,15 +165,30 @@ fn optionality_of_generated(exports: &[Export], export: &Export) -> Option<Optio
         Origin::NotExamined => Optionality::MaybeInline,
         _ => Optionality::ToolchainArtifact,
     };
-    if let Some(served) = mangling::thunk_target(name).or_else(|| special::guarded_variable(name)) {
-        return match find(exports, &served) {
-            Some(served) => served.optionality,
+    if let Some(variable) = special::guarded_variable(name) {
+        return match find(exports, &variable) {
+            Some(variable) if variable.is_shared_state() => Some(Optionality::ToolchainArtifact),
+            Some(variable) => variable.optionality,
+            None => Some(as_copy),
+        };
+    }
+    if let Some(target) = mangling::thunk_target(name) {
+        return match find(exports, &target) {
+            // Whoever has the body of a weak function makes its thunks too.
+            Some(target) if target.is_weak() && export.origin == Origin::NotExamined => {
+                target.optionality.or(Some(as_copy))
+            }
+            Some(target) => target.optionality,
             None => Some(as_copy),
         };
     }
     let class = mangling::described_class(name)?;
-    if has_member_in_interface(exports, class) || has_unused_vtable(exports, class) {
+    if has_member_in_interface(exports, class) || has_vtable_for_programs(exports, class) {
         return None;
+    }
+    // It is what a handler or a `dynamic_cast` goes by, if the debug info shows its class.
+    if special::is_type_info(name) && export.origin != Origin::NotExamined {
+        return Some(Optionality::SharedState);
     }
     Some(as_copy)
 }
@@ -179,10 +209,17 @@ fn has_member_in_interface(exports: &[Export], class: &str) -> bool {
     false
 }
 
-fn has_unused_vtable(exports: &[Export], class: &str) -> bool {
+/// A vtable that the library does not use is there for an explicit instantiation or for a hidden
+/// key function, or else the optimiser left it behind.
+fn has_vtable_for_programs(exports: &[Export], class: &str) -> bool {
+    let [member_prefix, _] = special::member_prefixes(class);
+    let as_member = format!("{member_prefix}1mE");
+    let is_template = mangling::parts_of(&as_member).is_none_or(|parts| parts.scope_is_template);
     for name in special::vtable_names(class) {
-        let vtable = exports[exports_starting_with(exports, &name)].first();
-        if vtable.is_some_and(|vtable| !vtable.is_referenced) {
+        if let Some(vtable) = exports[exports_starting_with(exports, &name)].first()
+            && !vtable.is_referenced
+            && (is_template || !vtable.has_only_visible_slots)
+        {
             return true;
         }
     }

@@ -81,23 +81,27 @@ impl FileReader {
     ) -> Result<Vec<Library>> {
         // At any other level of detail, the file is read for something else than its ABI.
         let api = if detail == self.detail { self.api.as_ref() } else { None };
-        self.read_with(bytes, label, path, detail, api)
+        self.read_with(bytes, Context::bare(file_name(label), detail), label, path, api)
+    }
+
+    /// A binary with these types too, whether or not its exports lead to them.
+    pub fn read_with_types(&self, path: &VirtualPath, names: &[String]) -> Option<Library> {
+        let label = path.file_name();
+        let context = Context { sought_types: names, ..Context::bare(&label, Detail::Types) };
+        self.read_with(&path.read()?, context, &label, Some(path), None).ok()?.pop()
     }
 
     fn read_with(
         &self,
         bytes: &[u8],
+        context: Context,
         label: &str,
         path: Option<&VirtualPath>,
-        detail: Detail,
         api: Option<&ApiReader>,
     ) -> Result<Vec<Library>> {
         let resolver = path.map(|input| DiskResolver { input, debug_roots: &self.debug_roots });
-        let mut context = Context {
-            headers: self.headers.as_ref(),
-            arch: self.arch.as_deref(),
-            ..Context::bare(file_name(label), detail)
-        };
+        let mut context =
+            Context { headers: self.headers.as_ref(), arch: self.arch.as_deref(), ..context };
         if let Some(resolver) = &resolver {
             context.resolver = resolver;
         }
@@ -143,7 +147,8 @@ impl FileReader {
         }
         // An export that moved to a dependency is still declared by the same headers.
         let api = if detail == Detail::Types { self.api.as_ref() } else { None };
-        self.read_with(&bytes, &path.file_name(), Some(path), detail, api).ok()?.pop()
+        let label = path.file_name();
+        self.read_with(&bytes, Context::bare(&label, detail), &label, Some(path), api).ok()?.pop()
     }
 }
 

@@ -4,6 +4,7 @@
 use super::api::{ApiReader, CompiledApi};
 use crate::error::{Error, Result};
 use crate::model::{Abi, InputKind, Library, Remark};
+use crate::names::NameSet;
 use crate::normalize::{self, Declarations, PublicTypes};
 use crate::read::listing::{self, Format};
 use crate::read::{self, BinaryFormat, Context, Detail, dwarf, elf, macho, pe, text_cleanup};
@@ -73,7 +74,11 @@ fn read_elf(
         }),
         // The reader calls back before it builds any type, and then skips what was marked.
         Detail::Types => {
-            types = dwarf::read_types(&mut binary, context, |exports| {
+            let names = NameSet([&declarations.public.0[..], context.sought_types].concat());
+            // Compiled headers give their enums themselves.
+            let headers = if api.is_some() { None } else { context.headers };
+            let roots = dwarf::NamedRoots { names: &names, headers };
+            types = dwarf::read_types(&mut binary, context, roots, |exports| {
                 normalize::mark_artifacts(exports, context.headers);
             })?;
         }

@@ -100,6 +100,11 @@ impl InputReader {
         Err(Error::new("cannot read it").with_kind(ErrorKind::Io).in_file(&library.label))
     }
 
+    /// Reads a binary again with these types too. `None` if it is in no file.
+    pub fn read_with_types(&self, library: &InputLibrary, names: &[String]) -> Option<Library> {
+        self.file_reader.read_with_types(library.file.as_ref()?, names)
+    }
+
     /// Reads every library of an input, so that `Input::loaded` has them all.
     pub fn read_all(&self, input: &mut Input) -> Result<()> {
         if let Some(file) = input.unread.first() {

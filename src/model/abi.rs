@@ -27,6 +27,8 @@ pub struct Abi {
     pub compatibility: Option<String>,
     /// Needed libraries, in the loader's order. `None` if the source is no binary, and cannot say.
     pub requires: Option<Vec<Requirement>>,
+    /// `None` unless the source is an ELF shared object, or its baseline of format 2 or later.
+    pub loader: Option<Loader>,
     /// Dylibs whose exports count as this one's own.
     pub reexports: Vec<String>,
     /// Sorted by version.
@@ -47,6 +49,14 @@ pub struct Abi {
     pub end_markers: Overrides,
     /// It was read from a baseline of format 1, so what format 2 added is unknown, and not absent.
     pub is_format_1: bool,
+}
+
+/// What a file asks of the loader, beyond its symbols and the libraries that it needs.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, default, rename_all = "kebab-case")]
+pub struct Loader {
+    /// Its own references bind to its own definitions, as after `-Bsymbolic`.
+    pub symbolic: bool,
 }
 
 /// What `Abi::name` is.
@@ -162,11 +172,12 @@ impl Abi {
             .reachable(self.interface().filter_map(|symbol| symbol.ty.as_ref()).chain(&declared))
     }
 
-    /// The types that count because the headers define them, whether or not an export reaches them.
+    /// The types that count because the headers define them or the settings name them, whether or
+    /// not an export reaches them.
     pub fn declared_types(&self) -> Vec<Type> {
-        let Some(api) = &self.api else { return Vec::new() };
-        let callbacks = api.callbacks.iter().map(|callback| callback.ty.clone());
-        self.types.declared().map(Type::Named).chain(callbacks).collect()
+        let callbacks = self.api.iter().flat_map(|api| &api.callbacks);
+        let named = self.types.declared().chain(self.types.roots()).map(Type::Named);
+        named.chain(callbacks.map(|callback| callback.ty.clone())).collect()
     }
 
     /// Drops the types and constants that compiled headers gave it. Which exports they declare
@@ -182,12 +193,18 @@ impl Abi {
 
     /// Whether the type of any symbol of the interface is known.
     pub fn has_types(&self) -> bool {
-        self.interface().any(|symbol| symbol.ty.is_some())
+        self.interface().any(Symbol::has_own_type)
     }
 
     /// The names of the needed libraries, in the loader's order.
     pub fn needed(&self) -> impl Iterator<Item = &str> {
         self.requires.iter().flatten().map(|requirement| requirement.library.as_str())
+    }
+
+    /// libc++ takes two copies of a class's type information for two classes. libstdc++ compares
+    /// their names.
+    pub fn compares_type_info_by_address(&self) -> bool {
+        self.needed().any(|library| library.starts_with("libc++"))
     }
 
     /// Restores the order of nodes and symbols, declares the nodes that only symbols name, and

@@ -17,7 +17,7 @@ mod target;
 mod type_display;
 mod types;
 
-pub use abi::{Abi, Naming, Node, Omission, Requirement};
+pub use abi::{Abi, Loader, Naming, Node, Omission, Requirement};
 pub use api::{Api, Callback, Constant, ConstantValue, Internal};
 pub use evidence::{
     Evidence, HeaderEvidence, InputKind, Local, NoTypes, Remark, SettingOutcome, SettingUse,

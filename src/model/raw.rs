@@ -16,8 +16,9 @@ pub struct Export {
     pub copy_alignment: Option<u64>,
     /// A relocation in the library itself refers to it.
     pub is_referenced: bool,
-    /// It is a vtable with a pure virtual function.
-    pub is_abstract_vtable: bool,
+    /// It is a vtable that leads only to functions which other files can replace, or to none. No
+    /// hidden key function can then be the reason that it is there.
+    pub has_only_visible_slots: bool,
     pub origin: Origin,
 }
 
@@ -72,8 +73,10 @@ pub struct TypeFacts {
     /// Its name as it stands in its header, without scopes. `None` for an anonymous type.
     pub unqualified_name: Option<Box<str>>,
     pub discriminator: Discriminator,
-    /// Set for a class of the C++ standard library, unless the library is that one itself.
-    pub standard: Option<StandardClass>,
+    /// It is a class of the C++ standard library, and the library is not that one itself.
+    pub is_standard: bool,
+    /// The library's own types among its template arguments, at any depth.
+    pub holds: Vec<TypeId>,
     /// The compiler said whether it is passed by reference, so its members have no say.
     pub passing_is_stated: bool,
     /// The compiler said whether its tail padding is reused.
@@ -113,13 +116,6 @@ pub struct Discriminator {
     pub size: Option<u64>,
     /// A hash of the members, or zero where `file` is irrelevant.
     pub fingerprint: u64,
-}
-
-/// A class such as `std::vector<tide>`.
-#[derive(Debug)]
-pub struct StandardClass {
-    /// The library's own types among its template arguments.
-    pub holds: Vec<TypeId>,
 }
 
 /// What the fields of a Rust type show about whether it was meant for C.

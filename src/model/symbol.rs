@@ -7,10 +7,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::location::Location;
-use super::{Internal, Type};
+use super::{Internal, Type, TypeId};
 use crate::names::NameSet;
 use crate::names::demangle::{demangle, source_path};
-use crate::names::mangling::is_mangled;
+use crate::names::mangling::{is_generated, is_mangled};
 
 /// One version of one exported name.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -28,13 +28,18 @@ pub struct Symbol {
     pub visibility: Option<Visibility>,
     /// Of plain objects only.
     pub writable: Option<bool>,
-    /// A function's signature, or a variable's type.
+    /// A function's signature, or a variable's type. For a vtable or type information, a pointer to
+    /// the class.
     pub ty: Option<Type>,
     /// The alignment that a variable is declared with, if its type does not imply that.
     pub align: Option<u64>,
     /// The language of its definition, if symgate does not know how that passes values. Its type
     /// is then compared as if it were C's.
     pub language: Option<Box<str>>,
+    /// For a vtable, the slots that hold no function. Known wherever `Abi::loader` is.
+    pub pure_slots: Vec<u64>,
+    /// For type information, that of each public base at any depth, by its symbol. Sorted.
+    pub bases: Option<Vec<String>>,
     /// `None` for a symbol that has to stay.
     pub optionality: Option<Optionality>,
     /// `None` for a symbol that programs may use, as all may unless the headers were compiled.
@@ -125,6 +130,10 @@ pub enum Optionality {
     ToolchainArtifact,
     /// It looks like a copy of an inline function, but there is no debug info to prove it.
     MaybeInline,
+    /// Each program that uses it has its own copy, and the loader makes all use one: a static
+    /// variable of an inline function or a template, or the type information of a class that a
+    /// header defines whole. It may go once the library no longer uses it.
+    SharedState,
     /// A Debian symbols file tags it `optional`.
     Tagged,
 }
@@ -158,6 +167,26 @@ impl Symbol {
 
     pub fn is_toolchain_artifact(&self) -> bool {
         self.optionality == Some(Optionality::ToolchainArtifact)
+    }
+
+    pub fn is_shared_state(&self) -> bool {
+        self.optionality == Some(Optionality::SharedState)
+    }
+
+    /// Whether it is a function or a variable whose type is known.
+    pub fn has_own_type(&self) -> bool {
+        self.ty.is_some() && !is_generated(&self.name)
+    }
+
+    /// The class of a vtable or of type information.
+    pub fn described_class(&self) -> Option<TypeId> {
+        match &self.ty {
+            Some(Type::Pointer(pointer)) if is_generated(&self.name) => match pointer.to {
+                Type::Named(id) => Some(id),
+                _ => None,
+            },
+            _ => None,
+        }
     }
 
     /// `STB_GNU_UNIQUE` counts, since gcc gives it to what would otherwise be weak.

@@ -103,6 +103,8 @@ pub struct Definition {
     pub is_size_prefixed: bool,
     /// The compiled headers of the library define it, so it counts even if nothing reaches it.
     pub in_headers: bool,
+    /// It counts although nothing reaches it, since the settings name it or lead to it.
+    pub is_root: bool,
     pub location: Option<Location>,
 }
 
@@ -118,7 +120,8 @@ pub enum TypeKeyword {
 /// What is inside a named type.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Body {
-    /// No layout is known. A standard-library container still `holds` the library's own types.
+    /// No layout is known. An instance of a template still `holds` the library's own types among
+    /// its arguments.
     Opaque {
         holds: Vec<TypeId>,
     },
@@ -159,6 +162,8 @@ pub struct Record {
     pub virtuals: Vec<Virtual>,
     /// The discriminants of a Rust enum with fields.
     pub variants: Vec<Enumerator>,
+    /// The library's own types among its template arguments that no base or member mentions.
+    pub holds: Vec<TypeId>,
 }
 
 /// The word with which the source declares a record.
@@ -235,6 +240,11 @@ pub struct Enumerator {
 }
 
 impl Type {
+    /// For a name that `Scalar::named` knows.
+    pub fn built_in(name: &str) -> Self {
+        Scalar::named(name).map_or(Self::Unknown, Self::Scalar)
+    }
+
     pub fn pointer_to(to: Self) -> Self {
         Self::Pointer(Arc::new(Pointer { kind: PointerKind::Pointer, to_const: false, to }))
     }
@@ -303,6 +313,9 @@ impl Body {
                 }
             }
             Self::Record(record) => {
+                for &id in &record.holds {
+                    visit(id, false);
+                }
                 for base in &record.bases {
                     base.ty.for_each_named(true, visit);
                 }
@@ -326,7 +339,7 @@ impl Enum {
 impl Record {
     /// Its one member lets it be laid out and passed like the integers that libc keeps in it.
     pub fn libc_storage(size: u64, align: Option<u64>) -> Self {
-        let element = Scalar::named("unsigned char").map_or(Type::Unknown, Type::Scalar);
+        let element = Type::built_in("unsigned char");
         let ty = Type::Array(Arc::new(Array { element, length: Some(size), vector: false }));
         let members = vec![Member { name: "__storage".to_owned(), bit_offset: 0, width: None, ty }];
         Self { size, align, is_libc_storage: true, members, ..Self::default() }
@@ -365,6 +378,7 @@ impl Definition {
             library_allocated: false,
             is_size_prefixed: false,
             in_headers: false,
+            is_root: false,
             location: None,
         }
     }
@@ -404,7 +418,8 @@ impl Definition {
     pub fn holds(&self) -> &[TypeId] {
         match &self.body {
             Body::Opaque { holds } => holds,
-            Body::Record(_) | Body::Scalar { .. } | Body::Enum(_) => &[],
+            Body::Record(record) => &record.holds,
+            Body::Scalar { .. } | Body::Enum(_) => &[],
         }
     }
 
@@ -450,6 +465,11 @@ impl Types {
     /// Those that the compiled headers define, and that no setting hides.
     pub fn declared(&self) -> impl Iterator<Item = TypeId> {
         self.ids().filter(|&id| self[id].in_headers && !self[id].is_private())
+    }
+
+    /// Those that count by the settings alone, and that none hides.
+    pub fn roots(&self) -> impl Iterator<Item = TypeId> {
+        self.ids().filter(|&id| self[id].is_root && !self[id].is_private())
     }
 
     /// The layout of a type, if it is a struct, class or union whose layout is known.

@@ -3,6 +3,7 @@
 pub mod demangle;
 mod library;
 pub mod mangling;
+pub mod posix_types;
 mod release;
 pub mod special;
 pub mod standard_classes;

@@ -17,6 +17,20 @@ pub fn is_vtable(name: &str) -> bool {
     name.starts_with("_ZTV")
 }
 
+pub fn is_type_info(name: &str) -> bool {
+    name.starts_with("_ZTI")
+}
+
+/// Whether it is the function that initializes a `thread_local` variable.
+pub fn is_thread_local_initializer(name: &str) -> bool {
+    name.starts_with("_ZTH")
+}
+
+/// Whether it is something that a function declares itself, such as a static variable.
+pub fn is_in_function(name: &str) -> bool {
+    name.starts_with("_ZZ")
+}
+
 /// Whether it is the vtable that a base class has while a class with virtual bases is built.
 pub fn is_construction_vtable(name: &str) -> bool {
     name.starts_with("_ZTC")

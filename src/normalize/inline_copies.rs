@@ -41,7 +41,7 @@ fn mark(exports: &mut [Export], copies: Vec<InlineCopy>) {
 
 /// No complete object of an abstract class can exist. gcc emits its constructor; clang does not.
 fn mark_unusable_constructors(exports: &mut [Export]) {
-    let vtables = exports.iter().filter(|export| export.is_abstract_vtable);
+    let vtables = exports.iter().filter(|export| !export.symbol.pure_slots.is_empty());
     let classes = vtables.filter_map(|vtable| mangling::described_class(&vtable.symbol.name));
     let prefixes: Vec<String> = classes.map(special::complete_constructor_prefix).collect();
     for prefix in prefixes {

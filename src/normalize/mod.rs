@@ -11,9 +11,12 @@ mod inherited_traits;
 mod inline_copies;
 mod libc_types;
 mod named_artifacts;
+mod roots;
 mod same_names;
 mod setting_uses;
+mod shared_state;
 mod standard_types;
+mod template_arguments;
 mod visibility;
 
 pub use api::add_api;
@@ -34,11 +37,15 @@ pub fn add_types(library: &mut Library, raw: RawTypes, public: PublicTypes) {
 
     libc_types::close_libc_types(abi, &facts, public);
     visibility::hide_by_origin(&mut abi.types, &facts, public);
+    template_arguments::add_holds(&mut abi.types, &facts);
+    shared_state::drop_what_is_not_shared(abi, &facts, public.headers);
     inherited_traits::inherit_from_members(&mut abi.types, &facts);
     // This needs to know what is private and what is trivial for calls. It ends the walk of the
     // next pass at a container, so that a container's private elements stay private.
     standard_types::close_standard_types(abi, &facts);
     visibility::expose_by_value_types(abi);
+    template_arguments::drop_implied_holds(&mut abi.types);
+    roots::drop_implied_roots(abi);
     implied_layout::drop_implied_layout(abi);
     implied_layout::drop_implied_alignments(abi);
     implied_layout::drop_implied_signs(abi);

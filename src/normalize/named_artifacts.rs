@@ -37,11 +37,23 @@ impl StandardNames {
 
 fn mark(symbol: &mut Symbol, standard_names: StandardNames) {
     let name = &symbol.name;
-    let is_leaked =
-        standard_names == StandardNames::Leaked && symbol.is_weak() && mangling::is_standard(name);
+    let is_leaked = standard_names == StandardNames::Leaked
+        && mangling::is_standard(name)
+        && (symbol.is_weak() || is_plain_variable(symbol));
     // Only its own class's VTT refers to a construction vtable.
     if is_leaked || linker_symbols::is_linker_symbol(name) || special::is_construction_vtable(name)
     {
         symbol.optionality = Some(Optionality::ToolchainArtifact);
+    } else if special::is_thread_local_initializer(name) && symbol.optionality.is_none() {
+        // Programs refer to it weakly, and call it if it is there.
+        symbol.optionality = Some(Optionality::SharedState);
     }
+}
+
+/// Link-time optimisation may make a copy strong. A library can specialize a standard template,
+/// but not define anything else in `std`.
+fn is_plain_variable(symbol: &Symbol) -> bool {
+    let parts = mangling::parts_of(&symbol.name);
+    let is_plain = parts.is_some_and(|parts| !parts.is_template && !parts.scope_is_template);
+    symbol.is_data() && (is_plain || special::is_in_function(&symbol.name))
 }

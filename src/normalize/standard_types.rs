@@ -11,12 +11,8 @@ pub fn close_standard_types(abi: &mut Abi, facts: &FactsByType) {
     let is_open = open_types(abi, facts);
     let types = &mut abi.types;
     for id in types.ids() {
-        if let Some(standard) = &facts[id].standard
-            && !is_open[id.index()]
-        {
-            // Whether a private type is described at all depends on the compiler.
-            let holds = standard.holds.iter().copied().filter(|&held| !types[held].is_private());
-            types[id].body = Body::Opaque { holds: holds.collect() };
+        if facts[id].is_standard && !is_open[id.index()] {
+            types[id].body = Body::Opaque { holds: types[id].holds().to_vec() };
             types[id].is_closed = true;
         }
     }
@@ -31,12 +27,10 @@ fn open_types(abi: &Abi, facts: &FactsByType) -> Vec<bool> {
     while let Some(Mention { id, by_value }) = pending.pop() {
         let body = &types[id].body;
         let is_trivial = matches!(body, Body::Record(record) if !record.by_reference);
-        if let Some(standard) = &facts[id].standard
-            && !(by_value && is_trivial)
-        {
+        if facts[id].is_standard && !(by_value && is_trivial) {
             if !visited_as_opaque[id.index()] {
                 visited_as_opaque[id.index()] = true;
-                pending.extend(standard.holds.iter().map(|&id| Mention { id, by_value: false }));
+                pending.extend(types[id].holds().iter().map(|&id| Mention { id, by_value: false }));
             }
             continue;
         }

@@ -46,7 +46,7 @@ fn privacy(
         return Some(Privacy::Libc);
     }
     // Programs have these headers, although neither `headers` nor `api` lists them.
-    if facts.standard.is_some() || facts.owner == HeaderOwner::Other {
+    if facts.is_standard || facts.owner == HeaderOwner::Other {
         return None;
     }
     let has_body = !matches!(definition.body, Body::Opaque { .. });

@@ -32,6 +32,8 @@ pub struct Context<'a> {
     pub detail: Detail,
     /// The public headers, if only those make a type public.
     pub headers: Option<&'a Headers>,
+    /// Types to read by their names, since the other side of a comparison has them.
+    pub sought_types: &'a [String],
     /// The Debian architecture for which a symbols template is read, if not this machine's.
     pub arch: Option<&'a str>,
 }
@@ -39,7 +41,7 @@ pub struct Context<'a> {
 impl<'a> Context<'a> {
     /// For an input that stands alone.
     pub fn bare(file_name: &'a str, detail: Detail) -> Self {
-        Self { file_name, resolver: &NoFiles, detail, headers: None, arch: None }
+        Self { file_name, resolver: &NoFiles, detail, headers: None, sought_types: &[], arch: None }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Sizes, alignments and the scalars that a type is made of.
 
 use std::cell::Cell;
+use std::sync::LazyLock;
 
 use super::lookup;
 use crate::limits;
@@ -229,6 +230,10 @@ impl<'a> Layout<'a> {
             } else if let Some(record) = self.types.record(ty) {
                 parts_left = parts_left.checked_sub(record.bases.len() + record.members.len())?;
                 push_bases_and_members(record, bit_offset, &mut pending)?;
+            } else if let Some(half) = self.half_of_complex(ty) {
+                let bits = self.bits(half)?;
+                leaves.push(Leaf { bit_offset: bit_offset.checked_add(bits)?, bits, ty: half });
+                leaves.push(Leaf { bit_offset, bits, ty: half });
             } else if !matches!(ty, Type::Void) {
                 let bits = width.or_else(|| self.bits(ty))?;
                 leaves.push(Leaf { bit_offset, bits, ty });
@@ -238,6 +243,21 @@ impl<'a> Layout<'a> {
         leaves.reverse();
         leaves.sort_by_key(|leaf| (leaf.bit_offset, leaf.bits));
         Some(leaves)
+    }
+
+    /// A complex number is laid out as an array of its two parts (C11 6.2.5).
+    fn half_of_complex(&self, ty: &Type) -> Option<&'static Type> {
+        static FLOAT: LazyLock<Type> = LazyLock::new(|| Type::built_in("float"));
+        static DOUBLE: LazyLock<Type> = LazyLock::new(|| Type::built_in("double"));
+
+        if self.class(ty) != Some(Class::Complex) || self.encoding(ty).is_some() {
+            return None;
+        }
+        match self.size(ty)? {
+            8 => Some(&FLOAT),
+            16 => Some(&DOUBLE),
+            _ => None,
+        }
     }
 
     /// `None` if the place of an element is not known.

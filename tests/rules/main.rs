@@ -29,7 +29,7 @@ struct Coverage {
 fn main() -> Result<ExitCode> {
     let mut trials = Vec::new();
     let mut coverage = Coverage::default();
-    for file in test_files(&repository().join("tests/rules"))? {
+    for file in test_files(&repository().join("tests/rules"), "txt")? {
         let examples = example::parse_file(&file.group, &fs::read_to_string(&file.path)?)
             .with_context(|| file.path.display().to_string())?;
         for example in examples {

@@ -50,9 +50,13 @@ impl Recipe {
         Ok(folder)
     }
 
-    /// The first compiler or linker of the recipe that is not installed.
+    /// The first compiler, linker or standard library of the recipe that is not installed.
     pub fn missing_tool(&self) -> Option<String> {
-        self.tools().into_iter().find(|tool| !tools::is_installed(tool))
+        let mut needed = self.tools();
+        if self.steps.iter().flat_map(|step| &step.arguments).any(|flag| flag == "-stdlib=libc++") {
+            needed.insert(tools::LIBCXX.to_owned());
+        }
+        needed.into_iter().find(|tool| !tools::is_installed(tool))
     }
 
     /// The compilers, and the linkers that are asked for by name.

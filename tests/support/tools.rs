@@ -9,6 +9,9 @@ use std::sync::Mutex;
 use anyhow::{Context, Result, ensure};
 use libtest_mimic::{Completion, Trial};
 
+/// LLVM's C++ standard library, which a test may need as it needs a program.
+pub const LIBCXX: &str = "libc++";
+
 /// Whether all these programs are installed. If not, says that the current `#[test]` is skipped.
 pub fn have(programs: &[&str]) -> bool {
     let Some(missing) = programs.iter().find(|program| !is_installed(program)) else {
@@ -43,8 +46,13 @@ pub fn trial(name: String, test: impl FnOnce() -> Result<Completion> + Send + 's
     Trial::ignorable_test(name, || test().map_err(|error| format!("{error:#}").into()))
 }
 
-/// Whether a program is on `PATH`.
+/// Whether a program is on `PATH`, or for [`LIBCXX`], whether clang finds its headers.
 pub fn is_installed(program: &str) -> bool {
+    if program == LIBCXX {
+        let arguments = ["-stdlib=libc++", "-include", "version", "-M", "-x", "c++", "/dev/null"];
+        let output = Command::new("clang++").args(arguments).output();
+        return output.is_ok_and(|output| String::from_utf8_lossy(&output.stdout).contains("/v1/"));
+    }
     let path = env::var_os("PATH").unwrap_or_default();
     env::split_paths(&path).any(|folder| folder.join(program).is_file())
 }

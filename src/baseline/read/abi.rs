@@ -6,7 +6,7 @@ use super::{BadEntry, api, symbols, types};
 use crate::baseline::document::{Document, NodeEntry, PatternEntry};
 use crate::baseline::markers::FIRST_FORMAT;
 use crate::baseline::shapes::Entries;
-use crate::model::{Abi, Naming, Node, Pattern, PatternSyntax, Requirement};
+use crate::model::{Abi, Naming, Node, Pattern, PatternSyntax, Requirement, Target};
 use crate::names::{self, version_order};
 use crate::target;
 
@@ -27,6 +27,10 @@ pub(super) fn read(document: Document) -> Result<Abi, BadEntry> {
         is_format_1: document.format == FIRST_FORMAT,
         ..Abi::default()
     };
+    // The key is left out where all is as usual.
+    if is_from_binary && !abi.is_format_1 && abi.target.as_ref().is_some_and(Target::is_elf) {
+        abi.loader = Some(document.loader.unwrap_or_default());
+    }
     for entry in document.patterns {
         abi.patterns.push(pattern(entry).map_err(|cause| BadEntry::new("patterns", cause))?);
     }

@@ -9,8 +9,8 @@ use super::types::parse_type;
 use crate::baseline::document::{Fact, Optional, SymbolEntry};
 use crate::baseline::markers::{FUNCTION, NO_NODE};
 use crate::baseline::shapes::{Entries, TextOr};
-use crate::baseline::type_syntax::TypeNames;
-use crate::model::{Binding, Kind, Node, Optionality, Symbol, Version, Visibility};
+use crate::baseline::type_syntax::{self, TypeNames};
+use crate::model::{Binding, Kind, Node, Optionality, Symbol, Type, Version, Visibility};
 
 /// The symbols in the order of the file. `unknown_to_all` is the document's own `unknown`.
 pub(super) fn read(
@@ -52,6 +52,8 @@ impl SymbolReader<'_> {
             kind: entry.kind,
             size: entry.size,
             align: entry.align,
+            pure_slots: entry.pure,
+            bases: entry.bases,
             language: entry.language.map(Box::from),
             writable: entry.writable,
             binding: entry.binding,
@@ -68,6 +70,13 @@ impl SymbolReader<'_> {
         };
         if let Some(text) = &entry.r#type {
             symbol.ty = Some(parse_type(text, self.type_names)?);
+        }
+        if let Some(class) = &entry.class {
+            let class = type_syntax::look_up(class, self.type_names)?;
+            symbol.ty = Some(Type::pointer_to(Type::Named(class)));
+        }
+        if let Some(bases) = &mut symbol.bases {
+            bases.sort();
         }
         for fact in Fact::ALL {
             if self.unknown_to_all.contains(&fact) || entry.unknown.contains(&fact) {
@@ -120,6 +129,7 @@ fn assume_usual(symbol: &mut Symbol, fact: Fact) {
 fn optionality(optional: Optional) -> Optionality {
     match optional {
         Optional::Tagged => Optionality::Tagged,
+        Optional::SharedState => Optionality::SharedState,
         Optional::MaybeInline => Optionality::MaybeInline,
     }
 }

@@ -6,7 +6,7 @@ use crate::baseline::markers::{OPAQUE, STANDARD, UNDESCRIBED};
 use crate::baseline::shapes::{Entries, TextOr};
 use crate::baseline::type_syntax::{self, TypeNames};
 use crate::model::{
-    Abi, Base, Body, Definition, Enum, Enumerator, Member, Privacy, Record, Type, Virtual,
+    Abi, Base, Body, Definition, Enum, Enumerator, Member, Privacy, Record, Type, TypeId, Virtual,
 };
 
 /// Adds the definitions to `abi`, and returns their ids by name.
@@ -51,9 +51,11 @@ fn read_details(
     definition: &mut Definition,
 ) -> Result<(), String> {
     let may_be_in_headers = has_api && !entry.indirect && !entry.libc;
+    let is_undescribed = entry.undescribed;
+    definition.is_root = entry.root;
     definition.body = body(entry, names)?;
     match definition.body {
-        Body::Opaque { .. } => definition.is_closed = true,
+        Body::Opaque { .. } => definition.is_closed = !is_undescribed,
         Body::Record(_) | Body::Enum(_) => definition.in_headers = may_be_in_headers,
         Body::Scalar { .. } => {}
     }
@@ -66,12 +68,8 @@ pub(super) fn parse_type(text: &str, names: &TypeNames) -> Result<Type, String> 
 }
 
 fn body(entry: TypeEntry, names: &TypeNames) -> Result<Body, String> {
-    if let Some(held_names) = entry.holds {
-        let mut holds = Vec::new();
-        for name in held_names {
-            holds.push(type_syntax::look_up(&name, names)?);
-        }
-        return Ok(Body::Opaque { holds });
+    if entry.size.is_none() && entry.holds.is_some() {
+        return Ok(Body::Opaque { holds: holds(&entry, names)? });
     }
     let size = entry.size.ok_or("it has no size")?;
     if let Some(class) = entry.scalar {
@@ -92,9 +90,14 @@ fn body(entry: TypeEntry, names: &TypeNames) -> Result<Body, String> {
     Ok(Body::Record(record(entry, size, names)?))
 }
 
+fn holds(entry: &TypeEntry, names: &TypeNames) -> Result<Vec<TypeId>, String> {
+    entry.holds.iter().flatten().map(|name| type_syntax::look_up(name, names)).collect()
+}
+
 fn record(entry: TypeEntry, size: u64, names: &TypeNames) -> Result<Record, String> {
     let mut record = Record {
         size,
+        holds: holds(&entry, names)?,
         align: entry.align,
         by_reference: entry.by_reference,
         tail_reused: entry.tail_reused,

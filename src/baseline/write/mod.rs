@@ -45,6 +45,9 @@ fn write_document(out: &mut String, name: Option<&str>, abi: &Abi, history: &His
     if let Some(requirements) = &abi.requires {
         write_requirements(out, requirements);
     }
+    if abi.loader.as_ref().is_some_and(|loader| loader.symbolic) {
+        write_line(out, "", "loader", "{symbolic: true}");
+    }
     if !abi.reexports.is_empty() {
         write_line(out, "", "reexports", list(&abi.reexports));
     }

@@ -8,7 +8,7 @@ use crate::baseline::markers::{FUNCTION, NO_NODE};
 use crate::model::{Abi, Binding, Kind, Optionality, Spelling, Symbol, Types, Version, Visibility};
 use crate::names::demangle::demangle;
 use crate::text::{printable, shortened};
-use crate::yaml::{scalar, write_key};
+use crate::yaml::{list, scalar, write_key};
 
 /// The most of a demangled name that a comment shows.
 const COMMENT_CHARS: usize = 400;
@@ -39,7 +39,10 @@ impl<'a> SymbolTable<'a> {
         let mut line = String::new();
         write_key(&mut line, "  ", &key(symbol));
 
-        let ty = symbol.ty.as_ref().map(|ty| self.types.show(ty));
+        let ty = match symbol.described_class() {
+            Some(_) => None,
+            None => symbol.ty.as_ref().map(|ty| self.types.show(ty)),
+        };
         let mut fields = fields_before_type(symbol);
         let later_fields = self.fields_after_type(symbol);
         if symbol.kind == Some(Kind::Function) && fields.is_empty() && later_fields.is_empty() {
@@ -59,6 +62,11 @@ impl<'a> SymbolTable<'a> {
 
     fn fields_after_type(&self, symbol: &Symbol) -> FlowMapping {
         let mut fields = FlowMapping::default();
+        fields.add_optional_text("class", symbol.described_class().map(|id| &*self.types[id].name));
+        if !symbol.pure_slots.is_empty() {
+            fields.add("pure", format!("{:?}", symbol.pure_slots));
+        }
+        fields.add_optional("bases", symbol.bases.as_deref().map(list));
         fields.add_optional_text("language", symbol.language.as_deref());
         if symbol.writable == Some(false) {
             fields.add("writable", false);
@@ -127,6 +135,7 @@ fn fields_before_type(symbol: &Symbol) -> FlowMapping {
 
 fn optional(optionality: Optionality) -> Optional {
     match optionality {
+        Optionality::SharedState => Optional::SharedState,
         Optionality::MaybeInline => Optional::MaybeInline,
         // An artifact is no part of the interface, and never gets here.
         Optionality::Tagged | Optionality::ToolchainArtifact => Optional::Tagged,

@@ -6,7 +6,9 @@ use rustc_hash::FxHashSet;
 
 use super::lines::{FlowMapping, variant_name, write_line};
 use crate::baseline::markers::{OPAQUE, STANDARD, UNDESCRIBED};
-use crate::model::{Abi, Base, Body, Definition, Enumerator, Member, Record, Types, Virtual};
+use crate::model::{
+    Abi, Base, Body, Definition, Enumerator, Member, Record, TypeId, Types, Virtual,
+};
 use crate::yaml::{list, write_key};
 
 /// The indent of a definition's keys.
@@ -39,9 +41,9 @@ fn write_body(out: &mut String, definition: &Definition, abi: &Abi) {
             out.extend([" ", word_for_opaque(definition, abi), "\n"]);
         }
         Body::Opaque { holds } => {
-            let names: Vec<&str> = holds.iter().map(|&held| types[held].name.as_str()).collect();
             let mut fields = FlowMapping::default();
-            fields.add("holds", list(&names));
+            fields.add("holds", names_of(holds, types));
+            fields.add_flag("undescribed", definition.is_undescribed());
             fields.write_as_value(out);
             out.push('\n');
         }
@@ -55,6 +57,7 @@ fn write_body(out: &mut String, definition: &Definition, abi: &Abi) {
         }
         Body::Enum(body) => {
             out.push('\n');
+            write_flag(out, "root", definition.is_root);
             write_flag(out, "indirect", is_indirect);
             write_flag(out, "scoped", body.is_scoped && definition.in_headers);
             write_line(out, KEY_INDENT, "size", body.size);
@@ -73,10 +76,15 @@ fn write_body(out: &mut String, definition: &Definition, abi: &Abi) {
         }
         Body::Record(record) => {
             out.push('\n');
+            write_flag(out, "root", definition.is_root);
             write_flag(out, "indirect", is_indirect);
             write_record(out, record, types);
         }
     }
+}
+
+fn names_of(ids: &[TypeId], types: &Types) -> String {
+    list(&ids.iter().map(|&id| types[id].name.as_str()).collect::<Vec<&str>>())
 }
 
 fn word_for_opaque(definition: &Definition, abi: &Abi) -> &'static str {
@@ -98,6 +106,9 @@ fn write_record(out: &mut String, record: &Record, types: &Types) {
     write_flag(out, "tail-reused", record.tail_reused);
     write_flag(out, "final", record.is_final);
     write_flag(out, "inline-constructor", record.inline_constructor);
+    if !record.holds.is_empty() {
+        write_line(out, KEY_INDENT, "holds", names_of(&record.holds, types));
+    }
     write_list(out, "bases", &record.bases, |base| base_fields(base, types));
     write_list(out, "members", &record.members, |member| member_fields(member, types));
     write_list(out, "virtuals", &record.virtuals, |function| virtual_fields(function, types));

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use crate::model::{Abi, Adjustment, Body, Class, Definition, Parameter, Privacy, Scalar};
-use crate::model::{Symbol, Type};
+use crate::model::{Abi, Adjustment, Body, Class, Definition, Parameter, Privacy};
+use crate::model::{Optionality, Symbol, Type};
 
 /// `baseline` is the other side.
 pub fn reduce(abi: &mut Abi, baseline: &Abi) {
@@ -24,6 +24,12 @@ pub fn reduce(abi: &mut Abi, baseline: &Abi) {
 
 fn reduce_symbol(symbol: &mut Symbol) {
     symbol.align = None;
+    if symbol.is_shared_state() {
+        symbol.optionality = Some(Optionality::ToolchainArtifact);
+    }
+    if symbol.is_toolchain_artifact() || symbol.described_class().is_some() {
+        symbol.ty = None;
+    }
     if let Some(Type::Function(signature)) = &mut symbol.ty
         && signature.parameters.iter().any(|parameter| parameter.adjustment.is_some())
     {
@@ -35,9 +41,7 @@ fn reduce_symbol(symbol: &mut Symbol) {
 
 fn declared_type(parameter: &Parameter) -> Type {
     match (parameter.adjustment, &parameter.ty) {
-        (Some(Adjustment::Promoted), _) => {
-            Scalar::named("float").map_or(Type::Unknown, Type::Scalar)
-        }
+        (Some(Adjustment::Promoted), _) => Type::built_in("float"),
         (Some(Adjustment::ByReference), Type::Pointer(reference)) => reference.to.clone(),
         (_, ty) => ty.clone(),
     }
@@ -45,6 +49,7 @@ fn declared_type(parameter: &Parameter) -> Type {
 
 /// `described` are the types whose insides the baseline has.
 fn reduce_definition(definition: &mut Definition, described: &FxHashSet<&str>) {
+    definition.is_root = false;
     // Fewer Rust types were taken for handles.
     if definition.privacy == Some(Privacy::RustHandle) && described.contains(&*definition.name) {
         definition.privacy = None;

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use rustc_hash::FxHashMap;
 
-use super::queue::{Queue, TypePair};
+use super::queue::{Queue, Site, TypePair};
 use crate::limits;
 use crate::model::{Abi, Body, Definition, Evidence, Omission, Type, TypeId};
 use crate::target::layout::Layout;
@@ -13,6 +13,8 @@ pub struct Context<'a> {
     pub old: TypeSide<'a>,
     pub new: TypeSide<'a>,
     pub queue: Queue<'a>,
+    /// The types of OLD that programs use where NEW has a mere integer or a `void *`.
+    pub erased: Vec<(TypeId, Site<'a>)>,
 }
 
 /// The types of one library.
@@ -28,7 +30,7 @@ pub struct TypeSide<'a> {
 
 impl<'a> Context<'a> {
     pub fn new(old: TypeSide<'a>, new: TypeSide<'a>) -> Self {
-        Self { old, new, queue: Queue::default() }
+        Self { old, new, queue: Queue::default(), erased: Vec::new() }
     }
 
     /// Whether the lower of two alignments may only be so for want of an attribute.

@@ -5,7 +5,7 @@ use std::cell::{LazyCell, OnceCell};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::context::Context;
+use super::context::{Context, source_name};
 use super::definition::PairDifferences;
 use super::queue::{Caller, Owner, Position, Site, TypePair};
 use super::value::compare_functions;
@@ -37,11 +37,15 @@ pub fn start<'a>(
     let (Some(old_api), Some(new_api)) = (&old.api, &new.api) else { return Vec::new() };
     let site = Site { owner: Owner::Headers, through: None };
 
-    // Where old programs bind to a kept version, its copy of a type is the one that they meet.
+    // Where old programs bind to a kept version, its copy of a type is the one that they meet. An
+    // ABI tag gives that copy the very name of the type in the headers.
     let mut kept_by_version = FxHashSet::default();
     for pair in context.queue.pairs() {
+        let copy = context.new.definition(pair.new);
+        let is_namesake =
+            !copy.in_headers && source_name(copy) == source_name(context.old.definition(pair.old));
         if let Owner::Root(root) = pair.start.owner
-            && roots[root.0].new.default_mark() == Some(false)
+            && (is_namesake || roots[root.0].new.default_mark() == Some(false))
         {
             kept_by_version.insert(pair.old);
         }

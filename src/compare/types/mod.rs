@@ -1,8 +1,9 @@
 //! The types behind the exports that both sides have. Pairs of named types are compared once
 //! each, from a queue, and only their own differences are recorded; the symbols that reach a
 //! change are found afterwards. Types pair by where they are reached, and by name only where the
-//! headers define them.
+//! headers define them or nothing is in their place.
 
+mod by_name;
 mod causes;
 mod context;
 mod declared;
@@ -15,6 +16,7 @@ mod record;
 mod value;
 mod vtable;
 
+use std::collections::BTreeSet;
 use std::ptr;
 
 use rustc_hash::FxHashSet;
@@ -33,6 +35,8 @@ use queue::{Caller, Position, RootId, Site};
 pub struct Walk {
     /// The types of OLD that were compared with one of NEW.
     pub paired: FxHashSet<TypeId>,
+    /// The names of those that count, and that NEW has neither in their place nor by their name.
+    pub missing: BTreeSet<String>,
 }
 
 pub fn compare(sides: &Sides, matching: &Matching, findings: &mut Vec<Finding>) -> Walk {
@@ -76,11 +80,14 @@ fn compare_roots<'a>(
         sides.exemption(roots[index].old).is_none() && roots[index].old.internal.is_none()
     });
     walk_from(&mut context, &roots, &counting, &mut results);
-    if ptr::eq(context.new.layout.types, &sides.new.types) {
+    let is_new_itself = ptr::eq(context.new.abi, sides.new);
+    if is_new_itself {
         results.of_callbacks = declared::start(&mut context, sides, &roots);
         walk_from(&mut context, &roots, &[], &mut results);
     }
     walk_from(&mut context, &roots, &others, &mut results);
+    walk.missing.extend(by_name::start(&mut context, is_new_itself));
+    walk_from(&mut context, &roots, &[], &mut results);
 
     let explanations = findings::report(sides, &context, &roots, results, findings);
     explanations.link_size_changes(&roots, findings);

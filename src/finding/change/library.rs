@@ -39,6 +39,8 @@ pub enum LibraryChange {
     SymbolsTakenOver {
         symbols: usize,
     },
+    /// It is now linked with `-Bsymbolic`.
+    BecameSymbolic,
     /// A DLL's exports have other ordinals.
     OrdinalsChanged {
         exports: Vec<Renumbering>,

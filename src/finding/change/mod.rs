@@ -66,7 +66,11 @@ impl Change {
                 | Self::Api(ApiChange::ConstantChanged { .. })
                 | Self::Library(LibraryChange::OrdinalsChanged { .. })
                 | Self::Node(NodeChange::ParentsChanged { .. })
-                | Self::Symbol(SymbolChange::KindChanged { .. } | SymbolChange::SizeChanged { .. })
+                | Self::Symbol(
+                    SymbolChange::KindChanged { .. }
+                        | SymbolChange::BasesLost { .. }
+                        | SymbolChange::SizeChanged { .. }
+                )
                 | Self::Gate(GateFault::BaselineEdited { .. } | GateFault::SettingsLoosened { .. })
         )
     }

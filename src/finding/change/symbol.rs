@@ -60,6 +60,12 @@ pub enum SymbolChange {
     NoLongerWeak,
     /// Only a weak copy of an inline function is left of it.
     BecameInline,
+    /// The library now has it to itself, beside the copy in each program.
+    NoLongerShared,
+    /// The class of this type information no longer has these among its public bases.
+    BasesLost {
+        bases: Vec<String>,
+    },
     /// A DLL or dylib sends the lookup on.
     Forwarded {
         target: String,

@@ -90,6 +90,7 @@ fn libraries_and_nodes(all: &mut Samples) {
         CompatibilityLowered { old: "2.0".into(), new: "1.0".into() },
     );
     all.add("is no longer re-exported", ReexportRemoved);
+    all.add("is now linked with -Bsymbolic", BecameSymbolic);
     all.add("is newly needed", DependencyAdded);
     let versions = vec![
         VersionRise { old: Some("A_1".into()), new: "A_2".into() },
@@ -143,6 +144,8 @@ fn symbols(all: &mut Samples) {
     all.add("became read-only", BecameReadOnly);
     all.add("became weak", BecameWeak);
     all.add("is no longer weak", NoLongerWeak);
+    all.add("is no longer shared with programs", NoLongerShared);
+    all.add("- base a; - base b", BasesLost { bases: letters(2) });
     all.add("is now inline", BecameInline);
     all.add("is now forwarded to other.f", Forwarded { target: "other.f".into() });
 }

@@ -47,6 +47,7 @@ fn library(change: &LibraryChange) -> String {
             format!("went from compatibility version {old} to {new}")
         }
         LibraryChange::ReexportRemoved => "is no longer re-exported".to_owned(),
+        LibraryChange::BecameSymbolic => "is now linked with -Bsymbolic".to_owned(),
         LibraryChange::DependencyAdded => "is newly needed".to_owned(),
         LibraryChange::RequirementsRaised { versions } => {
             format!("must now provide {}", join(versions, version_rise, ", "))
@@ -104,6 +105,8 @@ fn symbol(change: &SymbolChange) -> String {
         SymbolChange::BecameReadOnly => "became read-only".to_owned(),
         SymbolChange::BecameWeak => "became weak".to_owned(),
         SymbolChange::NoLongerWeak => "is no longer weak".to_owned(),
+        SymbolChange::NoLongerShared => "is no longer shared with programs".to_owned(),
+        SymbolChange::BasesLost { bases } => join(bases, |base| format!("- base {base}"), "; "),
         SymbolChange::BecameInline => "is now inline".to_owned(),
         SymbolChange::Forwarded { target } => format!("is now forwarded to {target}"),
     }

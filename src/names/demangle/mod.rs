@@ -23,6 +23,18 @@ pub fn demangle_bare(name: &str) -> Option<String> {
     demangle_with(name, &DemangleOptions::new().no_params().no_return_type())
 }
 
+/// The class that a vtable or type information is for, as C++ spells it.
+pub fn class_name(symbol: &str) -> Option<String> {
+    let demangled = demangle(symbol)?;
+    let (_, class) = demangled.split_once(" for ")?;
+    let mut parts = class.split("[abi:");
+    let mut name = parts.next()?.to_owned();
+    for part in parts {
+        name += part.split_once(']')?.1;
+    }
+    Some(name)
+}
+
 /// Demangles the name within `name@NODE`, if it can be.
 pub fn readable(spelled: &str) -> String {
     let (name, version) = spelled.split_at(without_version(spelled).len());

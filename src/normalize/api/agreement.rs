@@ -3,7 +3,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::model::{Body, Class, Enum, Record, Signature, Type, TypeId};
+use crate::model::{Body, Class, Definition, Enum, Record, Signature, Type, TypeId};
 use crate::target::layout::Layout;
 
 /// The two descriptions. In each pair of arguments, the library's comes first.
@@ -47,13 +47,23 @@ impl Views<'_> {
                 return false;
             }
         }
+        let mut virtuals = own.virtuals.iter().zip(&declared.virtuals);
         own.size == declared.size
+            && virtuals.all(|(own, declared)| match (&own.ty, &declared.ty) {
+                (Some(own_type), Some(declared_type)) if own.name == declared.name => {
+                    self.types_agree(own_type, declared_type)
+                }
+                _ => true,
+            })
     }
 
     /// Named types are compared on their own, so only what surrounds them counts here.
     pub fn types_agree(&self, own: &Type, declared: &Type) -> bool {
         match (own, declared) {
-            (Type::Unknown, _) | (_, Type::Unknown) | (Type::Named(_), Type::Named(_)) => true,
+            (Type::Unknown, _) | (_, Type::Unknown) => true,
+            (Type::Named(own), Type::Named(declared)) => {
+                may_be_one_type(&self.library.types[*own], &self.headers.types[*declared])
+            }
             (Type::Function(own), Type::Function(declared)) => self.signatures_agree(own, declared),
             (Type::Array(own), Type::Array(declared)) => {
                 self.types_agree(&own.element, &declared.element)
@@ -79,6 +89,12 @@ impl Views<'_> {
         (parameters_agree || own.unprototyped || declared.unprototyped)
             && self.types_agree(&own.returns, &declared.returns)
     }
+}
+
+/// A class of the standard library is known only by its name, which tells libc++ from libstdc++,
+/// and the two ABIs of `std::string` apart.
+pub fn may_be_one_type(own: &Definition, declared: &Definition) -> bool {
+    !own.is_standard() || !declared.is_standard() || own.name == declared.name
 }
 
 fn have_same_parts(own: &Record, declared: &Record) -> bool {

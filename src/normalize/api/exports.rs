@@ -6,7 +6,7 @@ use crate::heuristics::private_parts::takes_private_part;
 use crate::model::declared::{Access, Declared, FunctionName, Vocabulary};
 use crate::model::{Internal, Optionality, Symbol};
 use crate::names::demangle::parameters_of;
-use crate::names::{NameSet, mangling};
+use crate::names::{NameSet, mangling, special};
 
 /// Sets `Symbol::internal`, and settles which weak C++ symbols are mere copies.
 pub fn mark_internal(symbols: &mut [Symbol], declared: &Declared, interface: &NameSet) {
@@ -17,6 +17,10 @@ pub fn mark_internal(symbols: &mut [Symbol], declared: &Declared, interface: &Na
     }
     let uses = NameUses::in_headers(declared);
     for symbol in symbols {
+        // The headers give each class, with or without debug info, but not each instance.
+        if mangling::is_generated(&symbol.name) && !symbol.readable_name().contains('<') {
+            symbol.ty = None;
+        }
         // Older programs may use a version that no header leads to any more.
         if symbol.is_named_in(interface) || symbol.default_mark() == Some(false) {
             continue;
@@ -54,6 +58,10 @@ fn why_internal(
     let vocabulary = &declared.vocabulary;
     let is_mentioned = match mangling::described_class(&symbol.name) {
         Some(_) => path.iter().all(|scope| vocabulary.scopes.contains(scope)),
+        // Its innermost scope is a function.
+        None if special::is_in_function(&symbol.name) => {
+            path.iter().rev().take(2).all(|name| vocabulary.words.contains_key(name))
+        }
         None => {
             (vocabulary.mentions(path) && !takes_unknown_class(symbol, path, vocabulary))
                 || is_declared_by_fortran_module(&symbol.name)
@@ -122,6 +130,10 @@ fn settle_copy(symbol: &mut Symbol, path: &[String], declared: &Declared) {
     if (has_body && !is_table) || symbol.internal == Some(Internal::Undeclared) {
         symbol.optionality = Some(Optionality::ToolchainArtifact);
         symbol.ty = None;
+    } else if symbol.optionality == Some(Optionality::MaybeInline)
+        && special::is_type_info(&symbol.name)
+    {
+        symbol.optionality = Some(Optionality::SharedState);
     }
 }
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::agreement::Views;
+use super::agreement::{Views, may_be_one_type};
 use crate::model::declared::{Declaration, Declared};
 use crate::model::raw::{RawTypes, Sight, TypeFacts};
 use crate::model::{Abi, Body, Definition, Symbol, Type, TypeId, TypeKeyword, Types};
@@ -120,8 +120,9 @@ fn pair_types(
     let mut entered = FxHashSet::default();
     while let Some(pair) = pending.pop() {
         if let (Type::Named(id), Type::Named(other)) = pair {
-            let is_comparable =
-                own.types[*id].keyword().is_some() && declared.types[*other].keyword().is_some();
+            let is_comparable = own.types[*id].keyword().is_some()
+                && declared.types[*other].keyword().is_some()
+                && may_be_one_type(&own.types[*id], &declared.types[*other]);
             if !is_comparable
                 || !entered.insert(*id)
                 || *counterparts[id.index()].get_or_insert(*other) != *other
@@ -190,6 +191,7 @@ fn add_own_types(
     }
     for (id, (mut definition, mut facts)) in own.types.ids().zip(own.into_definitions()) {
         let new_id = new_ids[id.index()];
+        types.types[new_id].is_root = definition.is_root;
         let has_no_body = types.types[new_id].body == Body::OPAQUE;
         let is_only_here =
             counterparts[id.index()].is_none() || (has_no_body && definition.body != Body::OPAQUE);
@@ -202,13 +204,11 @@ fn add_own_types(
         }
         // Headers define a template without instantiating it, and one that failed may define any.
         let may_be_shown = definition.name.contains('<')
-            || facts.standard.is_some()
+            || facts.is_standard
             || TypeKeyword::of_name(&definition.name).is_none()
             || facts.unqualified_name.as_deref().is_some_and(|name| unread_words.contains(name));
         facts.sight = if may_be_shown { None } else { Some(Sight::Hidden) };
-        if let Some(standard) = &mut facts.standard {
-            standard.holds = standard.holds.iter().map(|held| new_ids[held.index()]).collect();
-        }
+        facts.holds = facts.holds.iter().map(|held| new_ids[held.index()]).collect();
         types.facts[new_id] = facts;
         types.types[new_id].location = definition.location;
     }

@@ -16,6 +16,7 @@ use crate::names::file_name;
 pub struct Definitions<'a> {
     index: &'a Index<'a>,
     known: FxHashMap<Arc<str>, Option<Die>>,
+    declarations: FxHashMap<Arc<str>, Option<Die>>,
 }
 
 /// The name of a type, in both forms.
@@ -29,7 +30,7 @@ pub struct TypeName<'n> {
 
 impl<'a> Definitions<'a> {
     pub fn new(index: &'a Index<'a>) -> Self {
-        Self { index, known: FxHashMap::default() }
+        Self { index, known: FxHashMap::default(), declarations: FxHashMap::default() }
     }
 
     /// The one definition with this name. Where C has two different ones, neither is taken.
@@ -45,6 +46,19 @@ impl<'a> Definitions<'a> {
         let definition = self.search(name, names, locations);
         self.known.insert(name.qualified.into(), definition.as_ref().map(|entry| entry.die));
         definition
+    }
+
+    /// A declaration, for a type that has no definition.
+    pub fn find_declaration(&mut self, name: TypeName, names: &mut Names<'a>) -> Option<Entry<'a>> {
+        if let Some(&known) = self.declarations.get(name.qualified) {
+            return self.index.entry(known?);
+        }
+        let dies = self.index.declarations_named(name.unqualified);
+        let found = dies
+            .filter_map(|die| self.index.entry(die))
+            .find(|candidate| names.qualified(candidate).as_deref() == Some(name.qualified));
+        self.declarations.insert(name.qualified.into(), found.as_ref().map(|entry| entry.die));
+        found
     }
 
     fn search(

@@ -12,7 +12,7 @@ use super::named_types::NamedTypes;
 use super::sections::Reader;
 use super::units::{Die, Unit, Units, Value};
 use crate::model::{
-    Adjustment, Array, Body, Member, Parameter, Pointer, PointerKind, Record, Scalar, Type,
+    Adjustment, Array, Body, Member, Parameter, Pointer, PointerKind, Record, Type,
 };
 
 /// The words of a descriptor before its dimensions, and those of each dimension, since gcc 8.
@@ -88,14 +88,15 @@ pub fn adjust(parameter: &mut Parameter, way: Option<Passed>) {
 
 /// The length of an argument that has none of its own comes in a hidden parameter.
 pub fn string(entry: &Entry) -> Type {
-    let element = Scalar::named("char").map_or(Type::Unknown, Type::Scalar);
+    let element = Type::built_in("char");
     Type::Array(Arc::new(Array { element, length: entry.byte_size, vector: false }))
 }
 
 /// An array that is allocatable, a pointer, or of assumed shape. Its bounds follow its address.
 pub fn descriptor(named: &mut NamedTypes, array: &Entry, element: Type, pointer_size: u64) -> Type {
-    let rank = array.children(&[dw::DW_TAG_subrange_type]).len().min(HIGHEST_RANK);
-    // An array of assumed rank has no dimension of the usual kind.
+    // An array of assumed rank has no dimension of the usual kind, or from an older gcc all 15.
+    let dimensions = array.children(&[dw::DW_TAG_subrange_type]).len();
+    let rank = if dimensions < HIGHEST_RANK { dimensions } else { 0 };
     let shape = if rank == 0 { "..".to_owned() } else { vec![":"; rank].join(",") };
     let element_name = named.raw.types.show(&element).replace('`', "");
     let size = (DESCRIPTOR_WORDS + WORDS_PER_DIMENSION * rank as u64) * pointer_size;

@@ -8,7 +8,7 @@ use super::entry::Entry;
 use super::fortran;
 use super::index::Index;
 use super::unit_traits::Language;
-use crate::model::{Adjustment, Parameter, Scalar, Signature, Type};
+use crate::model::{Adjustment, Parameter, Signature, Type};
 
 /// The signature of a function or a function type, given with the entries that it completes.
 ///
@@ -67,10 +67,8 @@ pub fn lower<'a>(
 
 /// The default argument promotions (C11 6.5.2.2). A narrow integer is in the same place either way.
 fn promote(parameter: &mut Parameter) {
-    if matches!(parameter.ty, Type::Scalar(scalar) if scalar.name == "float")
-        && let Some(double) = Scalar::named("double")
-    {
-        parameter.ty = Type::Scalar(double);
+    if matches!(parameter.ty, Type::Scalar(scalar) if scalar.name == "float") {
+        parameter.ty = Type::built_in("double");
         parameter.adjustment = Some(Adjustment::Promoted);
     }
 }

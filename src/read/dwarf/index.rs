@@ -22,10 +22,9 @@ pub struct Index<'a> {
 
 impl<'a> Index<'a> {
     /// Indexes all types, but only the functions and variables that may describe an export.
-    pub fn build(units: &'a Units<'a>, exports: &[Export], faults: &mut Vec<String>) -> Self {
-        let wanted = Wanted::of(exports);
+    pub fn build(units: &'a Units<'a>, wanted: &Wanted, faults: &mut Vec<String>) -> Self {
         let scans: Vec<Scan> =
-            units.ids().into_par_iter().map(|id| scan::scan(units, id, &wanted)).collect();
+            units.ids().into_par_iter().map(|id| scan::scan(units, id, wanted)).collect();
         if let Some(error) = scans.iter().find_map(|scan| scan.error) {
             faults.push(malformed(error));
         }
@@ -94,6 +93,15 @@ impl<'a> Index<'a> {
     /// Definitions of types that may have this unqualified name.
     pub fn types_named(&self, name: &[u8]) -> impl Iterator<Item = Die> + use<'_> {
         self.tables.types_by_name.get(NameHash::of(name))
+    }
+
+    pub fn declarations_named(&self, name: &[u8]) -> impl Iterator<Item = Die> + use<'_> {
+        self.tables.declarations_by_name.get(NameHash::of(name))
+    }
+
+    /// For each unqualified name, the definitions of types that have it; and then the typedefs.
+    pub fn types_by_name(&self) -> impl Iterator<Item = impl Iterator<Item = Die>> {
+        self.tables.types_by_name.groups().chain(self.tables.typedefs_by_name.groups())
     }
 
     /// The functions and variables at the address of an export.

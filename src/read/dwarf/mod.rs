@@ -5,8 +5,8 @@
 //! 2. `index` notes where things are, with a `scan` of each unit, in parallel.
 //! 3. `matching` finds the entry for each export.
 //! 4. `exports` lowers the type of each export that is wanted, through `lower`. A struct, union or
-//!    enum on the way is only entered in `named_types`.
-//! 5. `record` and `enumeration` lower the bodies of those, which may enter more.
+//!    enum on the way is only entered in `named_types`. `roots` enters those that count otherwise.
+//! 5. `record`, `enumeration` and `template_arguments` read on in those, and may enter more.
 //!
 //! So only what the wanted exports reach is ever built. Debug info that cannot be used is no
 //! error: it leaves a message among the library's `debug_faults`.
@@ -29,6 +29,7 @@ mod members;
 mod named_types;
 mod names;
 mod record;
+mod roots;
 mod rust;
 mod scan;
 mod sections;
@@ -36,6 +37,7 @@ mod special_members;
 mod split;
 mod switches;
 mod table;
+mod template_arguments;
 mod unit_traits;
 mod units;
 
@@ -54,6 +56,8 @@ use index::Index;
 use locate::DebugFiles;
 use lower::Lowerer;
 use named_types::{NamedTypes, Pending, StandardClasses};
+pub use roots::NamedRoots;
+use scan::Wanted;
 pub use sections::SectionAddresses;
 use split::SplitFiles;
 use unit_traits::Language;
@@ -67,6 +71,7 @@ use units::Units;
 pub fn read_types(
     binary: &mut Binary,
     context: &Context,
+    roots: NamedRoots,
     mark_artifacts: impl FnOnce(&mut [Export]),
 ) -> Result<Option<RawTypes>> {
     let mut faults = Vec::new();
@@ -82,14 +87,17 @@ pub fn read_types(
         None
     } else {
         let index = timings::time("index debug info", || {
-            Index::build(&units, &binary.exports, &mut faults)
+            let wanted = Wanted::of(&binary.exports, !roots.is_empty());
+            Index::build(&units, &wanted, &mut faults)
         });
         binary.library.evidence.is_built_by_gcc = index.is_all_gcc();
         binary.library.evidence.hides_conventions = index.is_all_gcc();
         if index.lacks_dwarf_5_attributes() {
             binary.library.abi.omits.push(Omission::Dwarf5Attributes);
         }
-        Some(timings::time("lower types", || lower(&index, binary, mark_artifacts, &mut faults)))
+        Some(timings::time("lower types", || {
+            lower(&index, binary, roots, mark_artifacts, &mut faults)
+        }))
     };
 
     let evidence = &mut binary.library.evidence;
@@ -122,7 +130,7 @@ pub fn read_declarations(
     if units.is_empty() && !binary.files.is_empty() {
         faults.push("it has no debug info".to_owned());
     }
-    let index = Index::build(&units, &binary.exports, &mut faults);
+    let index = Index::build(&units, &Wanted::of(&binary.exports, false), &mut faults);
     if let Some(fault) = faults.first() {
         return Err(Error::tool(format!(
             "cannot read what the compiler made of the headers: {fault}"
@@ -140,6 +148,7 @@ pub fn read_declarations(
 fn lower<'a>(
     index: &'a Index<'a>,
     binary: &mut Binary,
+    roots: NamedRoots,
     mark_artifacts: impl FnOnce(&mut [Export]),
     faults: &mut Vec<String>,
 ) -> RawTypes {
@@ -148,6 +157,12 @@ fn lower<'a>(
     let mut lowerer = Lowerer::new(index, named_types, binary.library.abi.target.as_ref());
 
     exports::lower_wanted(&mut lowerer, &mut binary.exports, mark_artifacts);
+    if binary.exports.iter().any(|export| export.symbol.ty.is_some()) {
+        roots::add_classes(&mut lowerer, &mut binary.exports);
+        if !roots.is_empty() {
+            roots::add_named(&mut lowerer, roots);
+        }
+    }
     lower_pending(&mut lowerer);
 
     if lowerer.broken_references > 0 {
@@ -174,10 +189,17 @@ fn note_owners(raw: &mut RawTypes, units: &Units) {
 
 /// Lowers the bodies of the named types that were reached, and of those that they reach.
 fn lower_pending(lowerer: &mut Lowerer) {
-    while let Some(Pending { id, entry }) = lowerer.named.next_pending() {
-        lowerer.named.raw.types[id].body = match entry.tag {
-            dw::DW_TAG_enumeration_type => Body::Enum(enumeration::lower(&entry)),
-            _ => Body::Record(record::lower(lowerer, id, &entry)),
-        };
+    loop {
+        if let Some(Pending { id, entry }) = lowerer.named.next_pending() {
+            lowerer.named.raw.types[id].body = match entry.tag {
+                dw::DW_TAG_enumeration_type => Body::Enum(enumeration::lower(&entry)),
+                _ => Body::Record(record::lower(lowerer, id, &entry)),
+            };
+        } else if let Some(Pending { id, entry }) = lowerer.named.next_instance() {
+            let holds = template_arguments::own_types(lowerer.index, &mut lowerer.named, &entry);
+            lowerer.named.raw.facts[id].holds = holds;
+        } else {
+            return;
+        }
     }
 }

@@ -15,10 +15,10 @@ use super::unit_traits::Language;
 use super::units::Die;
 use crate::heuristics::source_files::is_source_file;
 use crate::limits;
-use crate::model::raw::{Discriminator, RawTypes, StandardClass, TypeFacts};
+use crate::model::raw::{Discriminator, RawTypes, TypeFacts};
 use crate::model::{Body, Definition, TypeId, TypeKeyword, is_in_standard_namespace};
 use crate::names::file_name;
-use crate::names::type_spelling::{self, TemplateId};
+use crate::names::type_spelling;
 
 /// How many names one anonymous type may take before it keeps its first.
 const NAMES_PER_ANONYMOUS_TYPE: usize = 32;
@@ -34,6 +34,8 @@ pub struct NamedTypes<'a> {
     ids: FxHashMap<Identity, TypeId>,
     anonymous: FxHashMap<Die, AnonymousType>,
     pending: Vec<Pending<'a>>,
+    /// The instances of templates whose arguments are still to be followed.
+    instances: Vec<Pending<'a>>,
 }
 
 /// Whose ABI the classes in namespace `std` are.
@@ -50,10 +52,10 @@ impl StandardClasses {
     }
 }
 
-/// A type whose body is still to be lowered.
+/// A type of which more is still to be read.
 pub struct Pending<'a> {
     pub id: TypeId,
-    /// Its definition.
+    /// Its definition, if it has one.
     pub entry: Entry<'a>,
 }
 
@@ -83,12 +85,18 @@ impl<'a> NamedTypes<'a> {
             ids: FxHashMap::default(),
             anonymous: FxHashMap::default(),
             pending: Vec::new(),
+            instances: Vec::new(),
         }
     }
 
     /// Takes a type whose body is still to be lowered.
     pub fn next_pending(&mut self) -> Option<Pending<'a>> {
         self.pending.pop()
+    }
+
+    /// Takes an instance of a template whose arguments are still to be followed.
+    pub fn next_instance(&mut self) -> Option<Pending<'a>> {
+        self.instances.pop()
     }
 
     /// The type for a struct, class, union or enum with this qualified name. A new one is opaque
@@ -119,10 +127,13 @@ impl<'a> NamedTypes<'a> {
         self.raw.types[id].location = location;
         self.raw.facts[id].unqualified_name =
             entry.name_bytes().map(|name| String::from_utf8_lossy(name).into());
-        if keyword != TypeKeyword::Enum && self.is_foreign_standard_class(entry, name) {
-            let mut holds = Vec::new();
-            self.add_own_types_in(&entry.name().unwrap_or_default(), 0, &mut holds);
-            self.raw.facts[id].standard = Some(StandardClass { holds });
+        if keyword != TypeKeyword::Enum && self.index.language(entry.die) == Language::Cxx {
+            self.raw.facts[id].is_standard =
+                self.standard_classes == StandardClasses::Foreign && is_in_standard_namespace(name);
+            if name.contains('<') {
+                let entry = definition.as_ref().unwrap_or(entry).clone();
+                self.instances.push(Pending { id, entry });
+            }
         }
         if let Some(entry) = definition {
             self.pending.push(Pending { id, entry });
@@ -195,39 +206,30 @@ impl<'a> NamedTypes<'a> {
         self.definitions.find(name, &mut self.names, &mut self.locations)
     }
 
-    fn is_foreign_standard_class(&self, entry: &Entry<'a>, name: &str) -> bool {
-        self.standard_classes == StandardClasses::Foreign
-            && self.index.language(entry.die) == Language::Cxx
-            && is_in_standard_namespace(name)
+    /// The type with a name as the compiler or the demangler spells it, if any unit mentions it.
+    pub fn find(&mut self, spelled: &str) -> Option<TypeId> {
+        let qualified = &type_spelling::template_name(spelled);
+        let unqualified = type_spelling::without_outer_scopes(spelled).pop().unwrap_or(spelled);
+        let name = TypeName { unqualified: unqualified.as_bytes(), qualified };
+        let entry = match self.find_definition(name) {
+            Some(definition) => definition,
+            None => self.definitions.find_declaration(name, &mut self.names)?,
+        };
+        Some(self.record_or_enum(&entry, qualified))
     }
 
-    /// Adds the library's own types among the template arguments in a name, each once. They are
-    /// found by name, because a container's members need not lead to its elements, and may not be
-    /// described at all.
-    fn add_own_types_in(&mut self, name: &str, depth: usize, found: &mut Vec<TypeId>) {
-        if depth >= limits::TYPE_DEPTH {
-            return;
-        }
-        let Some(template) = TemplateId::parse(name) else { return };
-        for argument in template.arguments {
-            let argument = without_pointers_and_const(argument);
-            if is_in_standard_namespace(argument) {
-                self.add_own_types_in(argument, depth + 1, found);
-                continue;
-            }
-            let qualified = &type_spelling::template_name(argument);
-            let unqualified = without_scopes(argument).as_bytes();
-            if let Some(definition) = self.find_definition(TypeName { unqualified, qualified }) {
-                let id = self.record_or_enum(&definition, qualified);
-                if !found.contains(&id) {
-                    found.push(id);
-                }
-            }
+    /// The type for a class that no unit mentions.
+    pub fn undescribed(&mut self, qualified: &str) -> TypeId {
+        let name = format!("struct {qualified}");
+        let identity = Identity { name, discriminator: Discriminator::default() };
+        match self.ids.get(&identity) {
+            Some(&known) => known,
+            None => self.insert(identity),
         }
     }
 }
 
-fn keyword_of(entry: &Entry) -> TypeKeyword {
+pub fn keyword_of(entry: &Entry) -> TypeKeyword {
     match entry.tag {
         dw::DW_TAG_union_type => TypeKeyword::Union,
         dw::DW_TAG_enumeration_type => TypeKeyword::Enum,
@@ -258,18 +260,4 @@ fn fingerprint(definition: &Entry) -> u64 {
         is_float.hash(&mut hasher);
     }
     hasher.finish()
-}
-
-/// `gfx::Box` for `const gfx::Box *`.
-fn without_pointers_and_const(ty: &str) -> &str {
-    ty.trim_end_matches(['*', '&', ' ']).trim_end_matches(" const").trim_start_matches("const ")
-}
-
-/// `Box<a::b>` for `gfx::Box<a::b>`.
-fn without_scopes(name: &str) -> &str {
-    let arguments_start = name.find('<').unwrap_or(name.len());
-    match name[..arguments_start].rfind("::") {
-        Some(separator) => &name[separator + 2..],
-        None => name,
-    }
 }

@@ -209,7 +209,7 @@ impl<'a> Names<'a> {
 }
 
 /// The template parameters of a class (2.23), with packs spread out.
-fn template_parameters<'a>(class: &Entry<'a>) -> Vec<Entry<'a>> {
+pub fn template_parameters<'a>(class: &Entry<'a>) -> Vec<Entry<'a>> {
     const TYPE: DwTag = dw::DW_TAG_template_type_parameter;
     const VALUE: DwTag = dw::DW_TAG_template_value_parameter;
     const PACK: DwTag = dw::DW_TAG_GNU_template_parameter_pack;

@@ -14,7 +14,9 @@ use super::switches::Switches;
 use super::table::Table;
 use super::unit_traits::{Language, Producer, UnitImport, UnitTraits};
 use super::units::{Die, Unit, UnitId, Units, Value};
+use crate::model::Symbol;
 use crate::model::raw::Export;
+use crate::names::{mangling, special};
 
 /// Scans one unit. An error ends the scan, and what came before it is kept.
 pub fn scan<'a>(units: &'a Units<'a>, id: UnitId, wanted: &Wanted) -> Scan {
@@ -38,6 +40,10 @@ pub struct Scan {
 pub struct Tables {
     /// Definitions, by their unqualified name.
     pub types_by_name: Table<NameHash>,
+    /// The types that units in other languages than C only declare, by their unqualified name.
+    pub declarations_by_name: Table<NameHash>,
+    /// Empty unless `Wanted` asks for them.
+    pub typedefs_by_name: Table<NameHash>,
     pub symbols_by_address: Table<Address>,
     pub symbols_by_name: Table<NameHash>,
     /// Definitions without an address, by the declaration that they complete.
@@ -47,6 +53,8 @@ pub struct Tables {
 impl Tables {
     pub fn append(&mut self, other: Self) {
         self.types_by_name.append(other.types_by_name);
+        self.declarations_by_name.append(other.declarations_by_name);
+        self.typedefs_by_name.append(other.typedefs_by_name);
         self.symbols_by_address.append(other.symbols_by_address);
         self.symbols_by_name.append(other.symbols_by_name);
         self.completions.append(other.completions);
@@ -54,6 +62,8 @@ impl Tables {
 
     pub fn sort(&mut self) {
         self.types_by_name.sort();
+        self.declarations_by_name.sort();
+        self.typedefs_by_name.sort();
         self.symbols_by_address.sort();
         self.symbols_by_name.sort();
         self.completions.sort();
@@ -72,15 +82,28 @@ pub struct Scope {
 pub struct Wanted {
     addresses: FxHashSet<Address>,
     names: FxHashSet<NameHash>,
+    /// A static variable of a function is exported.
+    has_static_locals: bool,
+    typedefs: bool,
 }
 
 impl Wanted {
-    pub fn of(exports: &[Export]) -> Self {
+    pub fn of(exports: &[Export], typedefs: bool) -> Self {
         Self {
             addresses: exports.iter().map(Address::of).collect(),
             names: exports.iter().map(|e| NameHash::of(e.symbol.name.as_bytes())).collect(),
+            has_static_locals: exports.iter().any(|export| is_static_local(&export.symbol)),
+            typedefs,
         }
     }
+}
+
+/// Constants, and what leaks from the standard library, never get a type.
+fn is_static_local(symbol: &Symbol) -> bool {
+    special::is_in_function(&symbol.name)
+        && symbol.is_data()
+        && symbol.writable != Some(false)
+        && !mangling::is_standard(&symbol.name)
 }
 
 /// Stands for a name in the index. Two names may collide, so whoever looks one up compares it.
@@ -158,6 +181,12 @@ impl<'a> Scanner<'_, 'a> {
                 }
                 _ if parent.is_none() || tag == dw::DW_TAG_imported_unit => {
                     self.read_unit_attributes(&mut raw, specifications)?;
+                }
+                dw::DW_TAG_typedef if self.wanted.typedefs => {
+                    let attributes = self.read_key_attributes(&mut raw, specifications)?;
+                    if let Some(name) = attributes.name.and_then(|name| self.unit.string(name)) {
+                        self.scan.tables.typedefs_by_name.insert(NameHash::of(name), die);
+                    }
                 }
                 dw::DW_TAG_base_type | dw::DW_TAG_pointer_type | dw::DW_TAG_typedef => {
                     self.scan.traits.has_types = true;
@@ -246,10 +275,14 @@ impl<'a> Scanner<'_, 'a> {
     }
 
     fn may_have_exports_in_bodies(&self) -> bool {
-        self.scan.traits.language == Language::Fortran
+        match self.scan.traits.language {
+            Language::Fortran => true,
+            Language::Cxx => self.wanted.has_static_locals,
+            _ => false,
+        }
     }
 
-    /// Looks among a function's children for a `COMMON` block.
+    /// Looks among a function's children for `COMMON` blocks and static variables.
     fn scan_body(&mut self, raw: &mut EntriesRaw<'a, Reader<'a>>) -> gimli::Result<()> {
         let depth = raw.next_depth();
         while raw.next_depth() >= depth && !raw.is_empty() {
@@ -258,6 +291,11 @@ impl<'a> Scanner<'_, 'a> {
             if abbreviation.tag() == dw::DW_TAG_common_block {
                 let attributes = self.read_key_attributes(raw, abbreviation.attributes())?;
                 self.note_symbol(die, &attributes, None);
+            } else if abbreviation.tag() == dw::DW_TAG_variable && self.wanted.has_static_locals {
+                let attributes = self.read_key_attributes(raw, abbreviation.attributes())?;
+                if let Some(place) = &attributes.place {
+                    self.note_place(die, place);
+                }
             } else {
                 raw.skip_attributes(abbreviation.attributes())?;
             }
@@ -289,12 +327,16 @@ impl<'a> Scanner<'_, 'a> {
 
     fn note_type(&mut self, die: Die, attributes: &KeyAttributes<'a>) {
         self.scan.traits.has_types = true;
-        if !attributes.is_declaration
-            && let Some(name) = attributes.name
-        {
-            let name = self.unit.string(name).unwrap_or_default();
-            self.scan.tables.types_by_name.insert(NameHash::of(name), die);
-        }
+        let Some(name) = attributes.name else { return };
+        let tables = &mut self.scan.tables;
+        let table = if !attributes.is_declaration {
+            &mut tables.types_by_name
+        } else if self.scan.traits.language != Language::C {
+            &mut tables.declarations_by_name
+        } else {
+            return;
+        };
+        table.insert(NameHash::of(self.unit.string(name).unwrap_or_default()), die);
     }
 
     fn note_symbol(&mut self, die: Die, attributes: &KeyAttributes<'a>, parent: Option<Ancestor>) {

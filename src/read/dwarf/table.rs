@@ -31,6 +31,11 @@ impl<Key: Ord + Copy + Send> Table<Key> {
         let start = self.0.partition_point(|row| row.key < key);
         self.0[start..].iter().take_while(move |row| row.key == key).map(|row| row.die)
     }
+
+    /// The entries of each key.
+    pub fn groups(&self) -> impl Iterator<Item = impl Iterator<Item = Die>> {
+        self.0.chunk_by(|a, b| a.key == b.key).map(|rows| rows.iter().map(|row| row.die))
+    }
 }
 
 impl<Key> Default for Table<Key> {

@@ -85,6 +85,11 @@ impl<'a, Elf: Header> Dynamic<'a, Elf> {
             || (has_interpreter && self.value(elf::DT_SONAME).is_none())
     }
 
+    pub fn is_symbolic(&self) -> bool {
+        let flags = self.value(elf::DT_FLAGS).unwrap_or(0);
+        self.value(elf::DT_SYMBOLIC).is_some() || flags & elf::DF_SYMBOLIC.0 != 0
+    }
+
     pub fn soname(&self) -> Result<Option<String>> {
         Ok(self.strings_of(elf::DT_SONAME)?.pop())
     }
@@ -228,6 +233,18 @@ impl<'a, Elf: Header> Dynamic<'a, Elf> {
             },
         ];
         tables.into_iter().flat_map(|table| self.relocations_in(table))
+    }
+
+    /// The addend of the relative relocation for an address, where it is not kept in place. Linkers
+    /// put those relocations first, in the order of their addresses.
+    pub fn relative_addend(&self, place: u64) -> Option<u64> {
+        let count = usize::try_from(self.value(elf::DT_RELACOUNT)?).ok()?;
+        let table = self.table(elf::DT_RELA).ok()??;
+        let (entries, _) = pod::slice_from_bytes::<Elf::Rela>(table, count).ok()?;
+        let index =
+            entries.binary_search_by_key(&place, |entry| entry.r_offset(self.endian).into());
+        let addend: i64 = entries[index.ok()?].r_addend(self.endian).into();
+        Some(addend as u64)
     }
 
     fn relocations_in(&self, table: RelocationTable) -> impl Iterator<Item = Relocation> {

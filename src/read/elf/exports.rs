@@ -4,9 +4,10 @@ use object::read::elf::Sym;
 use object::{Endianness, elf, pod};
 use rayon::slice::ParallelSliceMut;
 
-use super::Header;
 use super::dynamic::Dynamic;
+use super::pointers::Pointers;
 use super::writable::WritableMemory;
+use super::{Header, class_tables};
 use crate::model::raw::{Export, Origin};
 use crate::model::{Kind, Version};
 use crate::names::special;
@@ -27,60 +28,45 @@ pub fn build<Elf: Header>(
     pure_virtual: Option<usize>,
 ) -> Vec<Export> {
     defined.par_sort_unstable_by(|a, b| (a.name, &a.version).cmp(&(b.name, &b.version)));
-    let mut references = References::none(symbols.len());
     // Only C++ symbols are judged by their relocations, which take long to read.
+    let mut relocations = Vec::new();
     if defined.iter().any(|entry| special::is_mangled_bytes(entry.name)) {
-        references.read(dynamic, pure_virtual);
+        relocations.extend(dynamic.relocations());
     }
+    let mut is_referenced = vec![false; symbols.len()];
+    for relocation in &relocations {
+        if let Some(is_referenced) = is_referenced.get_mut(relocation.symbol) {
+            *is_referenced = true;
+        }
+    }
+    let pointers = Pointers::new(dynamic, symbols, relocations);
     let writable = WritableMemory::of(dynamic);
 
     let mut exports = Vec::with_capacity(defined.len());
     for Defined { name, index, version } in defined {
         let attributes = dynamic.attributes(&symbols[index]);
         let value = symbols[index].st_value(dynamic.endian).into();
-        let symbol = attributes.to_symbol(name, version, || writable.contains(value));
+        let size = attributes.size;
+        let mut symbol = attributes.to_symbol(name, version, || writable.contains(value));
+        let is_vtable = special::is_vtable(&symbol.name);
+        if is_vtable {
+            symbol.pure_slots = class_tables::pure_slots(&pointers, value, size, pure_virtual);
+        } else if special::is_type_info(&symbol.name) {
+            symbol.bases = class_tables::public_bases(&pointers, value);
+        }
         exports.push(Export {
             address: debug_address(dynamic, attributes.kind(), value),
             copy_alignment: dynamic.copy_alignment(&symbols[index]),
-            is_referenced: references.is_referenced[index],
-            is_abstract_vtable: special::is_vtable(&symbol.name)
-                && references.has_pure_virtual_slot(value, attributes.size),
+            is_referenced: is_referenced[index],
+            // It is only asked of one that the library does not use.
+            has_only_visible_slots: is_vtable
+                && !is_referenced[index]
+                && class_tables::has_only_visible_slots(&pointers, value, size),
             origin: Origin::NotExamined,
             symbol,
         });
     }
     exports
-}
-
-/// What the library's own relocations refer to.
-struct References {
-    /// For each entry of the dynamic symbol table.
-    is_referenced: Vec<bool>,
-    /// The addresses of the vtable slots that hold `__cxa_pure_virtual`, sorted.
-    pure_virtual_slots: Vec<u64>,
-}
-
-impl References {
-    fn none(symbol_count: usize) -> Self {
-        Self { is_referenced: vec![false; symbol_count], pure_virtual_slots: Vec::new() }
-    }
-
-    fn read<Elf: Header>(&mut self, dynamic: &Dynamic<Elf>, pure_virtual: Option<usize>) {
-        for relocation in dynamic.relocations() {
-            if let Some(is_referenced) = self.is_referenced.get_mut(relocation.symbol) {
-                *is_referenced = true;
-            }
-            if pure_virtual == Some(relocation.symbol) {
-                self.pure_virtual_slots.push(relocation.place);
-            }
-        }
-        self.pure_virtual_slots.sort_unstable();
-    }
-
-    fn has_pure_virtual_slot(&self, vtable: u64, size: u64) -> bool {
-        let next = self.pure_virtual_slots.partition_point(|&slot| slot < vtable);
-        self.pure_virtual_slots.get(next).is_some_and(|slot| slot - vtable < size)
-    }
 }
 
 /// The address by which debug info knows a symbol with this `st_value`.

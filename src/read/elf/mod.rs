@@ -1,11 +1,13 @@
 //! ELF: shared objects and executables as the loader sees them, and objects and archives as the
 //! linker does. "gABI" is the generic System V ABI, which defines the format.
 
+mod class_tables;
 mod dynamic;
 mod dynamic_symbols;
 mod exports;
 mod initializers;
 mod name_allowance;
+mod pointers;
 mod relocatable;
 mod symbols;
 mod target;
@@ -17,7 +19,7 @@ use object::{Endianness, FileKind, elf};
 
 use super::{Binary, Context, Detail, Role};
 use crate::error::{Error, Result};
-use crate::model::{Abi, Imports, Library, Naming};
+use crate::model::{Abi, Imports, Library, Loader, Naming};
 use crate::timings;
 use dynamic::Dynamic;
 pub use initializers::{Initializer, initializers};
@@ -64,6 +66,7 @@ fn read_as<'a, Elf: Header>(bytes: &'a [u8], context: &Context) -> Result<Binary
             naming: if soname.is_some() { Naming::Soname } else { Naming::FileName },
             name: soname.or_else(|| Some(context.file_name.to_owned())),
             target: Some(target::of(header, endian)),
+            loader: Some(Loader { symbolic: dynamic.is_symbolic() }),
             ..Abi::default()
         },
         imports: Imports {

@@ -104,7 +104,7 @@ fn add_exports(
             address,
             copy_alignment: None,
             is_referenced: referenced.contains(name),
-            is_abstract_vtable: false,
+            has_only_visible_slots: false,
             origin: Origin::NotExamined,
         });
     }

@@ -42,6 +42,9 @@ pub fn details(change: &Change) -> Vec<String> {
         Change::Symbol(SymbolChange::SizeChanged { old, new }) => {
             vec![format!("size {old} -> {new} bytes")]
         }
+        Change::Symbol(SymbolChange::BasesLost { bases }) => {
+            bases.iter().map(|base| format!("- {base}")).collect()
+        }
         Change::Api(ApiChange::ConstantChanged { old, new }) => {
             vec![format!("{} -> {}", old.spelled(), new.spelled())]
         }
@@ -68,6 +71,7 @@ fn library(change: &LibraryChange) -> String {
             format!("went from compatibility version {old} to {new}")
         }
         LibraryChange::ReexportRemoved => "is no longer re-exported".to_owned(),
+        LibraryChange::BecameSymbolic => "is now linked with -Bsymbolic".to_owned(),
         LibraryChange::DependencyAdded => "is newly needed".to_owned(),
         LibraryChange::RequirementsRaised { versions } => {
             format!("must now provide {}", join(versions, version_rise, ", "))
@@ -130,6 +134,10 @@ fn symbol(change: &SymbolChange) -> String {
         SymbolChange::BecameReadOnly => "became read-only".to_owned(),
         SymbolChange::BecameWeak => "became weak".to_owned(),
         SymbolChange::NoLongerWeak => "is no longer weak".to_owned(),
+        SymbolChange::NoLongerShared => "is no longer shared with programs".to_owned(),
+        SymbolChange::BasesLost { bases } => {
+            format!("lost {}", pluralize(bases.len(), "public base"))
+        }
         SymbolChange::BecameInline => "is now inline".to_owned(),
         SymbolChange::Forwarded { target } => format!("is now forwarded to {target}"),
     }

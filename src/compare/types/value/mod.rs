@@ -84,9 +84,36 @@ pub fn relate<'a>(
         _ if primitive::is_primitive(&context.old, old)
             && primitive::is_primitive(&context.new, new) =>
         {
-            primitive::relate(context, old, new, position)
+            let mismatch = primitive::relate(context, old, new, position);
+            if let Type::Named(id) = old {
+                note_erased(context, site, *id, &mismatch);
+            }
+            mismatch
         }
-        _ => regrouped(context, site, old, new, position),
+        _ => {
+            let mismatch = regrouped(context, site, old, new, position);
+            if let Type::Named(id) = old {
+                for &held in context.old.definition(*id).holds() {
+                    note_erased(context, site, held, &mismatch);
+                }
+            }
+            mismatch
+        }
+    }
+}
+
+/// Unless the use is a break anyway, programs go on using the type as they know it.
+fn note_erased<'a>(
+    context: &mut Context<'a>,
+    site: Site<'a>,
+    id: TypeId,
+    of_use: &Option<Mismatch>,
+) {
+    let is_broken = of_use.as_ref().is_some_and(|mismatch| mismatch.impact == Impact::Break);
+    if !is_broken
+        && matches!(context.old.definition(id).public_body(), Body::Record(_) | Body::Enum(_))
+    {
+        context.erased.push((id, site));
     }
 }
 
@@ -152,6 +179,10 @@ fn pointees<'a>(
 ) -> Option<Mismatch> {
     match (old, new) {
         (Type::Void, Type::Void) => return None,
+        (Type::Named(id), Type::Void) => {
+            note_erased(context, site, *id, &RESPELLED);
+            return RESPELLED;
+        }
         (Type::Void, _) | (_, Type::Void) => return RESPELLED,
         (Type::Named(old), Type::Named(new)) if named::are_of_one_kind(context, *old, *new) => {
             return named::relate(context, site, *old, *new, Position::Pointee);

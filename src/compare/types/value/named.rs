@@ -6,6 +6,7 @@ use crate::compare::types::queue::{Position, Site};
 use crate::finding::change::Impact;
 use crate::heuristics::template_arguments::{self, Arguments};
 use crate::model::{Body, Definition, Type, TypeId};
+use crate::names::posix_types::is_posix_struct;
 use crate::names::standard_classes;
 use crate::names::type_spelling::TemplateId;
 
@@ -55,6 +56,10 @@ pub fn relate<'a>(
 fn is_only_this_use_changed(context: &Context, old_id: TypeId, new_id: TypeId) -> bool {
     let old = context.old.definition(old_id);
     let new = context.new.definition(new_id);
+    // Whoever includes their headers has both.
+    if is_posix_struct(source_name(old)) && is_posix_struct(source_name(new)) {
+        return part_names(old) != part_names(new);
+    }
     let Some(namesake) = context.new.type_named(source_name(old)) else { return false };
     let (Some(old_size), Some(new_size)) = (
         context.old.layout.size(&Type::Named(old_id)),
