@@ -40,7 +40,7 @@ fn main() -> Result<ExitCode> {
 
 fn trials(folder: &Path, prefix: &str, toolchain: &Toolchain) -> Result<Vec<Trial>> {
     let mut trials = Vec::new();
-    for file in test_files(folder)? {
+    for file in test_files(folder, "txt")? {
         let name = format!("{prefix}{}::{}", file.group, file.name);
         let toolchain = toolchain.clone();
         trials.push(tools::trial(name, move || {
