@@ -9,8 +9,9 @@ use crate::workspace::{self, cargo, root};
 use crate::{abi_diff, codegen};
 
 /// The linters of what is not Rust, as command lines.
-const LINTERS: [&str; 3] = [
+const LINTERS: [&str; 4] = [
     "shellcheck .ci/install .ci/run",
+    "find tests/workflows -name *.sh -exec shellcheck --shell=sh {} +",
     "actionlint",
     "tsc --noEmit --allowJs --strict --target es2022 src/report/html/script.js",
 ];
@@ -54,9 +55,11 @@ pub fn run() -> Result<()> {
 fn lint(command_line: &str) -> Result<()> {
     announce(command_line);
     let mut words = command_line.split(' ');
-    let program = words.next().unwrap_or_default();
+    let command = words.next().unwrap_or_default();
+    // `find` only hands its files on.
+    let program = words.clone().skip_while(|word| *word != "-exec").nth(1).unwrap_or(command);
     if is_installed(program) {
-        return workspace::run(Command::new(program).args(words).current_dir(root()));
+        return workspace::run(Command::new(command).args(words).current_dir(root()));
     }
     ensure!(env::var_os("SYMGATE_SKIP_NOTHING").is_none(), "{program} is not installed");
     eprintln!("skipped: {program} is not installed");
