@@ -83,6 +83,12 @@ impl<'a> Finding<'a> {
         self.inner.verdict()
     }
 
+    /// The same edit in other variants of a constructor, or in other instances of a template.
+    pub fn also(&self) -> impl Iterator<Item = Finding<'a>> + use<'a> {
+        let library = self.library;
+        self.inner.repeats.iter().map(move |repeat| Self::new(library, repeat))
+    }
+
     /// A symbol as `name@NODE` with its mangled name, a node, a type such as `struct tide`, or a
     /// library.
     pub fn subject(&self) -> &'a str {

@@ -111,6 +111,11 @@ pub struct SymbolEntry {
     pub pure: Vec<u64>,
     /// For type information, that of each public base at any depth. Since format 2.
     pub bases: Option<Vec<String>>,
+    /// A function that is declared never to return. Since format 2.
+    pub noreturn: bool,
+    /// The first of a writable variable's other names. Since format 2.
+    #[serde(rename = "alias-of")]
+    pub alias_of: Option<String>,
     /// A language whose way of passing values symgate does not know. Since format 2.
     pub language: Option<String>,
     pub writable: Option<bool>,

@@ -39,7 +39,7 @@ impl Prompter {
         let mut decisions =
             Decisions { common_reason: self.reason.clone(), ..Decisions::default() };
         let mut accepts_rest = false;
-        for (position, &ReviewItem { finding, needs_reason }) in items.iter().enumerate() {
+        for (position, &ReviewItem { ref finding, needs_reason }) in items.iter().enumerate() {
             if accepts_rest && !needs_reason {
                 continue;
             }
@@ -48,7 +48,9 @@ impl Prompter {
                 Choice::Accept => {}
                 Choice::AcceptRest => accepts_rest = true,
                 Choice::Decline if adds_symbol(finding.rule) => {
-                    decisions.declined_symbols.push(finding.subject.key().to_owned());
+                    for declined in finding.with_repeats() {
+                        decisions.declined_symbols.push(declined.subject.key().to_owned());
+                    }
                     continue;
                 }
                 // A baseline describes one build, and cannot mix the types and nodes of two.
@@ -57,7 +59,10 @@ impl Prompter {
             if needs_reason && self.reason.is_none() {
                 match ask("reason") {
                     Some(text) if !text.is_empty() => {
-                        decisions.reasons.push(Reason { finding: finding.clone(), text });
+                        for accepted in finding.with_repeats() {
+                            let reason = Reason { finding: accepted.clone(), text: text.clone() };
+                            decisions.reasons.push(reason);
+                        }
                     }
                     _ => return Ok(None),
                 }

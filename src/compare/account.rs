@@ -23,6 +23,7 @@ pub struct Account {
     untyped_exports: Vec<String>,
     /// The exports in each language that symgate does not follow.
     other_languages: BTreeMap<String, Vec<String>>,
+    with_wide_vectors: Vec<String>,
     pub typed_exports: usize,
 }
 
@@ -50,7 +51,12 @@ impl Account {
             (Some(ty), Some(_)) if has_unknown_part(ty) => {
                 self.unfollowed.insert(old.spelled());
             }
-            (Some(_), Some(_)) => self.typed_exports += 1,
+            (Some(ty), Some(_)) => {
+                self.typed_exports += 1;
+                if passes_wide_vector(ty) {
+                    self.with_wide_vectors.push(old.spelled());
+                }
+            }
             // These are accounted for as what they are.
             _ if old.internal.is_some() || new.is_toolchain_artifact() => {}
             _ => self.untyped_exports.push(old.spelled()),
@@ -116,6 +122,9 @@ impl Account {
         for (language, exports) in self.other_languages {
             gaps.push(Gap::OtherLanguage { language, exports });
         }
+        if !self.with_wide_vectors.is_empty() {
+            gaps.push(Gap::WideVectors { exports: self.with_wide_vectors });
+        }
         if !self.undescribed.is_empty() {
             gaps.push(Gap::UndescribedTypes { types: Vec::from_iter(self.undescribed) });
         }
@@ -152,6 +161,19 @@ fn differ(old: &Definition, old_abi: &Abi, new: &Definition, new_abi: &Abi) -> b
         (Body::Enum(old), Body::Enum(new)) => old.enumerators != new.enumerators,
         _ => false,
     }
+}
+
+fn passes_wide_vector(ty: &Type) -> bool {
+    let Type::Function(signature) = ty else { return false };
+    is_wide_vector(&signature.returns)
+        || signature.parameters.iter().any(|parameter| is_wide_vector(&parameter.ty))
+}
+
+fn is_wide_vector(ty: &Type) -> bool {
+    let Type::Array(array) = ty else { return false };
+    let Type::Scalar(element) = array.element else { return false };
+    // Only `long` has no size of its own.
+    array.vector && element.size.unwrap_or(8).saturating_mul(array.length.unwrap_or(0)) > 16
 }
 
 fn has_unknown_part(ty: &Type) -> bool {

@@ -6,7 +6,7 @@ use super::matching::{Added, Matching, SymbolPair};
 use super::sides::Sides;
 use crate::finding::change::{NodeChange, SymbolChange};
 use crate::finding::{Exemption, Finding, NewNode, Repair, Rule, SymbolName};
-use crate::heuristics::next_node::next_node;
+use crate::heuristics::next_node::next_nodes;
 use crate::model::{Omission, Symbol, Version};
 use crate::names::split_node;
 
@@ -80,16 +80,21 @@ fn are_versioned(sides: &Sides) -> bool {
 
 /// The node that has not shipped, in which these symbols belong.
 fn node_for(sides: &Sides, symbols: &[&Symbol]) -> Option<NewNode> {
-    let mut nodes = sides.public_nodes_of_new();
+    let meant_family = symbols.first()?.node().map(|node| split_node(node).0);
+    let nodes = sides.public_nodes_of_new();
+    let names = next_nodes(sides.new, &nodes, Some(sides.old));
     // In a library with several families of nodes, stay in the family that was meant.
-    if let Some(meant) = symbols.first()?.node() {
-        nodes.retain(|node| split_node(node).0 == split_node(meant).0);
-    }
-    let name = next_node(&nodes, Some(sides.old))?;
+    let in_meant_family = names.iter().find(|name| Some(split_node(name).0) == meant_family);
+    let name = in_meant_family.or(names.first())?.clone();
     let (family, _) = split_node(&name);
-    let parent = nodes.into_iter().rfind(|node| node.starts_with(family) && *node != name);
+    let parent = nodes.into_iter().rfind(|node| is_of_family(node, family) && *node != name);
     let symbols = symbols.iter().map(|symbol| symbol.name.clone()).collect();
     Some(NewNode { parent: parent.map(Arc::from), name, symbols })
+}
+
+/// `TIDE` is followed by `TIDE_1`, and so is of the family `TIDE_`.
+fn is_of_family(node: &str, family: &str) -> bool {
+    split_node(node).0.trim_end_matches('_') == family.trim_end_matches('_')
 }
 
 fn report_gained_versions(sides: &Sides, matching: &Matching, findings: &mut Vec<Finding>) {

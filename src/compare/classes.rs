@@ -1,4 +1,6 @@
-//! What the vtables and the type information of both sides say of their classes.
+//! What the symbols of both sides say of their classes: vtables, type information and operators.
+
+use std::cell::LazyCell;
 
 use rustc_hash::FxHashSet;
 
@@ -7,8 +9,8 @@ use super::sides::Sides;
 use crate::finding::change::{Difference, DifferenceKind, Impact, SymbolChange, TypeChange};
 use crate::finding::{Cause, Finding, Rule};
 use crate::limits;
-use crate::model::{Abi, Optionality, Symbol, Type};
-use crate::names::demangle::class_name;
+use crate::model::{Abi, Definition, Optionality, Symbol, Type};
+use crate::names::demangle::{class_name, demangle_bare};
 use crate::names::{mangling, standard_classes};
 
 /// It follows `attributes`, whose findings on a size it may explain.
@@ -29,6 +31,37 @@ pub fn compare(sides: &Sides, matching: &Matching, findings: &mut Vec<Finding>) 
         }
     }
     findings.append(&mut found);
+    report_new_delete_operators(sides, matching, findings);
+}
+
+fn report_new_delete_operators(sides: &Sides, matching: &Matching, findings: &mut Vec<Finding>) {
+    let old_types = &sides.old.types;
+    let old_classes = LazyCell::new(|| {
+        let classes = old_types.ids().map(|id| &old_types[id]);
+        let open = classes.filter(|class| !class.is_private() && !class.library_allocated);
+        open.map(Definition::bare_name).collect::<FxHashSet<&str>>()
+    });
+    let classes_with_one = LazyCell::new(|| {
+        let symbols = sides.old.symbols.iter();
+        symbols.filter_map(class_of_delete_operator).collect::<FxHashSet<String>>()
+    });
+    for added in &matching.added {
+        if let Some(class) = class_of_delete_operator(added.new)
+            && old_classes.contains(&*class)
+            && !classes_with_one.contains(&class)
+        {
+            let change = SymbolChange::ReplacesGlobalDelete;
+            findings.push(Finding::of_symbol(Rule::SpecialMemberChanged, added.new, change));
+        }
+    }
+}
+
+fn class_of_delete_operator(symbol: &Symbol) -> Option<String> {
+    // The end of its name, and a first parameter of `void *`.
+    if !symbol.name.contains("dlEPv") {
+        return None;
+    }
+    Some(demangle_bare(&symbol.name)?.strip_suffix("::operator delete")?.to_owned())
 }
 
 /// Handlers and `dynamic_cast` find a base through the type information.

@@ -7,6 +7,7 @@
 
 pub mod account;
 mod additions;
+mod aliases;
 pub mod align;
 mod api;
 mod attributes;
@@ -34,7 +35,7 @@ pub use locals::LocalNames;
 pub use matching::Matching;
 
 use crate::finding::{Comparison, Gap, Observation, SymbolName};
-use crate::heuristics::next_node::next_node;
+use crate::heuristics::next_node::next_nodes;
 use crate::model::{Abi, Library};
 use crate::timings;
 use sides::Sides;
@@ -92,6 +93,7 @@ pub fn compare<'a>(
         losses::report(&sides, &matching, dependencies, &removed_nodes, findings);
         additions::report(&sides, &matching, findings);
         attributes::compare(&sides, &matching, findings);
+        aliases::compare(&sides, &matching, findings);
         classes::compare(&sides, &matching, findings);
     });
     let mut paired_types = FxHashSet::default();
@@ -113,7 +115,7 @@ pub fn compare<'a>(
     coverage::describe_inputs(&sides, &mut comparison);
     comparison.nodes = tally::tally(&sides, &matching);
     comparison.added = matching.added.iter().map(|added| SymbolName::of(added.new)).collect();
-    comparison.next_node = next_node(&sides.public_nodes_of_new(), Some(sides.old));
+    comparison.next_nodes = next_nodes(sides.new, &sides.public_nodes_of_new(), Some(sides.old));
     comparison
 }
 

@@ -24,8 +24,8 @@ pub struct Comparison {
     pub nodes: Vec<NodeTally>,
     /// The symbols that no program built against OLD can use.
     pub added: Vec<SymbolName>,
-    /// A name for the next node, in the library's own pattern.
-    pub next_node: Option<String>,
+    /// A name for the next node of each family, the largest family first.
+    pub next_nodes: Vec<String>,
 }
 
 impl Comparison {

@@ -145,7 +145,7 @@ pub enum Cause {
     PermittedGrowth,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Exemption {
     PrivateNode,
     Unreleased,

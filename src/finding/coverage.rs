@@ -65,6 +65,8 @@ pub enum Gap {
     UntypedExports { exports: Vec<String> },
     /// Exports in a language whose way of passing values symgate does not know.
     OtherLanguage { language: String, exports: Vec<String> },
+    /// Exports that take or return a vector of more than 16 bytes.
+    WideVectors { exports: Vec<String> },
     /// One side was built with `-gstrict-dwarf` before DWARF 5.
     StrictDwarf { side: Side },
     /// Programs may see inside these types, and one side only declares them.

@@ -11,6 +11,7 @@ mod rules;
 mod subject;
 mod verdict;
 
+use std::iter;
 use std::sync::Arc;
 
 pub use change::Change;
@@ -51,6 +52,8 @@ pub struct Finding {
     /// Why it does not count at its rule's level.
     pub exemption: Option<Exemption>,
     pub used_by: Vec<Use>,
+    /// In a report, the same edit in other variants of a constructor or instances of a template.
+    pub repeats: Vec<Finding>,
 }
 
 impl Finding {
@@ -71,6 +74,7 @@ impl Finding {
             caused_by: Vec::new(),
             exemption: None,
             used_by: Vec::new(),
+            repeats: Vec::new(),
         }
     }
 
@@ -116,6 +120,10 @@ impl Finding {
     /// The symbols that it concerns: its subject if that is one, and those under it.
     pub fn affected_symbols(&self) -> impl Iterator<Item = &SymbolName> {
         self.subject.symbol().into_iter().chain(self.symbols.iter())
+    }
+
+    pub fn with_repeats(&self) -> impl Iterator<Item = &Self> {
+        iter::once(self).chain(&self.repeats)
     }
 
     pub fn has_rule_and_subject_of(&self, other: &Self) -> bool {

@@ -153,6 +153,10 @@ rules! {
          class's vtable."
         "Restore the virtual functions and their order. Add new behaviour as non-virtual \
          functions or in a derived interface.";
+    AliasSplit "alias-split" Breaking Changed
+        "Two names of one variable are now two variables"
+        "What a program writes under one name, the library no longer reads under the other."
+        "Define one as an alias of the other again.";
     BaseClassLost "base-class-lost" Breaking Changed
         "A class no longer derives publicly from one of its bases"
         "A handler for that base misses the exception, and a dynamic_cast to it fails."
@@ -279,6 +283,11 @@ rules! {
         "A new member lies in what was padding"
         "No offset moves, but a struct that an old program filled in has garbage there."
         "Read the member only from structs that the library initialised.";
+    SpecialMemberChanged "special-member-changed" Warning Changed
+        "A class is now copied, destroyed or freed in another way"
+        "Built programs keep to the old way. That does harm only to objects which they \
+         allocate, copy, free or derive from themselves."
+        "If programs do so, keep the class as it was, and add a new one.";
     ReservedMemberChanged "reserved-member-changed" Warning Changed
         "A member that is only presumed to hold a place was put to use, or is gone"
         "Nothing if no program used it. Otherwise its bytes now mean something else."

@@ -10,7 +10,7 @@ use crate::baseline;
 use crate::error::{Error, Result};
 use crate::finding::{Finding, Verdict};
 use crate::model::SettingUse;
-use crate::policy::unused_settings;
+use crate::policy::{fold_repeats, unused_settings};
 use crate::release::history;
 use crate::report::{Report, wording};
 
@@ -33,8 +33,9 @@ pub trait Reviewer {
     fn review(&self, baseline: &Path, items: &[ReviewItem]) -> Result<Option<Decisions>>;
 }
 
-pub struct ReviewItem<'a> {
-    pub finding: &'a Finding,
+pub struct ReviewItem {
+    /// With its repeats, which share its fate.
+    pub finding: Finding,
     pub needs_reason: bool,
 }
 
@@ -76,6 +77,7 @@ pub fn plan(
             observer.warning(&wording::sentence(&finding));
         }
     }
+    plan.refused.fold_repeats();
     Ok(plan)
 }
 
@@ -119,14 +121,16 @@ impl AcceptPlan {
     }
 }
 
-fn review_items<'a>(check: &LibraryCheck, results: &'a [PairResult]) -> Vec<ReviewItem<'a>> {
+fn review_items(check: &LibraryCheck, results: &[PairResult]) -> Vec<ReviewItem> {
     let mut items = Vec::new();
     for result in results {
         let recorded = check.recorded(result);
         let is_announced =
             recorded.is_some_and(|old| history::is_announced(old, &result.section.comparison));
-        for finding in result.findings() {
-            let needs_reason = history::needs_reason(finding, is_announced);
+        let mut findings = result.findings().to_vec();
+        fold_repeats(&mut findings);
+        for finding in findings {
+            let needs_reason = history::needs_reason(&finding, is_announced);
             items.push(ReviewItem { finding, needs_reason });
         }
     }

@@ -125,6 +125,7 @@ impl Run<'_> {
         findings.dedup_by(|a, b| a.has_rule_and_subject_of(b) && a.change == b.change);
         let levels = shared.with(self.request.selection.settings.clone()).rules;
         self.report.sections.extend(settings_section(findings, levels));
+        self.report.fold_repeats();
         self.report
     }
 }

@@ -87,6 +87,7 @@ pub fn diff(
     let mut idle = waivers.idle_findings();
     idle.extend(unused_settings(report.setting_uses()));
     report.sections.extend(settings_section(idle, options.policy.levels.clone()));
+    report.fold_repeats();
     Ok(report)
 }
 

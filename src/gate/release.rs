@@ -46,6 +46,7 @@ pub fn plan(
     }
     // The targets of one library mostly have the same notes.
     plan.notes.dedup();
+    plan.differing.fold_repeats();
     Ok(plan)
 }
 

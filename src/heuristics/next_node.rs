@@ -1,33 +1,77 @@
-//! A name for the version node that comes next.
+//! A name for the version node that comes next, in each family of nodes.
 //!
-//! **Assumes** that the largest family of nodes is the library's own, and that its numbers go on
-//! as they last did. **Wrong** where nodes are named after releases that skip numbers.
-//! **Override:** `lint --fix --node NAME`. Elsewhere the name is only advice.
+//! **Assumes** that a family's numbers go on as they last did, and that a node without default
+//! versions only serves old programs. **Wrong** where nodes are named after releases that skip
+//! numbers. **Override:** `lint --fix --node NAME`. Elsewhere the name is only advice.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
 use crate::model::Abi;
 use crate::names::split_node;
 
-/// The node that new symbols belong in: one that has not shipped, or else a name that follows
-/// the pattern of `nodes`, which are in the order of their versions.
-pub fn next_node(nodes: &[&str], shipped: Option<&Abi>) -> Option<String> {
-    let mut numbers_by_family: FxHashMap<&str, Vec<&str>> = FxHashMap::default();
+#[derive(Default)]
+struct Family<'a> {
+    /// Of the nodes that do not only serve compatibility.
+    numbers: Vec<&'a str>,
+    /// Of all its nodes.
+    highest: &'a str,
+    /// The default versions in its nodes.
+    exports: usize,
+}
+
+/// The nodes that new symbols of `abi` belong in, that of the largest family first. `nodes` are
+/// its public ones, in the order of their versions.
+pub fn next_nodes(abi: &Abi, nodes: &[&str], shipped: Option<&Abi>) -> Vec<String> {
+    let mut families = families_of(abi, nodes);
+    families.retain(|(_, family)| !family.numbers.is_empty());
+    if families.iter().any(|(_, family)| family.exports > 0) {
+        families.retain(|(_, family)| family.exports > 0);
+    }
+    // Beside numbered nodes, one without a number marks a feature and starts no series.
+    if families.iter().any(|(_, family)| !family.highest.is_empty()) {
+        families.retain(|(_, family)| !family.highest.is_empty());
+    }
+    families.sort_by_key(|(_, family)| Reverse((family.numbers.len(), family.exports)));
+    families.iter().map(|(name, family)| next_in(name, family, shipped)).collect()
+}
+
+fn families_of<'a>(abi: &Abi, nodes: &[&'a str]) -> Vec<(&'a str, Family<'a>)> {
+    let mut defaults_by_node: FxHashMap<&str, usize> = FxHashMap::default();
+    for symbol in &abi.symbols {
+        if let Some(node) = symbol.node() {
+            *defaults_by_node.entry(node).or_default() +=
+                usize::from(symbol.default_mark() != Some(false));
+        }
+    }
+    let mut families: BTreeMap<&str, Family> = BTreeMap::new();
     for node in nodes {
-        let (family, number) = split_node(node);
-        numbers_by_family.entry(family).or_default().push(number);
+        let (name, number) = split_node(node);
+        let family = families.entry(name).or_default();
+        family.highest = number;
+        let defaults = defaults_by_node.get(node).copied();
+        if defaults != Some(0) {
+            family.numbers.push(number);
+            family.exports += defaults.unwrap_or(0);
+        }
     }
-    let (family, numbers) =
-        numbers_by_family.into_iter().max_by_key(|(family, numbers)| (numbers.len(), *family))?;
-    let (last, earlier) = numbers.split_last()?;
-    let newest = format!("{family}{last}");
-    if shipped.is_some_and(|shipped| !shipped.has_shipped(&newest)) {
-        Some(newest)
-    } else if last.is_empty() {
-        Some(format!("{family}_1"))
-    } else {
-        Some(format!("{family}{}", next_number(last, earlier.last().copied())))
+    families.into_iter().collect()
+}
+
+/// The family's last node if that has not shipped, or else a name that follows its pattern.
+fn next_in(name: &str, family: &Family, shipped: Option<&Abi>) -> String {
+    let newest = format!("{name}{}", family.highest);
+    let takes_symbols = family.numbers.last() == Some(&family.highest);
+    if takes_symbols && shipped.is_some_and(|shipped| !shipped.has_shipped(&newest)) {
+        return newest;
     }
+    if family.highest.is_empty() {
+        return format!("{name}_1");
+    }
+    let previous = family.numbers.iter().rfind(|number| **number != family.highest);
+    format!("{name}{}", next_number(family.highest, previous.copied()))
 }
 
 /// Steps the part that stepped last time, but never the major of a longer number.

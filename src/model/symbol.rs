@@ -33,6 +33,10 @@ pub struct Symbol {
     pub ty: Option<Type>,
     /// The alignment that a variable is declared with, if its type does not imply that.
     pub align: Option<u64>,
+    /// Whether a function is declared never to return. Baselines store only that it is.
+    pub noreturn: Option<bool>,
+    /// For a writable variable, the first of its other names. Known wherever `Abi::loader` is.
+    pub alias_of: Option<Box<str>>,
     /// The language of its definition, if symgate does not know how that passes values. Its type
     /// is then compared as if it were C's.
     pub language: Option<Box<str>>,

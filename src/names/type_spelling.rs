@@ -46,6 +46,18 @@ pub fn without_outer_scopes(name: &str) -> Vec<&str> {
     inner_names
 }
 
+/// `Box::Lid` for `Box<int>::Lid<char>`. `None` for a name that has no arguments.
+pub fn without_template_arguments(name: &str) -> Option<String> {
+    let first = TemplateId::parse(name)?;
+    let mut bare = first.template.to_owned();
+    let mut rest = first.rest;
+    while let Some(next) = TemplateId::parse(rest) {
+        bare += next.template;
+        rest = next.rest;
+    }
+    Some(bare + rest)
+}
+
 /// A name such as `Box<int, A<b, c>>::rest`, split at its first list of template arguments.
 pub struct TemplateId<'a> {
     /// `Box`

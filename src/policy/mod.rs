@@ -6,6 +6,7 @@ mod fold;
 mod internal;
 mod level;
 mod order;
+mod repeats;
 mod unreleased;
 mod unused_settings;
 mod waiver;
@@ -17,6 +18,7 @@ use jiff::civil::Date;
 use semver::Version;
 
 pub use level::Action;
+pub use repeats::fold_repeats;
 pub use unreleased::added_declarations;
 pub use unused_settings::unused_settings;
 pub use waiver::{Waiver, WaiverTally};
@@ -91,6 +93,7 @@ impl Policy {
         match scope {
             Scope::Change { libraries, release } => {
                 self.waivers.apply(&mut findings, *release);
+                repeats::waive_variants(&mut findings);
                 self.suppressions.apply(&mut findings, libraries);
                 self.users.mark_programs(&mut findings, &libraries.old.abi);
                 if self.only_used {

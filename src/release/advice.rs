@@ -26,8 +26,10 @@ pub struct Advice {
     pub soname_must_change: bool,
     /// The next `current:revision:age`, in terms of the last.
     pub libtool: &'static str,
-    /// The node for new symbols.
+    /// The node for new symbols in the largest family of nodes.
     pub next_node: Option<String>,
+    /// The same for each family, the largest first.
+    pub next_nodes: Vec<String>,
 }
 
 impl Bump {
@@ -124,7 +126,8 @@ pub fn advise(comparison: &Comparison, old: Option<&Library>) -> Advice {
             Bump::Minor => "current+1:0:age+1",
             Bump::Patch => "current:revision+1:age",
         },
-        next_node: comparison.next_node.clone(),
+        next_node: comparison.next_nodes.first().cloned(),
+        next_nodes: comparison.next_nodes.clone(),
     }
 }
 

@@ -79,6 +79,9 @@ struct FindingEntry<'a> {
     reason: Option<&'a str>,
     #[serde(skip_serializing_if = "<[Use]>::is_empty")]
     used_by: &'a [Use],
+    /// The same edit in other variants of a constructor, or in other instances of a template.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    also: Vec<FindingEntry<'a>>,
     /// The subject in its parts.
     subject_data: &'a Subject,
     /// What `message` and `details` put into words. Later releases may add kinds.
@@ -98,6 +101,7 @@ struct LibraryEntry<'a> {
     not_seen: Vec<String>,
     notes: Vec<String>,
     nodes: &'a [NodeTally],
+    /// For the next release, once what fails is mended. Null where the verdict is inconclusive.
     advice: Option<&'a Advice>,
     /// What `compared` and `not_compared` put into words. Later releases may add kinds.
     coverage: &'a Coverage,
@@ -168,6 +172,7 @@ impl<'a> FindingEntry<'a> {
             excuse: finding.exemption.as_ref().map(Exemption::name),
             reason: finding.exemption.as_ref().map(wording::exemption_reason),
             used_by: &finding.used_by,
+            also: finding.repeats.iter().map(|repeat| Self::of(library, repeat, style)).collect(),
             subject_data: &finding.subject,
             change_data: &finding.change,
         }
@@ -189,7 +194,7 @@ impl<'a> LibraryEntry<'a> {
             not_seen: unseen.map(|gap| wording::gap(gap, NAMES_IN_ACCOUNT)).collect(),
             notes: section.notes(),
             nodes: &comparison.nodes,
-            advice: section.advice.as_ref(),
+            advice: section.advice(),
             coverage: &comparison.coverage,
         }
     }

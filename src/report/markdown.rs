@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::conclusion::conclusion;
-use super::wording::{level_word, particulars, repairs, sentence, sign};
+use super::wording::{GroupNotes, facts, level_word, repairs, sentence, sign};
 use super::{MOST_LIBRARIES_IN_FULL, Report, Section};
 use crate::finding::{Finding, Level};
 use crate::text::{pluralize, printable, shortened};
@@ -80,12 +80,16 @@ fn folded_group(shown: &[Finding], total: usize) -> String {
         rule.summary, rule.name
     );
 
+    let notes = GroupNotes::of(shown);
     let mut lines = Vec::new();
     for finding in shown {
         lines.push(format!("{} {}", sign(finding.rule), sentence(finding)));
-        for line in particulars(finding, NAMES_SHOWN) {
+        for line in [facts(finding, NAMES_SHOWN), notes.only_of(finding)].concat() {
             lines.push(format!("    {line}"));
         }
+    }
+    for note in notes.shared(NAMES_SHOWN) {
+        lines.push(format!("= {note}"));
     }
     out += &code_block("diff", &lines.iter().map(String::as_str).collect::<Vec<&str>>());
 

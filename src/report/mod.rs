@@ -25,6 +25,7 @@ pub use section::{BaselineFile, BaselineTexts, NAMES_IN_ACCOUNT, Section};
 use crate::error::Error;
 use crate::finding::{Finding, Verdict, verdict_of};
 use crate::model::SettingUse;
+use crate::policy;
 use crate::text::printable;
 
 /// The exit status for bad arguments or input.
@@ -112,6 +113,13 @@ pub fn unified_diff(old_label: &str, old_text: &str, new_label: &str, new_text: 
 impl Report {
     pub fn findings(&self) -> impl Iterator<Item = &Finding> {
         self.sections.iter().flat_map(Section::findings)
+    }
+
+    /// Shows the findings of one edit as one. Nothing may be added or decided afterwards.
+    pub fn fold_repeats(&mut self) {
+        for section in &mut self.sections {
+            policy::fold_repeats(&mut section.comparison.findings);
+        }
     }
 
     /// What the settings matched in each library.

@@ -1,5 +1,7 @@
 //! A release in words: its ABI notes in Markdown, and why one is refused.
 
+use std::collections::BTreeSet;
+
 use super::markdown::escape;
 use crate::finding::SymbolName;
 use crate::model::{Accepted, Library};
@@ -26,6 +28,11 @@ pub fn render(name: &str, version: &str, baseline: &Library) -> String {
     }
     for symbol in abi.interface().filter(|symbol| symbol.unreleased) {
         additions.push(escape(&SymbolName::of(symbol).readable()));
+    }
+    // The variants of a constructor or destructor read the same.
+    for items in [&mut breaks, &mut changes, &mut additions] {
+        let mut seen = BTreeSet::new();
+        items.retain(|item| seen.insert(item.clone()));
     }
 
     let title = escape(abi.soname().unwrap_or(name));

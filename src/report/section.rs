@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::wording;
 use crate::baseline::LineIndex;
-use crate::finding::{Compared, Comparison, Coverage, Finding, Gap};
+use crate::finding::{Compared, Comparison, Coverage, Finding, Gap, Verdict};
 use crate::release::advice::Advice;
 use crate::text::{join, printable};
 
@@ -73,8 +73,18 @@ impl Section {
         join(&lines, |(label, text)| format!("{label}: {}", printable(text)), "\n")
     }
 
+    /// What could not be compared may hold a break, which any advice would then contradict.
+    pub(super) fn advice(&self) -> Option<&Advice> {
+        if self.comparison.verdict() == Verdict::Inconclusive { None } else { self.advice.as_ref() }
+    }
+
     pub(super) fn next_step(&self) -> Option<String> {
-        self.advice.as_ref().map(wording::next_step)
+        let advice = self.advice()?;
+        if self.old.is_empty() || self.new.is_empty() {
+            // A library that came or went has no soname or node to advise on.
+            return Some(wording::next_release(advice));
+        }
+        Some(wording::next_step(advice, self.comparison.verdict()))
     }
 
     pub(super) fn notes(&self) -> Vec<String> {

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use anstyle::AnsiColor;
 
 use super::conclusion::conclusion;
-use super::wording::{self, level_word, particulars, repairs, sentence, sign};
+use super::wording::{self, GroupNotes, facts, level_word, repairs, sentence, sign};
 use super::{MOST_LIBRARIES_IN_FULL, Report, ReportKind, Section, Style};
 use crate::finding::{Direction, Finding, Level, NodeTally, Rule, Verdict};
 use crate::text::{pluralize, printable};
@@ -94,18 +94,25 @@ impl Page {
         let limit =
             self.style.limit(if first.level.fails() { FAILING_SHOWN } else { PASSING_SHOWN });
         let shown = &group[..group.len().min(limit)];
+        let notes = GroupNotes::of(shown);
         for findings in shown.chunk_by(|a, b| a.node == b.node) {
             if let (Some(node), Some(_)) = (&findings[0].node, findings[0].subject.symbol()) {
                 self.styled(2, anstyle::Style::new().dimmed(), &format!("in {node}"));
             }
             for finding in findings {
                 self.finding(finding);
+                for note in notes.only_of(finding) {
+                    self.line(6, &note);
+                }
             }
         }
         if group.len() > shown.len() {
             self.line(2, &format!("and {} more (--all lists them)", group.len() - shown.len()));
         }
 
+        for note in notes.shared(self.style.limit(NAMES_SHOWN)) {
+            self.line(2, &format!("= {note}"));
+        }
         if first.level > Level::Compatible {
             self.advice("at run time", first.rule.describe().effect);
             for repair in repairs(shown, self.style.limit(REPAIRS_SHOWN)) {
@@ -113,7 +120,7 @@ impl Page {
             }
         }
         if self.style.all && first.level.fails() {
-            for finding in shown {
+            for finding in shown.iter().flat_map(Finding::with_repeats) {
                 self.advice("waiver", &waiver_for(finding));
             }
         }
@@ -152,7 +159,7 @@ impl Page {
             Direction::Changed => AnsiColor::Yellow,
         };
         self.styled(2, colour.on_default(), &format!("{} {text}", sign(finding.rule)));
-        for line in particulars(finding, self.style.limit(NAMES_SHOWN)) {
+        for line in facts(finding, self.style.limit(NAMES_SHOWN)) {
             self.line(6, &line);
         }
     }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::Script;
 use super::write::quoted_name;
 use crate::error::{Error, Result};
-use crate::heuristics::next_node::next_node;
+use crate::heuristics::next_node::next_nodes;
 use crate::model::{Abi, Symbol};
 use crate::names::NameSet;
 use crate::read::listing::script::{self, Block};
@@ -44,7 +44,7 @@ pub fn fix(
             let all_nodes = script.abi.nodes.iter().map(|node| &*node.name);
             let public: Vec<&str> =
                 all_nodes.filter(|name| !private_nodes.contains(name)).collect();
-            next_node(&public, baseline).unwrap_or_default()
+            next_nodes(&script.abi, &public, baseline).into_iter().next().unwrap_or_default()
         }
     };
 

@@ -54,6 +54,8 @@ impl SymbolReader<'_> {
             align: entry.align,
             pure_slots: entry.pure,
             bases: entry.bases,
+            noreturn: if entry.noreturn { Some(true) } else { None },
+            alias_of: entry.alias_of.map(Box::from),
             language: entry.language.map(Box::from),
             writable: entry.writable,
             binding: entry.binding,

@@ -67,6 +67,8 @@ impl<'a> SymbolTable<'a> {
             fields.add("pure", format!("{:?}", symbol.pure_slots));
         }
         fields.add_optional("bases", symbol.bases.as_deref().map(list));
+        fields.add_flag("noreturn", symbol.noreturn == Some(true));
+        fields.add_optional_text("alias-of", symbol.alias_of.as_deref());
         fields.add_optional_text("language", symbol.language.as_deref());
         if symbol.writable == Some(false) {
             fields.add("writable", false);

@@ -24,6 +24,7 @@ pub fn reduce(abi: &mut Abi, baseline: &Abi) {
 
 fn reduce_symbol(symbol: &mut Symbol) {
     symbol.align = None;
+    symbol.noreturn = None;
     if symbol.is_shared_state() {
         symbol.optionality = Some(Optionality::ToolchainArtifact);
     }

@@ -8,7 +8,7 @@ use super::queue::{PairId, Position, Site};
 use super::{enumeration, record, vtable};
 use crate::finding::change::{Difference, DifferenceKind, Impact};
 use crate::finding::{Layouts, Through};
-use crate::model::{Body, Privacy, TypeId};
+use crate::model::{Body, Privacy, Record, Type, TypeId};
 
 /// What two named types differ in themselves. The named types within them are queued.
 #[derive(Default)]
@@ -47,22 +47,52 @@ pub fn compare(context: &mut Context, id: PairId) -> PairDifferences {
         _ => {}
     }
     queue_elements(context, id, old.holds(), new.holds());
-    // Only compiled headers tell these for sure.
-    if old.in_headers
-        && new.in_headers
-        && let (Body::Record(old), Body::Record(new)) = (&old.body, &new.body)
-    {
-        found.in_vtable.extend(vtable::newly_pure(old, new));
-        if old.tail_reused && !new.tail_reused && !new.is_final && found.in_layout.is_empty() {
-            found
-                .in_layout
-                .push(Difference::new(Impact::Break, DifferenceKind::TailNoLongerReusable));
+    if let (Body::Record(old_record), Body::Record(new_record)) = (&old.body, &new.body) {
+        let are_declared = old.in_headers && new.in_headers;
+        if are_declared {
+            found.in_vtable.extend(vtable::newly_pure(old_record, new_record));
+        }
+        if found.in_layout.is_empty() {
+            found.in_layout.extend(lost_tail(old_record, new_record, are_declared));
+            found.in_layout.extend(lost_triviality(context, id, old_record, new_record));
         }
     }
     if old_is_described && new.is_private() && new.privacy != Some(Privacy::Libc) {
         found.in_layout.push(Difference::new(Impact::Source, DifferenceKind::NoLongerPublic));
     }
     found
+}
+
+/// Debug info does not show all that keeps a class from being a POD. Compiled headers do.
+fn lost_tail(old: &Record, new: &Record, are_declared: bool) -> Option<Difference> {
+    if !old.tail_reused || new.tail_reused || new.is_final {
+        return None;
+    }
+    let impact = if are_declared { Impact::Break } else { Impact::SpecialMember };
+    Some(Difference::new(impact, DifferenceKind::TailNoLongerReusable))
+}
+
+/// Built programs go on copying the class as bytes, run no destructor, and expect no array cookie.
+fn lost_triviality(
+    context: &Context,
+    id: PairId,
+    old: &Record,
+    new: &Record,
+) -> Option<Difference> {
+    // Without them, a defaulted destructor looks like any other.
+    if old.by_reference || !new.by_reference || context.new.lacks_dwarf_5_attributes() {
+        return None;
+    }
+    // A class that only follows one of its parts is not the cause.
+    let mut follows_a_part = false;
+    context.new.definition(context.queue[id].new).body.for_each_named(&mut |part, is_held| {
+        let part = context.new.layout.types.record(&Type::Named(part));
+        follows_a_part |= is_held && part.is_some_and(|part| part.by_reference);
+    });
+    if follows_a_part {
+        return None;
+    }
+    Some(Difference::new(Impact::SpecialMember, DifferenceKind::NoLongerTrivial))
 }
 
 /// Pairs the library's own types that two instances of a template hold: by name, or else by position.

@@ -91,6 +91,7 @@ fn rule_for(impact: Impact, breaking_rule: Rule) -> Rule {
         Impact::Unverified => Rule::TypeNotCompared,
         Impact::Reserved => Rule::ReservedMemberChanged,
         Impact::EndMarker => Rule::EndMarkerMoved,
+        Impact::SpecialMember => Rule::SpecialMemberChanged,
         Impact::Padding => Rule::PaddingUsed,
         Impact::Growth | Impact::Break => breaking_rule,
     }
@@ -125,6 +126,7 @@ fn type_findings(context: &Context, pair: &TypePair, mut found: PairDifferences)
         if !breaks(&in_layout) {
             layout_rule = Rule::PassingChanged;
         }
+        in_layout.retain(|difference| difference.kind != DifferenceKind::NoLongerTrivial);
         in_layout.push(Difference::new(Impact::Break, passing));
     }
 
@@ -159,7 +161,8 @@ fn breaks(differences: &[Difference]) -> bool {
 fn lower_impacts(context: &Context, pair: &TypePair, found: &mut PairDifferences) {
     if context.old.definition(pair.old).library_allocated && !pair.is_held {
         for difference in found.in_layout.iter_mut().chain(&mut found.in_vtable) {
-            if matches!(difference.impact, Impact::Growth | Impact::Padding) {
+            if matches!(difference.impact, Impact::Growth | Impact::Padding | Impact::SpecialMember)
+            {
                 difference.impact = Impact::Extended;
             }
         }

@@ -119,7 +119,9 @@ fn compare_root<'a>(
     let has_same_size = context.old.layout.size(old) == context.new.layout.size(new);
     let difference = match (old, new) {
         (Type::Function(old), Type::Function(new)) => {
-            return value::compare_functions(context, site, old, new, Caller::Program);
+            let mut found = value::compare_functions(context, site, old, new, Caller::Program);
+            found.extend(lost_noreturn(context, root));
+            return found;
         }
         // The symbol's size says how long an array is.
         (Type::Array(old), Type::Array(new)) if old.length != new.length && !has_same_size => {
@@ -134,6 +136,16 @@ fn compare_root<'a>(
         }
     };
     difference.into_iter().chain(variable_alignment(context, root)).collect()
+}
+
+/// A caller has no code after the call of a function that never returns.
+fn lost_noreturn(context: &Context, root: SymbolPair) -> Option<Difference> {
+    // Compiled headers give a function's type without this attribute.
+    let may_return = root.new.noreturn.map_or(context.new.abi.api.is_none(), |noreturn| !noreturn);
+    if root.old.noreturn != Some(true) || !may_return || context.new.lacks_dwarf_5_attributes() {
+        return None;
+    }
+    Some(Difference::new(Impact::Break, DifferenceKind::NoLongerNoreturn))
 }
 
 /// A program's copy of a variable is aligned as the one that it was linked against.

@@ -62,6 +62,12 @@ pub enum SymbolChange {
     BecameInline,
     /// The library now has it to itself, beside the copy in each program.
     NoLongerShared,
+    /// It was another name for this variable, and is now a variable of its own.
+    NoLongerAlias {
+        of: String,
+    },
+    /// It is a new `operator delete` of a class that was there before.
+    ReplacesGlobalDelete,
     /// The class of this type information no longer has these among its public bases.
     BasesLost {
         bases: Vec<String>,

@@ -35,6 +35,8 @@ pub enum Impact {
     Reserved,
     /// It is harmless if an enumerator only counts the others, as its name suggests.
     EndMarker,
+    /// It is harmless unless programs create, copy or destroy objects of the class themselves.
+    SpecialMember,
     /// It lies in padding, which old programs leave uninitialised.
     Padding,
     /// It breaks programs unless only the library allocates the type.
@@ -159,6 +161,7 @@ pub enum DifferenceKind {
     },
     BecameVariadic,
     NoLongerVariadic,
+    NoLongerNoreturn,
     /// None is the target's own convention.
     CallingConvention {
         old: Option<String>,
@@ -195,6 +198,8 @@ pub enum DifferenceKind {
     },
     /// It became a POD, which is copied with its tail padding.
     TailNoLongerReusable,
+    /// It gained a destructor, or a copy or move constructor.
+    NoLongerTrivial,
 }
 
 /// What has a type of its own.

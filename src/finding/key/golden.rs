@@ -146,6 +146,8 @@ fn symbols(all: &mut Samples) {
     all.add("is no longer weak", NoLongerWeak);
     all.add("is no longer shared with programs", NoLongerShared);
     all.add("- base a; - base b", BasesLost { bases: letters(2) });
+    all.add("is no longer an alias of a", NoLongerAlias { of: "a".into() });
+    all.add("replaces the global one", ReplacesGlobalDelete);
     all.add("is now inline", BecameInline);
     all.add("is now forwarded to other.f", Forwarded { target: "other.f".into() });
 }
@@ -164,6 +166,8 @@ fn headers(all: &mut Samples) {
     all.add_difference("virtual run is now pure", VirtualBecamePure { name: "run".into() });
     all.add_difference("a: now signed", BitFieldSign { name: "a".into(), is_signed: true });
     all.add_difference("a: now unsigned", BitFieldSign { name: "a".into(), is_signed: false });
+    all.add_difference("it is no longer noreturn", NoLongerNoreturn);
+    all.add_difference("it is no longer trivial", NoLongerTrivial);
     all.add_difference("its tail padding is no longer reusable", TailNoLongerReusable);
 }
 

@@ -107,6 +107,8 @@ fn symbol(change: &SymbolChange) -> String {
         SymbolChange::NoLongerWeak => "is no longer weak".to_owned(),
         SymbolChange::NoLongerShared => "is no longer shared with programs".to_owned(),
         SymbolChange::BasesLost { bases } => join(bases, |base| format!("- base {base}"), "; "),
+        SymbolChange::NoLongerAlias { of } => format!("is no longer an alias of {of}"),
+        SymbolChange::ReplacesGlobalDelete => "replaces the global one".to_owned(),
         SymbolChange::BecameInline => "is now inline".to_owned(),
         SymbolChange::Forwarded { target } => format!("is now forwarded to {target}"),
     }

@@ -65,6 +65,7 @@ pub struct Entry<'a> {
     /// It is a descriptor of its data, and not the data.
     pub has_data_location: bool,
     pub is_deleted: bool,
+    pub is_noreturn: bool,
     pub is_defaulted_in_class: bool,
 }
 
@@ -278,6 +279,7 @@ impl<'a> Entry<'a> {
             dw::DW_AT_prototyped => self.is_prototyped = flag(value),
             dw::DW_AT_GNU_vector => self.is_vector = flag(value),
             dw::DW_AT_enum_class => self.is_enum_class = flag(value),
+            dw::DW_AT_noreturn => self.is_noreturn = flag(value),
             dw::DW_AT_deleted => self.is_deleted = flag(value),
             dw::DW_AT_virtuality => {
                 self.is_virtual = value.udata_value() != Some(dw::DW_VIRTUALITY_none.0.into());
@@ -335,6 +337,7 @@ impl<'a> Entry<'a> {
             is_enum_class: false,
             has_data_location: false,
             is_deleted: false,
+            is_noreturn: false,
             is_defaulted_in_class: false,
         }
     }

@@ -91,6 +91,9 @@ fn describe(lowerer: &mut Lowerer, symbol: &mut Symbol, found: &Match) {
     if symbol.kind == Some(Kind::Object) {
         symbol.align = chain.iter().find_map(|entry| entry.alignment.or(entry.typedef_alignment()));
     }
+    if symbol.kind == Some(Kind::Function) {
+        symbol.noreturn = Some(chain.iter().any(|entry| entry.is_noreturn));
+    }
     if let Some(Language::Other(name)) = chain.last().map(|last| lowerer.index.language(last.die)) {
         symbol.language = Some(name.into());
     }

@@ -3,6 +3,7 @@
 use object::read::elf::Sym;
 use object::{Endianness, elf, pod};
 use rayon::slice::ParallelSliceMut;
+use rustc_hash::FxHashMap;
 
 use super::dynamic::Dynamic;
 use super::pointers::Pointers;
@@ -66,7 +67,22 @@ pub fn build<Elf: Header>(
             symbol,
         });
     }
+    mark_aliases(&mut exports);
     exports
+}
+
+/// Linkers merge equal constants, so only writable variables show that they are meant to be one.
+fn mark_aliases(sorted: &mut [Export]) {
+    let mut first_names: FxHashMap<u64, Box<str>> = FxHashMap::default();
+    for Export { symbol, address, .. } in sorted {
+        if symbol.writable != Some(true) || symbol.size == Some(0) {
+            continue;
+        }
+        let first_name = first_names.entry(*address).or_insert_with(|| symbol.name.as_str().into());
+        if **first_name != symbol.name {
+            symbol.alias_of = Some(first_name.clone());
+        }
+    }
 }
 
 /// The address by which debug info knows a symbol with this `st_value`.

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use crate::finding::{Finding, NewNode, Note, Repair};
+use crate::finding::{Finding, NewNode, Note, Repair, Verdict};
 use crate::names::demangle::demangle;
 use crate::release::advice::{Advice, Bump};
 use crate::text::{list_truncated, pluralize};
@@ -147,7 +147,7 @@ fn node_block(node: &NewNode) -> String {
 /// left out.
 pub fn repairs(findings: &[Finding], shown: usize) -> Vec<String> {
     let mut first_position = BTreeMap::new();
-    for (position, finding) in findings.iter().enumerate() {
+    for (position, finding) in findings.iter().flat_map(Finding::with_repeats).enumerate() {
         first_position.entry(repair(finding)).or_insert(position);
     }
     // In the order of their texts, one that adds to another comes right after it.
@@ -161,22 +161,34 @@ pub fn repairs(findings: &[Finding], shown: usize) -> Vec<String> {
     by_position.into_values().take(shown).collect()
 }
 
-pub fn next_step(advice: &Advice) -> String {
+pub fn next_release(advice: &Advice) -> String {
     let bump = advice.bump.name();
-    let version = match &advice.next_version {
+    match &advice.next_version {
         Some(version) => format!("{version} or later ({bump})"),
         None => format!("a {bump} release"),
+    }
+}
+
+pub fn next_step(advice: &Advice, verdict: Verdict) -> String {
+    let release = next_release(advice);
+    let is_major = advice.bump == Bump::Major;
+    let release = match verdict {
+        Verdict::Breaking if is_major => release,
+        Verdict::Breaking | Verdict::Violation => format!("once what fails is mended, {release}"),
+        _ if is_major => format!("{release}, for the breaks that were let pass"),
+        _ => release,
     };
     let soname = if advice.soname_must_change {
         "the soname must change"
-    } else if advice.bump == Bump::Major {
+    } else if is_major {
         "no further change of soname is needed"
     } else {
         "the soname can stay"
     };
-    let mut text = format!("{version}; {soname}; libtool {}", advice.libtool);
-    if let Some(node) = &advice.next_node {
-        text += &format!("; new symbols go in {node}");
+    let mut text = format!("{release}; {soname}; libtool {}", advice.libtool);
+    if let Some((last, others)) = advice.next_nodes.split_last() {
+        let others = if others.is_empty() { String::new() } else { others.join(", ") + " or " };
+        text += &format!("; new symbols go in {others}{last}");
     }
     text
 }

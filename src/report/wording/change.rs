@@ -138,6 +138,10 @@ fn symbol(change: &SymbolChange) -> String {
         SymbolChange::BasesLost { bases } => {
             format!("lost {}", pluralize(bases.len(), "public base"))
         }
+        SymbolChange::NoLongerAlias { of } => format!("is no longer the same variable as {of}"),
+        SymbolChange::ReplacesGlobalDelete => {
+            "now frees what built programs allocate with the global operator new".to_owned()
+        }
         SymbolChange::BecameInline => "is now inline".to_owned(),
         SymbolChange::Forwarded { target } => format!("is now forwarded to {target}"),
     }

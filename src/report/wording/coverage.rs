@@ -87,6 +87,11 @@ pub fn gap(gap: &Gap, shown: usize) -> String {
              functions pass --api",
             counted_exports(exports, "without debug info", shown)
         ),
+        Gap::WideVectors { exports } => format!(
+            "how values are passed to {}, which flags such as -mavx decide; \
+             build every release with the same",
+            counted_exports(exports, "with a vector of more than 16 bytes", shown)
+        ),
         Gap::OtherLanguage { language, exports } => format!(
             "how values are passed to {}; pass their C header with --api",
             counted_exports(exports, &format!("written in {language}"), shown)

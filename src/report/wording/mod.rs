@@ -4,11 +4,13 @@
 mod advice;
 mod change;
 mod coverage;
+mod notes;
 mod types;
 
-pub use advice::{next_step, repair, repairs};
+pub use advice::{next_release, next_step, repair, repairs};
 pub use change::{details, no_types};
 pub use coverage::{compared, gap, gap_label, observation, remark, unread_header};
+pub use notes::GroupNotes;
 
 use crate::finding::{Direction, Exemption, Finding, Level, PathStep, Rule, Subject, Through, Use};
 use crate::names::demangle::{demangle, readable};
@@ -57,8 +59,15 @@ pub fn paragraph(finding: &Finding) -> Vec<String> {
     lines.iter().map(|line| printable(line).into_owned()).collect()
 }
 
-/// The lines under a finding: what changed, how it is reached, and whom it hurts.
+/// All the lines under a finding.
 pub fn particulars(finding: &Finding, names_shown: usize) -> Vec<String> {
+    let mut lines = facts(finding, names_shown);
+    lines.extend(labelled_notes(finding));
+    lines
+}
+
+/// What changed, how it is reached, and whom it hurts.
+pub fn facts(finding: &Finding, names_shown: usize) -> Vec<String> {
     let mut lines = details(&finding.change);
     let details_shown = names_shown.saturating_mul(DETAILS_PER_NAME);
     if lines.len() > details_shown {
@@ -81,7 +90,32 @@ pub fn particulars(finding: &Finding, names_shown: usize) -> Vec<String> {
     } else if !finding.symbols.is_empty() {
         lines.push(format!("symbols: {}", symbol_list(finding, names_shown)));
     }
+    let instances = other_instances(finding);
+    if !instances.is_empty() {
+        lines.push(format!(
+            "likewise in {}: {}",
+            pluralize(instances.len(), "other instance"),
+            list_truncated(&instances, names_shown)
+        ));
+    }
     lines.extend(users(&finding.used_by, names_shown));
+    lines
+}
+
+/// The variants of a constructor or destructor read the same, and are not among them.
+fn other_instances(finding: &Finding) -> Vec<String> {
+    if finding.repeats.is_empty() {
+        return Vec::new();
+    }
+    let mut names: Vec<String> =
+        finding.with_repeats().map(|instance| subject(&instance.subject)).collect();
+    names.dedup();
+    names.split_off(1)
+}
+
+/// Its notes, and why it is exempt.
+fn labelled_notes(finding: &Finding) -> Vec<String> {
+    let mut lines = Vec::new();
     for note in notes(finding) {
         lines.push(format!("note: {note}"));
     }

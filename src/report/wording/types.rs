@@ -88,6 +88,10 @@ pub fn difference(difference: &Difference) -> String {
         }
         DifferenceKind::BecameVariadic => "it became variadic".to_owned(),
         DifferenceKind::NoLongerVariadic => "it is no longer variadic".to_owned(),
+        DifferenceKind::NoLongerNoreturn => "it is no longer noreturn".to_owned(),
+        DifferenceKind::NoLongerTrivial => {
+            "gained a destructor, or a copy or move constructor".to_owned()
+        }
         DifferenceKind::CallingConvention { old, new } => format!(
             "calling convention: {} -> {}",
             old.as_deref().unwrap_or("default"),

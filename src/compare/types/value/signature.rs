@@ -67,9 +67,17 @@ impl<'a> Signatures<'a> {
                 continue;
             }
             let site = self.site.in_signature(Through::Parameter(old.name.as_deref()));
-            if let Some(mismatch) =
-                relate(context, site, &old.ty, &new.ty, Position::Argument(self.caller))
-            {
+            let mismatch = match &new.ty {
+                // The caller makes the copy, passes its address, and destroys it.
+                Type::Pointer(pointer)
+                    if self.caller == Caller::Program && travels_by_address(context, &old.ty) =>
+                {
+                    let pointee = relate(context, site, &old.ty, &pointer.to, Position::Pointee);
+                    worse(SOURCE_ONLY, pointee)
+                }
+                _ => relate(context, site, &old.ty, &new.ty, Position::Argument(self.caller)),
+            };
+            if let Some(mismatch) = mismatch {
                 let part =
                     TypedPart::Parameter { number, name: old.name.as_deref().map(str::to_owned) };
                 differences.push(mismatch.of_part(context, part, &old.ty, &new.ty));
@@ -222,6 +230,12 @@ fn indexes_by_name(parameters: &[Parameter]) -> FxHashMap<&str, usize> {
 fn is_elsewhere(parameter: &Parameter, index: usize, other_side: &FxHashMap<&str, usize>) -> bool {
     let Some(name) = parameter.name.as_deref() else { return false };
     other_side.get(name).is_some_and(|&other_index| other_index != index)
+}
+
+fn travels_by_address(context: &Context, old: &Type) -> bool {
+    // A standard class that is passed by value is closed only if it is not trivial.
+    matches!(old, Type::Named(id) if context.old.definition(*id).is_closed)
+        || calling::classify(&context.old.layout, old, Usage::Argument) == Ok(Passing::Address)
 }
 
 fn are_of_one_kind(side: &TypeSide, a: &Type, b: &Type) -> bool {
