@@ -39,6 +39,10 @@ pub enum Note {
     },
     /// The exports that reach the type were not traced, and all are listed.
     AllExportsListed,
+    /// A base or a member has this type, whose change may be all that happened.
+    HoldsResizedType {
+        name: String,
+    },
     /// A name of the version script is defined, but static or hidden.
     DefinedButHidden,
     /// A name of the version script may be a slip for this one.

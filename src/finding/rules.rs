@@ -107,7 +107,8 @@ rules! {
         "An exported object changed size"
         "A program holds its own copy at the old size, which the library then uses too: it is \
          cut short, or its tail reads as zero."
-        "Keep the size, and export the new data under a new name or through a function.";
+        "Keep the size, and export the new data under a new name or through a function. If no \
+         program can use it, as with a private static member, let --api show that, or waive it.";
     ObjectBecameProtected "object-became-protected" Breaking Changed
         "An exported object became protected"
         "The program uses its copy and the library its own, so they see different variables."
@@ -288,6 +289,10 @@ rules! {
         "Built programs keep to the old way. That does harm only to objects which they \
          allocate, copy, free or derive from themselves."
         "If programs do so, keep the class as it was, and add a new one.";
+    NoreturnLost "noreturn-lost" Warning Changed
+        "A function is no longer declared never to return"
+        "Built programs have no code after the call. If it returns, they run on into other code."
+        "Make sure that it never returns, and let its definition see the `noreturn` declaration.";
     ReservedMemberChanged "reserved-member-changed" Warning Changed
         "A member that is only presumed to hold a place was put to use, or is gone"
         "Nothing if no program used it. Otherwise its bytes now mean something else."
@@ -380,7 +385,8 @@ rules! {
     SettingUnused "setting-unused" Warning Changed
         "A setting matched nothing"
         "Nothing, but what it was meant for is judged as if it were not set."
-        "Correct it, or remove it. A type goes by the name that the baseline has for it.";
+        "Correct it, or remove it. A type goes by its own name, and not by a typedef's. It has to be \
+         in the debug info, which has only the types that the library's code uses.";
     WaiverUnused "waiver-unused" Warning Changed
         "A waiver matched no finding"
         "Nothing, but it could hide a later break."

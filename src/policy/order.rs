@@ -2,15 +2,17 @@
 
 use std::cmp::Ordering;
 
-use crate::finding::Finding;
+use crate::finding::{Finding, Note};
 use crate::names::version_order;
 
-/// Worst first; then rule by rule, what is most used first, and by node.
+/// Worst first; then rule by rule: a type before those that hold it, what is most used first, and
+/// by node.
 pub fn sort(findings: &mut [Finding]) {
     findings.sort_by(|a, b| {
         worst_first(a, b)
             .then_with(|| a.exemption.is_none().cmp(&b.exemption.is_none()))
             .then_with(|| a.rule.cmp(&b.rule))
+            .then_with(|| follows_a_part(a).cmp(&follows_a_part(b)))
             .then_with(|| use_weight(b).total_cmp(&use_weight(a)))
             .then_with(|| by_node(a, b))
             .then_with(|| a.subject.key().cmp(b.subject.key()))
@@ -19,6 +21,10 @@ pub fn sort(findings: &mut [Finding]) {
 
 fn worst_first(a: &Finding, b: &Finding) -> Ordering {
     b.verdict().cmp(&a.verdict()).then(b.level.cmp(&a.level))
+}
+
+fn follows_a_part(finding: &Finding) -> bool {
+    finding.notes.iter().any(|note| matches!(note, Note::HoldsResizedType { .. }))
 }
 
 /// A program that is hurt weighs as much as the whole of a profile. What a profile saw at 0% still

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::causes::Explanations;
 use super::context::Context;
@@ -17,7 +17,7 @@ use crate::compare::sides::Sides;
 use crate::finding::change::{Difference, DifferenceKind, Impact, TypeChange, worst_impact};
 use crate::finding::{Finding, Level, Note, Repair, Rule, Subject, SymbolName};
 use crate::heuristics::size_prefixes::starts_with_its_size;
-use crate::model::{Body, Type};
+use crate::model::{Body, Definition, Type, TypeId};
 use crate::target::calling::{self, Passing, Usage};
 
 /// What the walk found.
@@ -50,6 +50,7 @@ pub fn report(
     let new_constants = Constants::of(sides.new);
     let exposure = Exposure::of(sides.old);
     let mut reach = Reach::new(roots, results.of_pairs.len(), &context.queue.mentions);
+    let resized = resized_types(context, &results.of_pairs);
     let mut distinct = DistinctFindings::default();
     for (index, mut differences) in results.of_pairs.into_iter().enumerate() {
         let id = PairId(index);
@@ -69,6 +70,12 @@ pub fn report(
                     finding.notes.push(Note::AllExportsListed);
                 }
             }
+            if finding.rule == Rule::TypeLayoutChanged
+                && let Some(part) = resized_part(context, pair, &resized)
+            {
+                finding.notes.push(Note::HoldsResizedType { name: part.name.clone() });
+                finding.repair = None;
+            }
             finding.path = path_to(context, roots, id);
             // The way starts at an export that counts if there is one.
             if let Owner::Root(start) = pair.start.owner {
@@ -82,6 +89,38 @@ pub fn report(
     explanations
 }
 
+/// Those of OLD.
+fn resized_types(context: &Context, of_pairs: &[PairDifferences]) -> FxHashSet<TypeId> {
+    let mut resized = FxHashSet::default();
+    for (pair, found) in context.queue.pairs().iter().zip(of_pairs) {
+        if found.in_layout.iter().any(|found| matches!(found.kind, DifferenceKind::Size { .. })) {
+            resized.insert(pair.old);
+        }
+    }
+    resized
+}
+
+/// The first base or member that has one of those types.
+fn resized_part<'a>(
+    context: &Context<'a>,
+    pair: &TypePair,
+    resized: &FxHashSet<TypeId>,
+) -> Option<&'a Definition> {
+    let record = context.old.abi.types.record(&Type::Named(pair.old))?;
+    let bases = record.bases.iter().map(|base| &base.ty);
+    for mut part in bases.chain(record.members.iter().map(|member| &member.ty)) {
+        while let Type::Array(array) = part {
+            part = &array.element;
+        }
+        if let Type::Named(id) = part
+            && resized.contains(id)
+        {
+            return Some(context.old.definition(*id));
+        }
+    }
+    None
+}
+
 /// The rule for differences whose worst is `impact`. Each kind of break has a rule of its own.
 fn rule_for(impact: Impact, breaking_rule: Rule) -> Rule {
     match impact {
@@ -92,6 +131,7 @@ fn rule_for(impact: Impact, breaking_rule: Rule) -> Rule {
         Impact::Reserved => Rule::ReservedMemberChanged,
         Impact::EndMarker => Rule::EndMarkerMoved,
         Impact::SpecialMember => Rule::SpecialMemberChanged,
+        Impact::Noreturn => Rule::NoreturnLost,
         Impact::Padding => Rule::PaddingUsed,
         Impact::Growth | Impact::Break => breaking_rule,
     }

@@ -138,14 +138,15 @@ fn compare_root<'a>(
     difference.into_iter().chain(variable_alignment(context, root)).collect()
 }
 
-/// A caller has no code after the call of a function that never returns.
+/// A caller has no code after the call of a function that never returns. But debug info only tells
+/// whether the definition saw such a declaration, and not whether it returns.
 fn lost_noreturn(context: &Context, root: SymbolPair) -> Option<Difference> {
     // Compiled headers give a function's type without this attribute.
     let may_return = root.new.noreturn.map_or(context.new.abi.api.is_none(), |noreturn| !noreturn);
     if root.old.noreturn != Some(true) || !may_return || context.new.lacks_dwarf_5_attributes() {
         return None;
     }
-    Some(Difference::new(Impact::Break, DifferenceKind::NoLongerNoreturn))
+    Some(Difference::new(Impact::Noreturn, DifferenceKind::NoLongerNoreturn))
 }
 
 /// A program's copy of a variable is aligned as the one that it was linked against.

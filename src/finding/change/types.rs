@@ -37,6 +37,8 @@ pub enum Impact {
     EndMarker,
     /// It is harmless unless programs create, copy or destroy objects of the class themselves.
     SpecialMember,
+    /// It is harmless if the function still never returns.
+    Noreturn,
     /// It lies in padding, which old programs leave uninitialised.
     Padding,
     /// It breaks programs unless only the library allocates the type.

@@ -7,7 +7,7 @@ use crate::read::text_cleanup::Output;
 
 /// What one line of a list is.
 pub enum Row {
-    Export(Symbol),
+    Export(Box<Symbol>),
     /// The name of a version node.
     Marker(String),
     Import,
@@ -15,7 +15,7 @@ pub enum Row {
 
 impl Row {
     pub fn export(name: &str, version: Version, kind: Kind, size: Option<u64>) -> Self {
-        Self::Export(Symbol { kind: Some(kind), size, ..Symbol::new(name, version) })
+        Self::Export(Box::new(Symbol { kind: Some(kind), size, ..Symbol::new(name, version) }))
     }
 }
 
@@ -31,7 +31,7 @@ pub fn read_rows(
     for line in &output.lines {
         let text = line.text.trim();
         match parse_row(text) {
-            Some(Row::Export(symbol)) => abi.symbols.push(symbol),
+            Some(Row::Export(symbol)) => abi.symbols.push(*symbol),
             Some(Row::Marker(node)) => abi.nodes.push(Node::new(node)),
             Some(Row::Import) => {}
             None => {

@@ -65,7 +65,7 @@ fn parse_row(text: &str) -> Option<Row> {
     if symbol.is_data() {
         symbol.size = fields.size.and_then(parse_number);
     }
-    Some(Row::Export(symbol))
+    Some(Row::Export(Box::new(symbol)))
 }
 
 /// The values hold no commas, so splitting is enough.

@@ -40,6 +40,7 @@ pub fn note(note: &Note, finding: &Finding) -> String {
         Note::AllExportsListed => {
             "too many types changed to trace each, so all exports are listed".to_owned()
         }
+        Note::HoldsResizedType { name } => format!("it holds {name}, whose size changed"),
         Note::DefinedButHidden => "it is defined, but static or hidden".to_owned(),
         Note::DidYouMean { name } => format!("did you mean {name}?"),
         Note::WaiverIsForOtherChange => format!(
@@ -114,8 +115,8 @@ pub fn repair(finding: &Finding) -> Cow<'static, str> {
             }
             if *opaque {
                 text += &format!(
-                    "\nIf programs never look inside it, put `opaque: [{name}]` in symgate.yaml, \
-                     or define it outside the public `headers`."
+                    "\nIf programs only hold pointers to it, and never allocate it or look inside, \
+                     put `opaque: [{name}]` in symgate.yaml, or define it outside the public `headers`."
                 );
             }
             if *library_allocated {

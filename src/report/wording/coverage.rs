@@ -201,7 +201,7 @@ pub fn observation(observation: &Observation) -> String {
         }
         Observation::OldExportsNothing => "OLD exports nothing, so nothing could break".to_owned(),
         Observation::PrivateTypesChanged { types } => format!(
-            "{} changed: {}; if programs see inside one, list it under `public`",
+            "{} changed: {}; if programs allocate one or see inside it, list it under `public`",
             pluralize(types.len(), "private type"),
             list_truncated(types, 5)
         ),
