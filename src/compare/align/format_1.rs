@@ -3,15 +3,16 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::{Abi, Adjustment, Body, Class, Definition, Parameter, Privacy};
-use crate::model::{Optionality, Symbol, Type};
+use crate::model::{Optionality, Symbol, Type, TypeId};
 
 /// `baseline` is the other side.
 pub fn reduce(abi: &mut Abi, baseline: &Abi) {
+    let descriptors = fortran_descriptors(abi);
     for symbol in &mut abi.symbols {
-        reduce_symbol(symbol);
+        reduce_symbol(symbol, &descriptors);
     }
     let definitions = baseline.types.ids().map(|id| &baseline.types[id]);
     let described =
@@ -19,10 +20,37 @@ pub fn reduce(abi: &mut Abi, baseline: &Abi) {
     let described: FxHashSet<&str> = described.map(|definition| &*definition.name).collect();
     for id in abi.types.ids() {
         reduce_definition(&mut abi.types[id], &described);
+        if let Body::Record(record) = &mut abi.types[id].body {
+            for member in &mut record.members {
+                member.ty = without_descriptor(&member.ty, &descriptors);
+            }
+        }
     }
 }
 
-fn reduce_symbol(symbol: &mut Symbol) {
+/// With what format 1 has for each: the element of an array of assumed rank, and otherwise `?`.
+fn fortran_descriptors(abi: &Abi) -> FxHashMap<TypeId, Type> {
+    let mut descriptors = FxHashMap::default();
+    for id in abi.types.ids() {
+        let Some(shape) = abi.types[id].name.strip_prefix("struct descriptor(") else { continue };
+        let data = abi.types.record(&Type::Named(id)).and_then(|record| record.members.first());
+        let former = match data.map(|member| &member.ty) {
+            Some(Type::Pointer(pointer)) if shape.starts_with("..") => pointer.to.clone(),
+            _ => Type::Unknown,
+        };
+        descriptors.insert(id, former);
+    }
+    descriptors
+}
+
+fn without_descriptor(ty: &Type, descriptors: &FxHashMap<TypeId, Type>) -> Type {
+    match ty {
+        Type::Named(id) => descriptors.get(id).unwrap_or(ty).clone(),
+        _ => ty.clone(),
+    }
+}
+
+fn reduce_symbol(symbol: &mut Symbol, descriptors: &FxHashMap<TypeId, Type>) {
     symbol.align = None;
     symbol.noreturn = None;
     if symbol.is_shared_state() {
@@ -35,7 +63,7 @@ fn reduce_symbol(symbol: &mut Symbol) {
         && signature.parameters.iter().any(|parameter| parameter.adjustment.is_some())
     {
         for parameter in &mut Arc::make_mut(signature).parameters {
-            parameter.ty = declared_type(parameter);
+            parameter.ty = without_descriptor(&declared_type(parameter), descriptors);
         }
     }
 }
