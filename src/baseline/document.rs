@@ -24,6 +24,8 @@ pub struct Document {
     pub target: Option<String>,
     /// A dylib's compatibility version.
     pub compatibility: Option<String>,
+    /// The oldest system that a dylib loads on. Since format 2.
+    pub minimum_system: Option<String>,
     /// The last version recorded as shipped.
     pub release: Option<String>,
     /// Why symbols may be missing.
@@ -42,6 +44,8 @@ pub struct Document {
     pub loader: Option<Loader>,
     #[serde(default)]
     pub reexports: Vec<String>,
+    /// The exports of those re-exported dylibs that were found. Since format 2.
+    pub reexported: Option<Entries<Vec<String>>>,
     pub nodes: Option<Entries<NodeEntry>>,
     /// By `name`, `name@NODE` or `name@@NODE`: a function's signature, `function`, or details.
     pub symbols: Entries<TextOr<SymbolEntry>>,
@@ -113,6 +117,9 @@ pub struct SymbolEntry {
     pub bases: Option<Vec<String>>,
     /// A function that is declared never to return. Since format 2.
     pub noreturn: bool,
+    /// A function that keeps vector registers for its callers. Since format 2.
+    #[serde(rename = "variant-pcs")]
+    pub variant_pcs: bool,
     /// The first of a writable variable's other names. Since format 2.
     #[serde(rename = "alias-of")]
     pub alias_of: Option<String>,
@@ -122,6 +129,9 @@ pub struct SymbolEntry {
     pub binding: Option<Binding>,
     pub visibility: Option<Visibility>,
     pub ordinal: Option<u32>,
+    /// What its `.def` file calls an export that has only an ordinal. Since format 2.
+    #[serde(rename = "source-name")]
+    pub source_name: Option<String>,
     pub forward: Option<String>,
     /// Why it may vanish without a break.
     pub optional: Option<Optional>,
@@ -182,6 +192,12 @@ pub struct TypeEntry {
     pub libc: bool,
     pub size: Option<u64>,
     pub align: Option<u64>,
+    /// The most that a member is aligned to by `alignas` or `_Atomic`, where that exceeds `align` or
+    /// passing depends on it. Since format 2.
+    pub member_align: Option<u64>,
+    /// It has an anonymous union that the offsets do not show, and passing depends on that. Since
+    /// format 2.
+    pub anonymous_union: bool,
     /// Not trivial for calls.
     pub by_reference: bool,
     /// Derived classes may use its tail padding.
@@ -195,7 +211,8 @@ pub struct TypeEntry {
     pub indirect: bool,
     /// It is an `enum class` of the compiled headers. Since format 2.
     pub scoped: bool,
-    /// Whether a bit-field of this enum is signed, where its values do not tell. Since format 2.
+    /// Whether an enum is signed, where its values do not tell and a bit-field or a call depends on
+    /// it. Since format 2.
     pub signed: Option<bool>,
     pub bases: Vec<BaseEntry>,
     pub members: Vec<MemberEntry>,

@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! type       = ("*" | "&" | "&&") ["const "] type
-//!            | ["extern(" convention ") "] "fn(" parameters ")" [" -> " type]
+//!            | ["extern(" word {", " word} ") "] "fn(" parameters ")" [" -> " type]
 //!            | ["vector"] "[" type ["; " length] "]"
 //!            | "member(" type ") " type
 //!            | "?" | name | "`" name "`"
@@ -15,8 +15,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::limits;
-use crate::model::bare_name_length;
 use crate::model::{Array, Parameter, Pointer, PointerKind, Scalar, Signature, Type, TypeId};
+use crate::model::{CallFlags, bare_name_length};
 use crate::text::shortened;
 
 /// The entries under `types:`.
@@ -56,10 +56,10 @@ impl Parser<'_> {
         } else if self.eat("&") {
             self.pointer(PointerKind::Reference, depth)
         } else if self.eat("fn(") {
-            self.function(None, depth)
+            self.function(None, CallFlags::default(), depth)
         } else if self.eat("extern(") {
-            let convention = self.convention()?;
-            self.function(Some(convention), depth)
+            let (convention, flags) = self.convention()?;
+            self.function(convention, flags, depth)
         } else if self.eat("[") {
             Ok(Type::Array(Arc::new(self.array(depth)?)))
         } else if self.eat("vector[") {
@@ -101,21 +101,34 @@ impl Parser<'_> {
     }
 
     /// Reads on to just past the `fn(` that follows it.
-    fn convention(&mut self) -> Result<String, String> {
-        let Some((convention, rest)) = self.rest.split_once(") fn(") else {
+    fn convention(&mut self) -> Result<(Option<String>, CallFlags), String> {
+        let Some((words, rest)) = self.rest.split_once(") fn(") else {
             return Err(self.unexpected("`fn(`"));
         };
+        let mut convention = None;
+        let mut flags = CallFlags::default();
+        for word in words.split(", ") {
+            if !flags.add_word(word) && convention.replace(word.to_owned()).is_some() {
+                return Err(self.unexpected("one calling convention"));
+            }
+        }
         self.rest = rest;
-        Ok(convention.to_owned())
+        Ok((convention, flags))
     }
 
-    fn function(&mut self, convention: Option<String>, depth: usize) -> Result<Type, String> {
+    fn function(
+        &mut self,
+        convention: Option<String>,
+        flags: CallFlags,
+        depth: usize,
+    ) -> Result<Type, String> {
         let mut signature = Signature {
             parameters: Vec::new(),
             variadic: false,
             unprototyped: self.eat("unspecified)"),
             returns: Type::Void,
             convention,
+            flags,
         };
         if !signature.unprototyped {
             self.parameters(&mut signature, depth)?;

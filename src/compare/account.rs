@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::finding::Gap;
-use crate::model::{Abi, Body, Definition, Privacy, Symbol, Type, TypeId};
+use crate::model::{Abi, Body, Definition, Privacy, Symbol, Type, TypeId, VectorRegisters};
 use crate::names::mangling::is_generated;
 
 /// Types and exports by their names.
@@ -51,9 +51,9 @@ impl Account {
             (Some(ty), Some(_)) if has_unknown_part(ty) => {
                 self.unfollowed.insert(old.spelled());
             }
-            (Some(ty), Some(_)) => {
+            (Some(old_type), Some(new_type)) => {
                 self.typed_exports += 1;
-                if passes_wide_vector(ty) {
+                if has_unrecorded_flags(old_type) || has_unrecorded_flags(new_type) {
                     self.with_wide_vectors.push(old.spelled());
                 }
             }
@@ -163,17 +163,8 @@ fn differ(old: &Definition, old_abi: &Abi, new: &Definition, new_abi: &Abi) -> b
     }
 }
 
-fn passes_wide_vector(ty: &Type) -> bool {
-    let Type::Function(signature) = ty else { return false };
-    is_wide_vector(&signature.returns)
-        || signature.parameters.iter().any(|parameter| is_wide_vector(&parameter.ty))
-}
-
-fn is_wide_vector(ty: &Type) -> bool {
-    let Type::Array(array) = ty else { return false };
-    let Type::Scalar(element) = array.element else { return false };
-    // Only `long` has no size of its own.
-    array.vector && element.size.unwrap_or(8).saturating_mul(array.length.unwrap_or(0)) > 16
+fn has_unrecorded_flags(ty: &Type) -> bool {
+    matches!(ty, Type::Function(signature) if signature.flags.vector_registers == VectorRegisters::Unrecorded)
 }
 
 fn has_unknown_part(ty: &Type) -> bool {

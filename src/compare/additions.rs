@@ -7,7 +7,7 @@ use super::sides::Sides;
 use crate::finding::change::{NodeChange, SymbolChange};
 use crate::finding::{Exemption, Finding, NewNode, Repair, Rule, SymbolName};
 use crate::heuristics::next_node::next_nodes;
-use crate::model::{Omission, Symbol, Version};
+use crate::model::{LoaderRules, Omission, Symbol, Version};
 use crate::names::split_node;
 
 pub fn report(sides: &Sides, matching: &Matching, findings: &mut Vec<Finding>) {
@@ -34,7 +34,10 @@ pub fn report(sides: &Sides, matching: &Matching, findings: &mut Vec<Finding>) {
 fn addition(sides: &Sides, &Added { new, earlier }: &Added) -> Finding {
     // Programs have their own copy of what may be inline, and new ones cannot link to a
     // non-default version; so neither can be what a program misses in the old library.
-    let can_be_missed = new.optionality.is_none() && new.default_mark() != Some(false);
+    // musl checks no version, so no node can make a promise there.
+    let can_be_missed = new.optionality.is_none()
+        && new.default_mark() != Some(false)
+        && sides.rules == LoaderRules::Glibc;
     let takes_default = !earlier.is_empty() && new.default_mark() == Some(true);
 
     // An unversioned definition in OLD serves a reference to any version.

@@ -2,9 +2,9 @@
 
 use super::matching::{Matching, SymbolPair};
 use super::sides::Sides;
-use crate::finding::change::{LibraryChange, Renumbering, SymbolChange};
+use crate::finding::change::SymbolChange;
 use crate::finding::{Finding, Rule};
-use crate::model::{Binding, Kind, Omission, Version, Visibility};
+use crate::model::{Binding, Kind, LoaderRules, Omission, Version, Visibility};
 use crate::names::special::is_table_or_thunk;
 
 pub fn compare(sides: &Sides, matching: &Matching, findings: &mut Vec<Finding>) {
@@ -12,7 +12,7 @@ pub fn compare(sides: &Sides, matching: &Matching, findings: &mut Vec<Finding>) 
         && !sides.new.omits.contains(&Omission::ExactKinds);
     let moved = matching.moved.iter().map(|moved| moved.symbols);
     for pair in matching.counterparts().chain(moved) {
-        let kind_finding = kind(pair, has_exact_kinds);
+        let kind_finding = kind(pair, has_exact_kinds, sides.rules);
         // Once the kind is another, the rest follows from that.
         let explains_the_rest =
             kind_finding.as_ref().is_some_and(|finding| finding.rule == Rule::KindChanged);
@@ -23,6 +23,7 @@ pub fn compare(sides: &Sides, matching: &Matching, findings: &mut Vec<Finding>) 
             findings.extend(visibility(pair));
             findings.extend(writability(pair));
             findings.extend(linkage(pair));
+            findings.extend(variant_pcs(sides, pair));
         }
         for finding in &mut findings[first..] {
             finding.location = pair.new.location.clone();
@@ -36,7 +37,6 @@ pub fn compare(sides: &Sides, matching: &Matching, findings: &mut Vec<Finding>) 
             findings.push(finding.with_exemption(sides.exemption(pair.old)));
         }
     }
-    findings.extend(ordinals(sides, matching));
 }
 
 /// The old and the new value, if both sides know it and they differ.
@@ -45,7 +45,7 @@ fn changed<T: PartialEq>(old: Option<T>, new: Option<T>) -> Option<(T, T)> {
     if old == new { None } else { Some((old, new)) }
 }
 
-fn kind(pair: SymbolPair, has_exact_kinds: bool) -> Option<Finding> {
+fn kind(pair: SymbolPair, has_exact_kinds: bool, rules: LoaderRules) -> Option<Finding> {
     let (old, new) = changed(pair.old.kind, pair.new.kind)?;
     // A label with no type serves as code or as data, but never as a thread-local.
     let is_label =
@@ -55,7 +55,11 @@ fn kind(pair: SymbolPair, has_exact_kinds: bool) -> Option<Finding> {
     if !has_exact_kinds && (is_harmless || old.is_code() == new.is_code()) {
         return None;
     }
-    let rule = if is_harmless { Rule::LinkageChanged } else { Rule::KindChanged };
+    let rule = match rules {
+        LoaderRules::Musl if new == Kind::Ifunc => Rule::IfuncUnsupported,
+        _ if is_harmless => Rule::LinkageChanged,
+        _ => Rule::KindChanged,
+    };
     Some(Finding::of_symbol(rule, pair.old, SymbolChange::KindChanged { old, new }))
 }
 
@@ -119,6 +123,14 @@ fn linkage(SymbolPair { old, new }: SymbolPair) -> Option<Finding> {
     Some(Finding::of_symbol(Rule::LinkageChanged, old, change))
 }
 
+/// Callers count on more registers surviving the call than the usual convention keeps.
+fn variant_pcs(sides: &Sides, SymbolPair { old, new }: SymbolPair) -> Option<Finding> {
+    if !old.has_variant_pcs || new.has_variant_pcs || sides.new.loader.is_none() {
+        return None;
+    }
+    Some(Finding::of_symbol(Rule::SignatureChanged, old, SymbolChange::VariantPcsLost))
+}
+
 fn version(sides: &Sides, SymbolPair { old, new }: SymbolPair) -> Option<Finding> {
     if new.version == Version::Unversioned {
         let change = SymbolChange::VersionLost { node: old.shared_node()?.clone() };
@@ -136,21 +148,4 @@ fn version(sides: &Sides, SymbolPair { old, new }: SymbolPair) -> Option<Finding
         return Some(Finding::of_symbol(Rule::DefaultRetired, old, SymbolChange::DefaultRetired));
     }
     None
-}
-
-/// One inserted export renumbers all that follow it, so this is one finding.
-fn ordinals(sides: &Sides, matching: &Matching) -> Option<Finding> {
-    let mut exports = Vec::new();
-    let mut symbols = Vec::new();
-    for pair in &matching.bound {
-        if let Some((old, new)) = changed(pair.old.ordinal, pair.new.ordinal) {
-            exports.push(Renumbering { name: pair.old.name.clone(), old, new });
-            symbols.push(pair.old);
-        }
-    }
-    if exports.is_empty() {
-        return None;
-    }
-    let change = LibraryChange::OrdinalsChanged { exports };
-    Some(Finding::new(Rule::OrdinalChanged, sides.new_library(), change).with_symbols(symbols))
 }

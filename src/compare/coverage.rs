@@ -2,13 +2,14 @@
 
 use super::locals::LocalNames;
 use super::matching::Matching;
+use super::reexports::not_followed;
 use super::sides::Sides;
 use crate::finding::change::LostEvidence;
 use crate::finding::{
     Compared, Comparison, Coverage, Fact, Finding, Gap, Note, Observation, Rule, Side, Subject,
     SymbolName,
 };
-use crate::model::{Abi, InputKind, Symbol, Version};
+use crate::model::{Abi, InputKind, LoaderRules, Symbol, Version};
 
 pub fn describe_symbols(sides: &Sides, matching: &Matching, comparison: &mut Comparison) {
     describe_facts(sides, &mut comparison.coverage);
@@ -17,6 +18,10 @@ pub fn describe_symbols(sides: &Sides, matching: &Matching, comparison: &mut Com
     let exports: Vec<String> = artifacts.map(Symbol::spelled).collect();
     if !exports.is_empty() {
         comparison.coverage.gaps.push(Gap::ToolchainArtifacts { exports });
+    }
+    describe_other_libraries(sides, &mut comparison.coverage);
+    if sides.rules == LoaderRules::Musl {
+        comparison.observations.push(Observation::JudgedForMusl);
     }
     describe_what_new_omits(sides, matching, comparison);
     describe_what_old_omits(sides, matching, comparison);
@@ -32,6 +37,21 @@ pub fn describe_inputs(sides: &Sides, comparison: &mut Comparison) {
         for remark in &sides.evidence(side).remarks {
             comparison.observations.push(Observation::Reader { side, remark: remark.clone() });
         }
+    }
+}
+
+fn describe_other_libraries(sides: &Sides, coverage: &mut Coverage) {
+    if sides.old.loader.is_some()
+        && let Some(undecided) = &sides.new_evidence.undecided_imports
+    {
+        coverage.gaps.push(Gap::UndecidedImports(undecided.clone()));
+    }
+    let mut libraries: Vec<String> =
+        not_followed(sides.old).chain(not_followed(sides.new)).cloned().collect();
+    libraries.sort();
+    libraries.dedup();
+    if !libraries.is_empty() {
+        coverage.gaps.push(Gap::ReexportsNotFollowed { libraries });
     }
 }
 

@@ -1,9 +1,9 @@
 //! The library as a whole: its soname, and what it requires.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::sides::Sides;
-use crate::finding::change::{LibraryChange, VersionRise};
+use crate::finding::change::{LibraryChange, LoaderChange, VersionRise};
 use crate::finding::{Finding, Rule, Subject};
 use crate::model::{Abi, Naming, Requirement};
 use crate::names::version_order;
@@ -20,10 +20,26 @@ pub fn compare(sides: &Sides, findings: &mut Vec<Finding>) {
         };
         findings.push(Finding::new(Rule::CompatibilityLowered, sides.new_library(), change));
     }
-    // Only a binary, or its baseline, says what it needs and what it re-exports.
+    if let (Some(old_system), Some(new_system)) = (&old.minimum_system, &new.minimum_system)
+        && is_more_demanding(new_system, old_system)
+    {
+        let change =
+            LoaderChange::MinimumSystem { old: old_system.clone(), new: new_system.clone() };
+        findings.push(Finding::new(Rule::RequirementRaised, sides.new_library(), change));
+    }
+    // Only a binary, or its baseline, says what it needs.
     if let (Some(old_requires), Some(new_requires)) = (&old.requires, &new.requires) {
-        reexports(old, new, findings);
         requirements(old_requires, new_requires, findings);
+    }
+}
+
+/// Each is the name of a system, and a version.
+fn is_more_demanding(new: &str, old: &str) -> bool {
+    match (old.split_once(' '), new.split_once(' ')) {
+        (Some((old_name, old)), Some((new_name, new))) if old_name == new_name => {
+            version_order(old, new).is_lt()
+        }
+        _ => old != new,
     }
 }
 
@@ -40,15 +56,6 @@ fn soname(old: &Abi, new: &Abi) -> Option<Finding> {
             Some(about(new.label(), Rule::SonamePresenceChanged, LibraryChange::SonameGained))
         }
         _ => None,
-    }
-}
-
-fn reexports(old: &Abi, new: &Abi, findings: &mut Vec<Finding>) {
-    let kept: FxHashSet<&String> = new.reexports.iter().collect();
-    for library in &old.reexports {
-        if !kept.contains(library) {
-            findings.push(about(library, Rule::ReexportRemoved, LibraryChange::ReexportRemoved));
-        }
     }
 }
 

@@ -3,10 +3,10 @@
 use std::cell::LazyCell;
 use std::ptr;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::sides::Sides;
-use crate::model::{Library, Spelling, Symbol, Version};
+use crate::model::{Abi, Library, LoaderRules, Spelling, Symbol, Version};
 use crate::target::binding::bind;
 
 #[derive(Default)]
@@ -57,8 +57,12 @@ struct Versions<'a> {
 impl<'a> Matching<'a> {
     pub(super) fn new(sides: &Sides<'a>) -> Self {
         let old_nodes = sides.old.nodes.iter().map(|node| &*node.name);
-        let gone_nodes: FxHashSet<&str> =
-            old_nodes.filter(|node| sides.lacks_node(sides.new, node)).collect();
+        let gone_nodes: FxHashSet<&str> = match sides.rules {
+            LoaderRules::Glibc => {
+                old_nodes.filter(|node| sides.lacks_node(sides.new, node)).collect()
+            }
+            LoaderRules::Musl => FxHashSet::default(),
+        };
 
         let mut matching = Self::default();
         // Both sides are sorted by name, so one walk meets every name.
@@ -72,7 +76,27 @@ impl<'a> Matching<'a> {
             matching.bind_old_versions(sides, versions, &gone_nodes);
             matching.collect_additions(sides, versions, bound_before, missing_before);
         }
+        matching.bind_by_ordinal(sides.old, sides.new);
         matching
+    }
+
+    /// Programs import an export that had no name by its ordinal, even if it has one now. An export
+    /// that OLD had too has only been given a number that was free.
+    fn bind_by_ordinal(&mut self, old: &Abi, new: &'a Abi) {
+        if !self.missing.iter().any(|missing| missing.old.has_only_ordinal()) {
+            return;
+        }
+        let newly_named = new.symbols.iter().filter(|new| old.versions_of(&new.name).is_empty());
+        let by_ordinal: FxHashMap<u32, &Symbol> =
+            newly_named.filter_map(|new| Some((new.ordinal?, new))).collect();
+        for missing in std::mem::take(&mut self.missing) {
+            match missing.old.ordinal.and_then(|ordinal| by_ordinal.get(&ordinal)) {
+                Some(new) if missing.old.has_only_ordinal() => {
+                    self.bound.push(SymbolPair { old: missing.old, new });
+                }
+                _ => self.missing.push(missing),
+            }
+        }
     }
 
     fn bind_old_versions(
@@ -84,10 +108,16 @@ impl<'a> Matching<'a> {
         let best_new_version =
             LazyCell::new(|| versions.only_in_new().max_by_key(|new| new.default_mark()));
         for old in versions.old.iter().filter(|old| !old.is_toolchain_artifact()) {
+            if sides.rules == LoaderRules::Musl && old.default_mark() == Some(false) {
+                continue;
+            }
             // The loader refuses a program whose node is gone before it looks for any symbol.
             let node_is_gone = old.node().is_some_and(|node| gone_nodes.contains(node));
-            let mut definition =
-                if node_is_gone { None } else { bind(sides.new, versions.new, old.node()) };
+            let mut definition = if node_is_gone {
+                None
+            } else {
+                bind(sides.rules, sides.new, versions.new, old.node())
+            };
             if old.version == Version::Unknown {
                 definition = definition.or(versions.new.first());
             }
@@ -148,9 +178,9 @@ impl<'a> Matching<'a> {
         under_kept_nodes.map(|missing| missing.old.name.as_str()).collect()
     }
 
-    pub(super) fn find_moved(&mut self, dependencies: &'a [Library]) {
+    pub(super) fn find_moved(&mut self, rules: LoaderRules, dependencies: &'a [Library]) {
         for missing in std::mem::take(&mut self.missing) {
-            match provided_by(dependencies, missing.old) {
+            match provided_by(rules, dependencies, missing.old) {
                 Some(moved) if !missing.node_is_gone => self.moved.push(moved),
                 _ => self.missing.push(missing),
             }
@@ -198,10 +228,14 @@ fn take_named<'a>(symbols: &mut &'a [Symbol], name: &str) -> &'a [Symbol] {
     named
 }
 
-fn provided_by<'a>(dependencies: &'a [Library], old: &'a Symbol) -> Option<Moved<'a>> {
+fn provided_by<'a>(
+    rules: LoaderRules,
+    dependencies: &'a [Library],
+    old: &'a Symbol,
+) -> Option<Moved<'a>> {
     for provider in dependencies {
         let versions = provider.abi.versions_of(&old.name);
-        if let Some(new) = bind(&provider.abi, versions, old.node()) {
+        if let Some(new) = bind(rules, &provider.abi, versions, old.node()) {
             return Some(Moved { symbols: SymbolPair { old, new }, provider });
         }
     }

@@ -15,12 +15,15 @@ mod classes;
 mod constants;
 mod coverage;
 mod library;
-mod loader;
+pub mod loader;
 mod locals;
 mod losses;
 mod matching;
+mod musl;
 mod nodes;
+mod ordinals;
 pub mod pairing;
+mod reexports;
 mod shared_state;
 mod sides;
 mod tally;
@@ -73,26 +76,37 @@ impl<'a> Aligned<'a> {
     }
 }
 
-/// `dependencies` are the libraries that NEW needs, in the loader's order.
+/// What was found of the libraries that NEW needs.
+#[derive(Default)]
+pub struct Dependencies {
+    /// In the loader's order. They are read only if an export may have moved to one.
+    pub libraries: Vec<Library>,
+    /// Those that lie only in a folder which was on OLD's search path, and is not on NEW's.
+    pub out_of_reach: Vec<String>,
+}
+
 pub fn compare<'a>(
     libraries: &'a Aligned,
     mut matching: Matching<'a>,
-    dependencies: &'a [Library],
+    dependencies: &'a Dependencies,
     depth: Depth,
 ) -> Comparison {
     let sides = libraries.sides();
-    matching.find_moved(dependencies);
+    matching.find_moved(sides.rules, &dependencies.libraries);
     let mut comparison = Comparison::named(sides.library_name());
     record_doubts(&libraries.doubts, &mut comparison);
 
     let findings = &mut comparison.findings;
     timings::time("compare symbols", || {
         library::compare(&sides, findings);
-        loader::compare(&sides, &matching, findings);
+        loader::compare(&sides, &matching, &dependencies.out_of_reach, findings);
+        reexports::compare(&sides, findings);
         let removed_nodes = nodes::compare(&sides, &matching, findings);
-        losses::report(&sides, &matching, dependencies, &removed_nodes, findings);
+        losses::report(&sides, &matching, &dependencies.libraries, &removed_nodes, findings);
         additions::report(&sides, &matching, findings);
         attributes::compare(&sides, &matching, findings);
+        ordinals::compare(&sides, &matching, findings);
+        musl::compare(&sides, &matching, findings);
         aliases::compare(&sides, &matching, findings);
         classes::compare(&sides, &matching, findings);
     });
@@ -136,5 +150,5 @@ fn record_doubts(doubts: &align::Doubts, comparison: &mut Comparison) {
 #[cfg(any(test, fuzzing))]
 pub fn compare_alone(old: &Library, new: &Library) -> Comparison {
     let libraries = Aligned::new(old, new);
-    compare(&libraries, libraries.match_symbols(), &[], Depth::Types)
+    compare(&libraries, libraries.match_symbols(), &Dependencies::default(), Depth::Types)
 }

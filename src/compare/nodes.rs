@@ -10,7 +10,7 @@ use super::sides::Sides;
 use crate::finding::change::{NodeChange, NodeParents};
 use crate::finding::{Exemption, Finding, Note, Repair, Rule, Subject};
 use crate::heuristics::renames;
-use crate::model::{Node, Omission, Symbol};
+use crate::model::{LoaderRules, Node, Omission, Symbol};
 
 /// Returns the nodes that were removed. The finding of each stands for all of its symbols.
 pub fn compare<'a>(
@@ -19,6 +19,10 @@ pub fn compare<'a>(
     findings: &mut Vec<Finding>,
 ) -> FxHashSet<&'a str> {
     let mut removed_nodes = FxHashSet::default();
+    if sides.rules == LoaderRules::Musl {
+        additions(sides, &FxHashSet::default(), findings);
+        return removed_nodes;
+    }
     if let Some(finding) = versions_dropped(sides, matching) {
         findings.push(finding);
         return removed_nodes;
@@ -32,7 +36,7 @@ pub fn compare<'a>(
     for node in sides.old.nodes.iter().filter(|node| sides.lacks_node(sides.new, &node.name)) {
         let Some(lost) = lost_by_node.get(&*node.name) else {
             if !sides.new.omits.contains(&Omission::EmptyNodes) {
-                findings.push(about(node, Rule::EmptyNodeRemoved, NodeChange::EmptyNodeRemoved));
+                findings.push(empty_node_removed(node));
             }
             continue;
         };
@@ -52,6 +56,16 @@ pub fn compare<'a>(
     additions(sides, &new_names, findings);
     findings.extend(changed_parents(sides));
     removed_nodes
+}
+
+/// The linker makes programs require glibc's `GLIBC_ABI_` nodes, which stand for features of its
+/// loader. No program has recorded any other node that has no symbols.
+fn empty_node_removed(node: &Node) -> Finding {
+    if node.name.starts_with("GLIBC_ABI_") {
+        about(node, Rule::NodeRemoved, NodeChange::NodeRemoved { symbols: 0 })
+    } else {
+        about(node, Rule::EmptyNodeRemoved, NodeChange::EmptyNodeRemoved)
+    }
 }
 
 /// A library that was linked without its version script is one finding, not one for each node.

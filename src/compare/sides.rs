@@ -4,13 +4,15 @@ use rustc_hash::FxHashSet;
 
 use crate::finding::{Exemption, Side, Subject};
 use crate::heuristics::private_nodes::is_private_by_convention;
-use crate::model::{Abi, Evidence, Kind, Omission, Symbol};
+use crate::model::{Abi, Evidence, Kind, LoaderRules, Omission, Symbol};
 
 pub struct Sides<'a> {
     pub old: &'a Abi,
     pub new: &'a Abi,
     pub old_evidence: &'a Evidence,
     pub new_evidence: &'a Evidence,
+    /// NEW's, or OLD's if NEW is a listing.
+    pub rules: LoaderRules,
     /// Of both sides.
     private_nodes: FxHashSet<&'a str>,
 }
@@ -24,7 +26,8 @@ impl<'a> Sides<'a> {
     ) -> Self {
         let nodes = old.nodes.iter().chain(&new.nodes);
         let private_nodes = nodes.filter(|node| node.private).map(|node| &*node.name).collect();
-        Self { old, new, old_evidence, new_evidence, private_nodes }
+        let rules = if new.requires.is_some() { new.loader_rules() } else { old.loader_rules() };
+        Self { old, new, old_evidence, new_evidence, rules, private_nodes }
     }
 
     pub fn evidence(&self, side: Side) -> &'a Evidence {

@@ -60,6 +60,8 @@ pub enum Observation {
     /// OLD is a baseline without types, and NEW has them.
     TypesNotRecorded,
     OldExportsNothing,
+    /// By the rules of musl's loader, and not of glibc's.
+    JudgedForMusl,
     PrivateTypesChanged {
         types: Vec<String>,
     },

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::model::{NoTypes, Privacy, UnreadHeader};
+use crate::model::{NoTypes, Privacy, UndecidedImports, UnreadHeader};
 
 #[derive(Debug, Clone, Default, Serialize, JsonSchema)]
 pub struct Coverage {
@@ -57,6 +57,10 @@ pub enum Gap {
     OmittedByNew { exports: usize },
     /// OLD is incomplete, so this many exports of NEW may or may not be new.
     OmittedByOld { exports: usize, reason: String },
+    /// Whether anything defines these imports of NEW.
+    UndecidedImports(UndecidedImports),
+    /// The exports of these re-exported dylibs, which one side lacks.
+    ReexportsNotFollowed { libraries: Vec<String> },
     /// Only symbols were asked for.
     TypesNotWanted,
     /// One side has no types. With no side, neither has, and for the same reason.
@@ -65,7 +69,7 @@ pub enum Gap {
     UntypedExports { exports: Vec<String> },
     /// Exports in a language whose way of passing values symgate does not know.
     OtherLanguage { language: String, exports: Vec<String> },
-    /// Exports that take or return a vector of more than 16 bytes.
+    /// Exports with a vector whose place depends on flags that the compiler did not record.
     WideVectors { exports: Vec<String> },
     /// One side was built with `-gstrict-dwarf` before DWARF 5.
     StrictDwarf { side: Side },

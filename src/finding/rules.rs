@@ -77,6 +77,28 @@ rules! {
         "A dylib no longer re-exports another"
         "Programs look for the other library's symbols in this one, and do not find them."
         "Link with -reexport_library again.";
+    MachineAbiChanged "machine-abi-changed" Breaking Changed
+        "The library is built for another ABI of its machine"
+        "The loader passes over the file, and programs do not start: \"cannot open shared object \
+         file\"."
+        "Build it with the same -mfloat-abi or -mabi as before.";
+    ImportUnresolved "import-unresolved" Breaking Changed
+        "The library imports a symbol that nothing defines"
+        "Programs die with \"undefined symbol\", at start or at the first call."
+        "Link the library or the source file that defines it, and add -Wl,--no-undefined so that \
+         the linker tells. If every program is meant to define it, run `symgate accept`.";
+    DependencyOutOfReach "dependency-out-of-reach" Breaking Changed
+        "The library no longer searches the folder of one that it needs"
+        "Programs do not start: \"cannot open shared object file\"."
+        "Link with the same -Wl,-rpath as before.";
+    IfuncUnsupported "ifunc-unsupported" Breaking Changed
+        "A function of a library for musl became indirect"
+        "musl does not bind to it, and programs do not start: \"symbol not found\"."
+        "Export a plain function, which calls through a pointer.";
+    UnnamedExportRenumbered "unnamed-export-renumbered" Breaking Changed
+        "A DLL's exports without a name changed ordinals"
+        "Programs import them by their old numbers, and get other functions."
+        "Restore their ordinals in the .def file.";
     VersionsDropped "versions-dropped" Breaking Removed
         "The library lost all its symbol versions"
         "Every program starts with the warning \"no version information available\"; if the \
@@ -284,6 +306,11 @@ rules! {
         "A new member lies in what was padding"
         "No offset moves, but a struct that an old program filled in has garbage there."
         "Read the member only from structs that the library initialised.";
+    ExtensionUncertain "extension-uncertain" Warning Changed
+        "The upper bits of an integer's register are now up to the compiler"
+        "Code that counts on them reads another number, above all in place of a negative one. \
+         Nobody extends an integer within a struct, and on x86 only gcc's code does without it."
+        "Keep the old type under the old symbol version, unless the value is never negative.";
     SpecialMemberChanged "special-member-changed" Warning Changed
         "A class is now copied, destroyed or freed in another way"
         "Built programs keep to the old way. That does harm only to objects which they \
@@ -349,6 +376,44 @@ rules! {
         "The library needs a new dependency, or a newer version of one"
         "It no longer loads on systems that lack it."
         "Build on the oldest system that you support, or raise your packages' dependencies.";
+    HostSymbolNeeded "host-symbol-needed" Warning Changed
+        "The library takes a symbol from the program that loads it"
+        "It fails with \"undefined symbol\" in a program that does not export it."
+        "If it is a plugin, try it with `symgate needs PLUGIN --against HOST`. Otherwise link the \
+         library that defines the symbol.";
+    ExecutableStack "executable-stack" Warning Changed
+        "The library needs an executable stack"
+        "Since glibc 2.41, and under SELinux, `dlopen` refuses it."
+        "Give each assembly file a .note.GNU-stack section, or link with -Wl,-z,noexecstack.";
+    StaticTls "static-tls" Warning Changed
+        "The library's thread-local variables need the block that is set aside at start"
+        "`dlopen` fails once that is used up: \"cannot allocate memory in static TLS block\"."
+        "Compile with -fPIC, and without the initial-exec model.";
+    DlopenForbidden "dlopen-forbidden" Warning Changed
+        "The library may not be opened at run time"
+        "`dlopen` refuses it, and so every plugin that needs it."
+        "Link without -z nodlopen.";
+    IsaLevelRaised "isa-level-raised" Warning Changed
+        "The library is marked as needing a newer processor"
+        "On an older one the loader refuses it: \"CPU ISA level is lower than required\"."
+        "Build for the oldest processor that you support, or install it under glibc-hwcaps.";
+    PageSizeLowered "page-size-lowered" Warning Changed
+        "The library's segments are aligned only for small pages"
+        "It does not load under a kernel with larger pages, such as 16 or 64 KiB."
+        "Link with -Wl,-z,max-page-size=65536.";
+    SearchPathLost "search-path-lost" Warning Changed
+        "The library lost an entry of its RUNPATH"
+        "A library that it needs or opens is no longer found, if it lies only there."
+        "Link with the same -Wl,-rpath as before, unless nothing is in that folder.";
+    SymbolicVariables "symbolic-variables" Warning Changed
+        "A library that binds to its own definitions exports variables"
+        "A program uses its copy of a variable and the library its own, so they see different \
+         values."
+        "Link with -Bsymbolic-functions in place of -Bsymbolic.";
+    VersionIgnored "version-ignored" Warning Changed
+        "A library for musl keeps an old version beside a new default"
+        "musl gives old programs the new default too, and never the version that was kept."
+        "If the two behave differently, give the new one a new name.";
     DependencyNotChecked "dependency-not-checked" Warning Changed
         "A needed library was not supplied"
         "Unknown: what the program takes from it was not checked."

@@ -11,7 +11,7 @@ use super::Observer;
 use super::policy_files::load_policy;
 use crate::baseline;
 use crate::compare::pairing::{self, Identity, Pairing};
-use crate::compare::{self, Aligned, Depth};
+use crate::compare::{self, Aligned, Dependencies, Depth};
 use crate::config::{CONFIG_FILE, Options};
 use crate::error::{Error, Result};
 use crate::finding::{Comparison, Finding, Observation, Rule};
@@ -231,7 +231,15 @@ fn compare_with_dependencies(
     let libraries = Aligned::new(old, new);
     let matching = libraries.match_symbols();
     let sought = matching.names_sought_elsewhere();
-    let dependencies = if sought.is_empty() { Vec::new() } else { origin.dependencies(&sought) };
+    let mut dependencies = Dependencies::default();
+    if !sought.is_empty() {
+        dependencies.libraries = origin.dependencies(&sought);
+    }
+    if let (Some(old), Some(new)) = (&old.abi.loader, &new.abi.loader)
+        && old.search_path != new.search_path
+    {
+        dependencies.out_of_reach = origin.out_of_reach(&old.search_path);
+    }
     compare::compare(&libraries, matching, &dependencies, depth)
 }
 
@@ -277,12 +285,18 @@ impl Loaded<'_> {
     fn dependencies(&self, sought: &[&str]) -> Vec<Library> {
         self.side.reader.dependencies(self.side.input, self.source, &self.library, sought)
     }
+
+    fn out_of_reach(&self, entries: &[String]) -> Vec<String> {
+        self.side.reader.out_of_reach(self.side.input, self.source, &self.library, entries)
+    }
 }
 
 /// What means the same on any machine.
 fn names_only(library: &Library) -> Library {
     let mut library = library.clone();
     library.abi.requires = None;
+    library.abi.loader = None;
+    library.abi.minimum_system = None;
     for symbol in &mut library.abi.symbols {
         symbol.size = None;
         symbol.writable = None;

@@ -1,9 +1,10 @@
-//! `lint`: a library against versioning practice and its version script, and `lint --fix`.
+//! `lint`: a library against versioning practice, its version script and the loader, and `lint --fix`.
 
 use std::path::{Path, PathBuf};
 
 use super::Writes;
 use super::dump::{Dump, read_in_full};
+use crate::compare;
 use crate::config::{Options, ReadOptions};
 use crate::error::{Error, Result};
 use crate::finding::{Comparison, Finding};
@@ -66,8 +67,9 @@ impl Lint {
         let mut sections = Vec::new();
         for (source, library) in self.input.libraries.iter().zip(self.input.loaded()) {
             let dependencies = self.reader.dependencies(&self.input, source, library, &[]);
-            let findings =
+            let mut findings =
                 lint_library(library, script, self.shipped(), &dependencies, &self.options);
+            findings.extend(compare::loader::lint(&library.abi));
             let mut comparison = Comparison::named(source.name());
             policy.apply(findings, &Scope::Build { release: None }, &mut comparison);
             sections.push(Section { comparison, new: source.label.clone(), ..Section::default() });

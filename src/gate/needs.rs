@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use crate::config::{Options, ReadOptions};
 use crate::error::Result;
-use crate::finding::{Compared, Comparison, Finding, Rule};
+use crate::finding::{Compared, Comparison, Finding, Observation, Rule};
 use crate::input::{InputReader, files, load_order};
+use crate::model::LoaderRules;
 use crate::policy::{Policy, Scope};
 use crate::program::{Process, needs};
 use crate::read::Detail;
@@ -43,6 +44,9 @@ pub fn needs(path: &Path, against: &[PathBuf], options: &Options) -> Result<Need
 
 fn check_loading(process: &Process, comparison: &mut Comparison) -> Vec<Finding> {
     let mut findings = process.check();
+    if process.rules == LoaderRules::Musl {
+        comparison.observations.push(Observation::JudgedForMusl);
+    }
     let libraries: Vec<String> =
         process.modules[1..].iter().map(|module| module.name.clone()).collect();
     if !libraries.is_empty() {

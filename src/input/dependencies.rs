@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::file_reader::FileReader;
 use super::opened::Input;
-use super::search::{FoundLibrary, LibrarySearch, Needs, SearchRules};
+use super::search::{FoundLibrary, LibrarySearch, Needs};
 use super::virtual_path::VirtualPath;
 use crate::model::{Abi, Library};
 use crate::read::Detail;
@@ -24,7 +24,7 @@ pub struct Request<'a> {
 pub fn find(reader: &FileReader, lib_dirs: &[PathBuf], request: &Request) -> Vec<Library> {
     let abi = &request.contents.abi;
     let lib_dirs = lib_dirs.iter().map(PathBuf::as_path).collect();
-    let search = LibrarySearch::new(reader, SearchRules::BuildTree, abi.target.as_ref(), lib_dirs);
+    let search = LibrarySearch::new(reader, abi.target.as_ref(), lib_dirs);
 
     let mut dependencies = Vec::new();
     let mut seen_names = vec![abi.label().to_owned()];
@@ -36,7 +36,7 @@ pub fn find(reader: &FileReader, lib_dirs: &[PathBuf], request: &Request) -> Vec
             }
             if can_provide_symbols(abi, &name)
                 && let Some(found) = among_siblings(&search, request.input, &name)
-                    .or_else(|| search.find(&name, &search_path))
+                    .or_else(|| search.find_or_beside(&name, &search_path))
             {
                 let FoundLibrary { library, file } = with_types_if_sought(reader, found, request);
                 queue.push_back(search.needs_of(&library, Some(&file), Some(&search_path)));
@@ -46,6 +46,26 @@ pub fn find(reader: &FileReader, lib_dirs: &[PathBuf], request: &Request) -> Vec
         }
     }
     dependencies
+}
+
+/// The libraries that it needs, and that lie only in those of `former_entries` which it no longer
+/// has on its search path.
+pub fn out_of_reach(
+    reader: &FileReader,
+    lib_dirs: &[PathBuf],
+    request: &Request,
+    former_entries: &[String],
+) -> Vec<String> {
+    let lib_dirs = lib_dirs.iter().map(PathBuf::as_path).collect();
+    let search = LibrarySearch::new(reader, request.contents.abi.target.as_ref(), lib_dirs);
+    let Needs { mut names, search_path } = search.needs_of(request.contents, request.file, None);
+    let former_folders = search.expand(former_entries, request.file);
+    names.retain(|name| {
+        search.in_folders(&former_folders, name).is_some()
+            && search.find_or_beside(name, &search_path).is_none()
+            && search.on_this_machine(name).is_none()
+    });
+    names
 }
 
 /// Windows and macOS tie each import to one library, unless that re-exports another.

@@ -1,4 +1,4 @@
-//! Finds, as glibc's loader would, the libraries that a program loads from given inputs.
+//! Finds, as the loader would, the libraries that a program loads from given inputs.
 
 use std::cell::OnceCell;
 use std::collections::VecDeque;
@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::opened::{Input, InputLibrary};
 use super::reader::InputReader;
-use super::search::{FoundLibrary, LibrarySearch, SearchPath, SearchRules};
+use super::search::{FoundLibrary, LibrarySearch, SearchPath};
 use super::sysroot::is_sysroot;
 use super::unnamed_listing;
 use super::virtual_path::VirtualPath;
@@ -19,7 +19,7 @@ use crate::program::{Absent, Module, Process};
 struct Providers<'a> {
     reader: &'a InputReader,
     search: LibrarySearch<'a>,
-    /// Libraries, listings and packages.
+    /// Libraries, listings, packages, and the host of a plugin.
     files: Vec<Input>,
     /// The folders that are not sysroots.
     plain_folders: Vec<LazyFolder<'a>>,
@@ -59,8 +59,7 @@ pub fn assemble(
             plain_folders.push(LazyFolder { path: given, listed: OnceCell::new() });
         }
     }
-    let search =
-        LibrarySearch::new(&reader.file_reader, SearchRules::Loader, target.as_ref(), folders);
+    let search = LibrarySearch::new(&reader.file_reader, target.as_ref(), folders);
     let providers = Providers { reader, search, files, plain_folders };
 
     let mut process = load(program, path, &providers);
@@ -77,8 +76,18 @@ fn load(program: Library, path: &Path, providers: &Providers) -> Process {
     let mut queue = VecDeque::from([search.needs_of(&program, Some(&program_file), None)]);
 
     let name = file_name(program.abi.label()).to_owned();
-    let mut process =
-        Process { modules: vec![Module { name, library: program }], absent: Vec::new() };
+    let rules = program.abi.loader_rules();
+    let modules = vec![Module { name, library: program }];
+    let mut process = Process { modules, absent: Vec::new(), rules };
+    // A plugin finds the symbols of the program that loads it, and of all that this needs.
+    for source in providers.files.iter().flat_map(|input| &input.libraries) {
+        if let Some(host) = source.contents.as_ref().filter(|host| host.evidence.is_program)
+            && search.fits(host.abi.target.as_ref())
+        {
+            queue.push_front(search.needs_of(host, source.file.as_ref(), None));
+            process.modules.push(Module { name: source.name().to_owned(), library: host.clone() });
+        }
+    }
     while let Some(needs) = queue.pop_front() {
         for name in needs.names {
             if was_searched_for(&process, &name) {
@@ -90,11 +99,19 @@ fn load(program: Library, path: &Path, providers: &Providers) -> Process {
                     queue.push_back(search.needs_of(&library, file.as_ref(), needed_by));
                     process.modules.push(Module { name, library });
                 }
+                None if is_auxiliary(&process, &name) => {}
                 None => process.absent.push(providers.describe_absent(name)),
             }
         }
     }
     process
+}
+
+/// An auxiliary filter does without its library.
+fn is_auxiliary(process: &Process, name: &str) -> bool {
+    let mut loaders =
+        process.modules.iter().filter_map(|module| module.library.abi.loader.as_ref());
+    loaders.any(|loader| loader.auxiliaries.iter().any(|auxiliary| auxiliary == name))
 }
 
 fn was_searched_for(process: &Process, name: &str) -> bool {
@@ -153,7 +170,7 @@ impl Providers<'_> {
         let other_version = inputs
             .flat_map(|input| &input.libraries)
             .find(|library| self.is_other_version(library, &name));
-        let on_this_machine = self.search.in_root(Path::new("/"), file_name(&name));
+        let on_this_machine = self.search.on_this_machine(&name);
         Absent {
             name,
             other_version: other_version.map(|library| library.name().to_owned()),

@@ -18,6 +18,7 @@ mod reader;
 mod resolver;
 pub mod script;
 mod search;
+mod surroundings;
 mod sysroot;
 mod unnamed_listing;
 mod virtual_path;

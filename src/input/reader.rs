@@ -9,7 +9,7 @@ use super::file_reader::FileReader;
 use super::git::Revision;
 use super::opened::{Input, InputLibrary};
 use super::virtual_path::VirtualPath;
-use super::{collection, dependencies, files};
+use super::{collection, dependencies, files, surroundings};
 use crate::config::ReadOptions;
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::Library;
@@ -43,7 +43,7 @@ impl InputReader {
     pub fn open(&self, path: &Path) -> Result<Input> {
         let label = path.display().to_string();
         if path.is_dir() {
-            return collection::open(&self.file_reader, label, &VirtualPath::on_disk(path));
+            return self.open_collection(label, &VirtualPath::on_disk(path));
         }
         // A file's name may have a colon too.
         if let Some(in_git) = PathInGit::parse(&label)
@@ -68,10 +68,11 @@ impl InputReader {
         if package::is_package(bytes) {
             let root =
                 VirtualPath::root_of_package(bytes).map_err(|error| error.in_file(&label))?;
-            return collection::open(&self.file_reader, label, &root);
+            return self.open_collection(label, &root);
         }
         let mut libraries = Vec::new();
-        for library in self.file_reader.read(bytes, &label, file, self.file_reader.detail)? {
+        for mut library in self.file_reader.read(bytes, &label, file, self.file_reader.detail)? {
+            self.add_surroundings(&mut library, file);
             libraries.push(InputLibrary::already_read(library, &label, file));
         }
         Ok(Input { label, libraries, ..Input::default() })
@@ -93,7 +94,8 @@ impl InputReader {
         {
             let mut libraries =
                 self.file_reader.read(&bytes, &library.label, Some(file), detail)?;
-            if let Some(contents) = libraries.pop() {
+            if let Some(mut contents) = libraries.pop() {
+                self.add_surroundings(&mut contents, Some(file));
                 return Ok(contents);
             }
         }
@@ -102,7 +104,26 @@ impl InputReader {
 
     /// Reads a binary again with these types too. `None` if it is in no file.
     pub fn read_with_types(&self, library: &InputLibrary, names: &[String]) -> Option<Library> {
-        self.file_reader.read_with_types(library.file.as_ref()?, names)
+        let mut contents = self.file_reader.read_with_types(library.file.as_ref()?, names)?;
+        self.add_surroundings(&mut contents, library.file.as_ref());
+        Some(contents)
+    }
+
+    fn add_surroundings(&self, library: &mut Library, file: Option<&VirtualPath>) {
+        // Whoever asks for the imports has libraries of their own to look them up in.
+        if self.file_reader.detail != Detail::Imports {
+            surroundings::add_facts(&self.file_reader, &self.lib_dirs, library, file);
+        }
+    }
+
+    fn open_collection(&self, label: String, root: &VirtualPath) -> Result<Input> {
+        let mut input = collection::open(&self.file_reader, label, root)?;
+        for library in &mut input.libraries {
+            if let Some(contents) = &mut library.contents {
+                self.add_surroundings(contents, library.file.as_ref());
+            }
+        }
+        Ok(input)
     }
 
     /// Reads every library of an input, so that `Input::loaded` has them all.
@@ -161,6 +182,19 @@ impl InputReader {
         let request =
             dependencies::Request { input, file: library.file.as_ref(), contents, sought };
         dependencies::find(&self.file_reader, &self.lib_dirs, &request)
+    }
+
+    /// What `library` needs, and would find only through entries of a search path that it lacks.
+    pub fn out_of_reach(
+        &self,
+        input: &Input,
+        library: &InputLibrary,
+        contents: &Library,
+        entries: &[String],
+    ) -> Vec<String> {
+        let file = library.file.as_ref();
+        let request = dependencies::Request { input, file, contents, sought: &[] };
+        dependencies::out_of_reach(&self.file_reader, &self.lib_dirs, &request, entries)
     }
 }
 

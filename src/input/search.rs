@@ -2,50 +2,31 @@
 //! found is read, never loaded or run.
 //!
 //! By ld.so(8), glibc's loader tries `DT_RPATH` unless there is a `DT_RUNPATH`, then
-//! `LD_LIBRARY_PATH`, then `DT_RUNPATH`, then the system's folders. `SearchRules` says how closely
-//! a search follows that.
+//! `LD_LIBRARY_PATH`, then `DT_RUNPATH`, then the system's folders. Of the folders that the user
+//! gives, a plain one ranks as `LD_LIBRARY_PATH` does, and a sysroot as the system's do.
 
+use std::cell::OnceCell;
 use std::path::Path;
 
 use super::file_reader::FileReader;
-use super::sysroot::{self, is_sysroot};
+use super::sysroot::{Root, is_sysroot, multiarch_folders};
 use super::virtual_path::VirtualPath;
 use crate::model::{Library, Target};
 use crate::names::file_name;
 use crate::read::Detail;
 
-/// What a search is for, which decides all that differs between searches.
-///
-/// | | `Loader` | `BuildTree` |
-/// |---|---|---|
-/// | order | rpath, given folders, runpath, system | given folders, runpath, rpath, own folder |
-/// | rpath beside a runpath | ignored | searched |
-/// | rpath of the files that loaded this one | searched | ignored |
-/// | a given folder | with its `lib`, `usr/lib` and so on | alone |
-/// | an absolute entry | in the given sysroots, if any | as it is |
-/// | a needed name with a slash | kept for rpath and runpath | only its last part |
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum SearchRules {
-    /// Would this program start? As ld.so(8), where a plain folder ranks as `LD_LIBRARY_PATH`
-    /// does, and a sysroot as the system's folders do.
-    Loader,
-    /// Where did this library's symbols move to? It is not installed, so the folders that the user
-    /// gave come first, and the files beside it count too.
-    BuildTree,
-}
-
 /// The search for the libraries of one program, or for the dependencies of one library.
 pub struct LibrarySearch<'a> {
     reader: &'a FileReader,
-    rules: SearchRules,
     /// Libraries for other machines are passed over, as the loader does.
     target: Option<&'a Target>,
-    given_folders: Vec<&'a Path>,
+    given: Vec<Root<'a>>,
     /// Those of the given folders in which absolute entries are looked for.
     sysroots: Vec<&'a Path>,
+    this_machine: OnceCell<Root<'static>>,
 }
 
-/// The `DT_NEEDED` entries of one binary, and where to look for them.
+/// The libraries that one binary has the loader load, and where to look for them.
 pub struct Needs {
     pub names: Vec<String>,
     pub search_path: SearchPath,
@@ -69,19 +50,10 @@ pub struct FoundLibrary {
 }
 
 impl<'a> LibrarySearch<'a> {
-    pub fn new(
-        reader: &'a FileReader,
-        rules: SearchRules,
-        target: Option<&'a Target>,
-        given_folders: Vec<&'a Path>,
-    ) -> Self {
-        let sysroots = match rules {
-            SearchRules::Loader => {
-                given_folders.iter().copied().filter(|folder| is_sysroot(folder)).collect()
-            }
-            SearchRules::BuildTree => Vec::new(),
-        };
-        Self { reader, rules, target, given_folders, sysroots }
+    pub fn new(reader: &'a FileReader, target: Option<&'a Target>, given: Vec<&'a Path>) -> Self {
+        let sysroots = given.iter().copied().filter(|folder| is_sysroot(folder)).collect();
+        let given = given.into_iter().map(Root::new).collect();
+        Self { reader, target, given, sysroots, this_machine: OnceCell::new() }
     }
 
     /// What a binary that lies at `file` needs. `needed_by` is the search path of the binary for
@@ -94,9 +66,7 @@ impl<'a> LibrarySearch<'a> {
     ) -> Needs {
         let imports = &binary.imports;
         let mut rpath = self.expand(&imports.rpath, file);
-        if self.rules == SearchRules::Loader
-            && let Some(needed_by) = needed_by
-        {
+        if let Some(needed_by) = needed_by {
             rpath.extend_from_slice(&needed_by.rpath);
         }
         let search_path = SearchPath {
@@ -108,37 +78,37 @@ impl<'a> LibrarySearch<'a> {
                 None => Vec::new(),
             },
         };
-        Needs { names: binary.abi.needed().map(str::to_owned).collect(), search_path }
+        // A filter's libraries come before it in every lookup.
+        let mut names = Vec::new();
+        if let Some(loader) = &binary.abi.loader {
+            names.extend(loader.filters.iter().chain(&loader.auxiliaries).cloned());
+        }
+        names.extend(binary.abi.needed().map(str::to_owned));
+        Needs { names, search_path }
     }
 
     /// The first library that fits the needed `name`.
     pub fn find(&self, name: &str, path: &SearchPath) -> Option<FoundLibrary> {
-        let bare_name = file_name(name);
-        match self.rules {
-            SearchRules::Loader => {
-                let rpath = if path.has_runpath { &[] } else { &path.rpath[..] };
-                let given = self.given_folders.iter();
-                let mut library_path = given.filter(|folder| !is_system_folder(folder));
-                self.in_folders(rpath, name)
-                    .or_else(|| library_path.find_map(|root| self.in_root(root, bare_name)))
-                    .or_else(|| self.in_folders(&path.runpath, name))
-                    .or_else(|| self.in_all_roots(bare_name))
-            }
-            SearchRules::BuildTree => {
-                let given: Vec<_> = self.given_folders.iter().map(VirtualPath::on_disk).collect();
-                self.in_folders(&given, bare_name)
-                    .or_else(|| self.in_folders(&path.runpath, bare_name))
-                    .or_else(|| self.in_folders(&path.rpath, bare_name))
-                    .or_else(|| self.in_folders(&path.own_folders, bare_name))
-            }
-        }
+        let rpath = if path.has_runpath { &[] } else { &path.rpath[..] };
+        let mut library_path = self.given.iter().filter(|root| !root.is_system());
+        self.in_folders(rpath, name)
+            .or_else(|| library_path.find_map(|root| self.in_root(root, name)))
+            .or_else(|| self.in_folders(&path.runpath, name))
+            .or_else(|| self.given.iter().find_map(|root| self.in_root(root, name)))
     }
 
-    /// Looks in a folder, and below it where a system keeps libraries.
-    pub fn in_root(&self, root: &Path, name: &str) -> Option<FoundLibrary> {
-        sysroot::library_folders(root).into_iter().find_map(|folder| {
-            self.at(VirtualPath::on_disk(sysroot::follow_links(root, folder.join(name))))
-        })
+    /// As `find`, for a library that is not installed yet, so that the files beside it count too.
+    pub fn find_or_beside(&self, name: &str, path: &SearchPath) -> Option<FoundLibrary> {
+        self.find(name, path).or_else(|| self.in_folders(&path.own_folders, file_name(name)))
+    }
+
+    /// This machine's own copy, which may be of another version than the one that is meant.
+    pub fn on_this_machine(&self, name: &str) -> Option<FoundLibrary> {
+        self.in_root(self.this_machine.get_or_init(|| Root::new(Path::new("/"))), name)
+    }
+
+    fn in_root(&self, root: &Root, name: &str) -> Option<FoundLibrary> {
+        root.candidates(file_name(name)).find_map(|file| self.at(VirtualPath::on_disk(file)))
     }
 
     /// The library in this file, if it fits.
@@ -156,16 +126,12 @@ impl<'a> LibrarySearch<'a> {
         target.is_none() || target == self.target
     }
 
-    fn in_folders(&self, folders: &[VirtualPath], name: &str) -> Option<FoundLibrary> {
+    pub fn in_folders(&self, folders: &[VirtualPath], name: &str) -> Option<FoundLibrary> {
         folders.iter().find_map(|folder| self.at(folder.join(name)))
     }
 
-    fn in_all_roots(&self, name: &str) -> Option<FoundLibrary> {
-        self.given_folders.iter().find_map(|root| self.in_root(root, name))
-    }
-
     /// The folders that the entries of a `DT_RPATH` or `DT_RUNPATH` stand for.
-    fn expand(&self, entries: &[String], file: Option<&VirtualPath>) -> Vec<VirtualPath> {
+    pub fn expand(&self, entries: &[String], file: Option<&VirtualPath>) -> Vec<VirtualPath> {
         let mut folders = Vec::new();
         for entry in entries {
             if let Some(below_root) = entry.strip_prefix('/')
@@ -180,15 +146,20 @@ impl<'a> LibrarySearch<'a> {
                 folders.push(file.with_path(folder));
             }
         }
-        folders
+        folders.iter().flat_map(expand_lib).collect()
     }
+}
+
+/// Each distribution builds its loader with its own value for `$LIB`, so all are tried.
+fn expand_lib(folder: &VirtualPath) -> Vec<VirtualPath> {
+    let text = folder.to_string().replace("${LIB}", "$LIB");
+    let Some((before, after)) = text.split_once("$LIB") else { return vec![folder.clone()] };
+    let mut values = multiarch_folders(Path::new(&format!("{before}lib")));
+    values.extend(["lib64", "lib", "lib32"].map(|name| format!("{before}{name}").into()));
+    values.iter().map(|value| folder.with_path(format!("{}{after}", value.display()))).collect()
 }
 
 /// What `$ORIGIN` stands for: see "Dynamic string tokens" in ld.so(8).
 fn origin_of(file: &VirtualPath) -> VirtualPath {
     file.resolved().folder()
-}
-
-fn is_system_folder(folder: &Path) -> bool {
-    is_sysroot(folder) || folder.starts_with("/usr/lib") || folder.starts_with("/lib")
 }

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::pattern::Pattern;
 use super::symbol::Symbol;
 use super::target::Target;
-use super::{Api, Type, TypeId, Types};
+use super::{Api, Loader, LoaderRules, Type, TypeId, Types};
 use crate::names::{Overrides, split_node, version_order};
 
 /// All that a baseline stores about a build.
@@ -25,12 +25,16 @@ pub struct Abi {
     pub target: Option<Target>,
     /// A dylib's compatibility version.
     pub compatibility: Option<String>,
+    /// The oldest system that a dylib loads on, such as `macos 11.0.0`.
+    pub minimum_system: Option<String>,
     /// Needed libraries, in the loader's order. `None` if the source is no binary, and cannot say.
     pub requires: Option<Vec<Requirement>>,
     /// `None` unless the source is an ELF shared object, or its baseline of format 2 or later.
     pub loader: Option<Loader>,
     /// Dylibs whose exports count as this one's own.
     pub reexports: Vec<String>,
+    /// The sorted exports of those of them that were found.
+    pub reexported: BTreeMap<String, Vec<String>>,
     /// Sorted by version.
     pub nodes: Vec<Node>,
     /// Sorted by `Symbol::key`.
@@ -49,14 +53,6 @@ pub struct Abi {
     pub end_markers: Overrides,
     /// It was read from a baseline of format 1, so what format 2 added is unknown, and not absent.
     pub is_format_1: bool,
-}
-
-/// What a file asks of the loader, beyond its symbols and the libraries that it needs.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, default, rename_all = "kebab-case")]
-pub struct Loader {
-    /// Its own references bind to its own definitions, as after `-Bsymbolic`.
-    pub symbolic: bool,
 }
 
 /// What `Abi::name` is.
@@ -199,6 +195,14 @@ impl Abi {
     /// The names of the needed libraries, in the loader's order.
     pub fn needed(&self) -> impl Iterator<Item = &str> {
         self.requires.iter().flatten().map(|requirement| requirement.library.as_str())
+    }
+
+    /// musl's C library has one of these names, and no versions. Android's has the first name too.
+    pub fn loader_rules(&self) -> LoaderRules {
+        let needs_musl = self.requires.iter().flatten().any(|Requirement { library, versions }| {
+            (library == "libc.so" || library.starts_with("libc.musl-")) && versions.is_empty()
+        });
+        if needs_musl { LoaderRules::Musl } else { LoaderRules::Glibc }
     }
 
     /// libc++ takes two copies of a class's type information for two classes. libstdc++ compares

@@ -30,6 +30,18 @@ pub struct Evidence {
     pub has_version_table: bool,
     /// GNU ld and gold define an absolute symbol named after each node. lld and mold do not.
     pub lacks_node_symbols: bool,
+    /// It is an executable, and no library.
+    pub is_program: bool,
+    /// `None` if it is known of each import whether a needed library defines it.
+    pub undecided_imports: Option<UndecidedImports>,
+}
+
+/// Imports that no library at hand defines.
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+pub struct UndecidedImports {
+    pub imports: Vec<String>,
+    /// The needed libraries that were not found, or only in a copy that may be too old.
+    pub libraries: Vec<String>,
 }
 
 /// One item of a setting, such as a pattern under `opaque`.

@@ -9,6 +9,9 @@ use super::symbol::Kind;
 pub struct Imports {
     /// The undefined symbols. They are read only on request.
     pub symbols: Vec<Import>,
+    /// The names of those that ask for no version and are not weak. The linker may never have seen
+    /// a definition of these.
+    pub unversioned: Vec<String>,
     /// `DT_RUNPATH`: where this file's own dependencies are looked for.
     pub runpath: Vec<String>,
     /// `DT_RPATH`, the older kind, which also serves the dependencies' dependencies.

@@ -2,10 +2,12 @@
 
 mod abi;
 mod api;
+mod call_flags;
 pub mod declared;
 mod evidence;
 mod history;
 mod imports;
+mod loader;
 mod location;
 mod pattern;
 mod privacy;
@@ -16,15 +18,18 @@ mod symbol;
 mod target;
 mod type_display;
 mod types;
+mod uses;
 
-pub use abi::{Abi, Loader, Naming, Node, Omission, Requirement};
+pub use abi::{Abi, Naming, Node, Omission, Requirement};
 pub use api::{Api, Callback, Constant, ConstantValue, Internal};
+pub use call_flags::{CallFlags, FloatAbi, StructResults, VectorRegisters};
 pub use evidence::{
     Evidence, HeaderEvidence, InputKind, Local, NoTypes, Remark, SettingOutcome, SettingUse,
-    UnreadHeader,
+    UndecidedImports, UnreadHeader,
 };
 pub use history::{Accepted, History};
 pub use imports::{Import, Imports, RequiredVersion};
+pub use loader::{Loader, LoaderRules};
 pub use location::Location;
 pub use pattern::{Pattern, PatternSyntax};
 pub use privacy::Privacy;
@@ -34,10 +39,11 @@ pub use symbol::{Binding, Kind, Optionality, Spelling, Symbol, Version, Visibili
 pub use target::{ByteOrder, Convention, Machine, MaxAlignment, ObjectFormat, Target};
 pub use type_display::bare_name_length;
 pub use types::{
-    Adjustment, AnonymousAggregate, Array, Base, Body, Definition, Enum, Enumerator, Member,
-    MemberIndex, Parameter, Pointer, PointerKind, Record, RecordKind, Signature, Type, TypeId,
-    TypeKeyword, Types, Virtual, is_in_standard_namespace,
+    Adjustment, Array, Base, Body, Definition, Enum, Enumerator, Member, Parameter, Pointer,
+    PointerKind, Record, Signature, Type, TypeId, TypeKeyword, Types, Virtual,
+    is_in_standard_namespace,
 };
+pub use uses::Uses;
 
 /// All that was read from one library, program, listing or document of a baseline. A baseline
 /// stores `abi` and `history`.

@@ -35,6 +35,9 @@ pub struct Symbol {
     pub align: Option<u64>,
     /// Whether a function is declared never to return. Baselines store only that it is.
     pub noreturn: Option<bool>,
+    /// The function keeps vector registers for its callers, as after `aarch64_vector_pcs`. Known
+    /// wherever `Abi::loader` is.
+    pub has_variant_pcs: bool,
     /// For a writable variable, the first of its other names. Known wherever `Abi::loader` is.
     pub alias_of: Option<Box<str>>,
     /// The language of its definition, if symgate does not know how that passes values. Its type
@@ -54,6 +57,8 @@ pub struct Symbol {
     pub since: Option<Arc<str>>,
     /// Its number in a DLL.
     pub ordinal: Option<u32>,
+    /// What a module definition file calls an export that has only its ordinal.
+    pub name_in_source: Option<Box<str>>,
     /// Where a DLL or dylib sends the lookup on to.
     pub forward: Option<Box<str>>,
     /// Where the source code declares it. Baselines do not store this.
@@ -143,6 +148,11 @@ pub enum Optionality {
 }
 
 impl Symbol {
+    /// Such an export of a DLL is called `#` and its ordinal.
+    pub fn has_only_ordinal(&self) -> bool {
+        self.ordinal.is_some() && self.name.starts_with('#')
+    }
+
     /// A symbol of which nothing else is known.
     pub fn new(name: impl Into<String>, version: Version) -> Self {
         Self { name: name.into(), version, ..Self::default() }

@@ -40,7 +40,12 @@ pub struct MaxAlignment {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Convention {
     SystemVAmd64,
+    SystemVI386,
     Aapcs64,
+    Aapcs32,
+    RiscV64,
+    PowerElfV2,
+    S390x,
     Unknown,
 }
 
@@ -121,21 +126,27 @@ impl MaxAlignment {
 }
 
 impl Convention {
-    /// Whether symgate can tell in which registers a struct travels, and so whether a struct and
-    /// a scalar are passed alike.
-    pub fn classifies_structs(self) -> bool {
-        match self {
-            Self::SystemVAmd64 | Self::Aapcs64 => true,
-            Self::Unknown => false,
-        }
+    pub fn is_x86(self) -> bool {
+        matches!(self, Self::SystemVAmd64 | Self::SystemVI386)
     }
 
-    /// Whether a last argument that the callee does not read is sure to do no harm. That is so
-    /// where the caller cleans up the stack, and arguments fill the registers in order.
-    pub fn forgives_extra_arguments(self) -> bool {
-        match self {
-            Self::SystemVAmd64 | Self::Aapcs64 => true,
-            Self::Unknown => false,
-        }
+    /// Whether a plain `char` is signed, unless a flag says otherwise.
+    pub fn has_signed_char(self) -> Option<bool> {
+        if self == Self::Unknown { None } else { Some(self.is_x86()) }
+    }
+
+    /// Whether `long double` and `_Float128` are one format.
+    pub fn has_quadruple_long_double(self) -> bool {
+        matches!(self, Self::Aapcs64 | Self::RiscV64 | Self::S390x)
+    }
+
+    /// Whether the instructions that the compiler may use decide how vectors are passed.
+    pub fn passes_vectors_by_flags(self) -> bool {
+        self.is_x86() || self == Self::S390x
+    }
+
+    /// In bytes: the widest vector that such a machine has in a register without any flag.
+    pub fn widest_vector(self) -> u64 {
+        if self == Self::SystemVAmd64 { 16 } else { 0 }
     }
 }

@@ -57,8 +57,10 @@ fn write_array(types: &Types, array: &Array, out: &mut String) {
 }
 
 fn write_signature(types: &Types, signature: &Signature, out: &mut String) {
-    if let Some(convention) = &signature.convention {
-        let _ = write!(out, "extern({convention}) ");
+    let mut words = Vec::from_iter(signature.convention.clone());
+    words.extend(signature.flags.words());
+    if !words.is_empty() {
+        let _ = write!(out, "extern({}) ", words.join(", "));
     }
     out.push_str("fn(");
     let mut separator = "";

@@ -3,7 +3,7 @@
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
-use super::{Class, Encoding, Location, Privacy, Scalar};
+use super::{CallFlags, Class, Encoding, Location, Privacy, Scalar};
 use crate::limits;
 use crate::names::standard_classes::{self, Wrapper};
 
@@ -57,6 +57,7 @@ pub struct Signature {
     pub returns: Type,
     /// A calling convention other than the target's own.
     pub convention: Option<String>,
+    pub flags: CallFlags,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -138,12 +139,13 @@ pub enum Body {
 /// A struct, class or union.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Record {
-    /// `None` if the source did not say. `Definition::keyword` still tells a union from a struct.
-    pub kind: Option<RecordKind>,
     /// In bytes.
     pub size: u64,
     /// An alignment above that of its members.
     pub align: Option<u64>,
+    /// The most that a member is aligned to by `alignas` or `_Atomic`. It is kept only where it
+    /// exceeds `align`, or passing the record depends on it.
+    pub member_align: Option<u64>,
     /// It is passed by address, being "non-trivial for the purposes of calls" (Itanium C++ ABI).
     pub by_reference: bool,
     /// Derived classes may put their members in its tail padding.
@@ -157,40 +159,15 @@ pub struct Record {
     pub bases: Vec<Base>,
     /// Members of anonymous structs and unions stand here too, with their whole offset.
     pub members: Vec<Member>,
-    /// How `members` are grouped into anonymous structs and unions. Baselines do not store this.
-    pub anonymous: Vec<AnonymousAggregate>,
+    /// Some of them are in an anonymous union. It is kept only where passing the record depends on
+    /// it, and their offsets do not show it.
+    pub has_anonymous_union: bool,
     pub virtuals: Vec<Virtual>,
     /// The discriminants of a Rust enum with fields.
     pub variants: Vec<Enumerator>,
     /// The library's own types among its template arguments that no base or member mentions.
     pub holds: Vec<TypeId>,
 }
-
-/// The word with which the source declares a record.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum RecordKind {
-    Struct,
-    Class,
-    Union,
-}
-
-/// An unnamed member that is a struct or union, whose members count as those of the record
-/// around it (C11 6.7.2.1).
-#[derive(Debug, Clone, PartialEq)]
-pub struct AnonymousAggregate {
-    pub kind: RecordKind,
-    /// From the start of the named record, like the offsets of members.
-    pub bit_offset: u64,
-    /// In bytes.
-    pub size: u64,
-    /// Its own named members, in the order of the source.
-    pub members: Vec<MemberIndex>,
-    pub nested: Vec<AnonymousAggregate>,
-}
-
-/// An index into `Record::members`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct MemberIndex(pub usize);
 
 /// A direct base class.
 #[derive(Debug, Clone, PartialEq)]
@@ -227,8 +204,8 @@ pub struct Enum {
     /// It is an `enum class`, whose enumerators are in its own scope. Baselines store this only of
     /// the enums of compiled headers.
     pub is_scoped: bool,
-    /// Whether its underlying type is signed. `None` if that follows from its values, or if no
-    /// bit-field has this type, so that it does not matter.
+    /// Whether its underlying type is signed. `None` if that follows from its values, or if
+    /// neither a bit-field nor a call depends on it.
     pub is_signed: Option<bool>,
     pub enumerators: Vec<Enumerator>,
 }
@@ -300,6 +277,13 @@ impl Type {
     }
 }
 
+impl Signature {
+    /// The types of its result and its parameters.
+    pub fn values(&self) -> impl Iterator<Item = &Type> {
+        [&self.returns].into_iter().chain(self.parameters.iter().map(|parameter| &parameter.ty))
+    }
+}
+
 impl Body {
     pub const OPAQUE: Self = Self::Opaque { holds: Vec::new() };
 
@@ -316,14 +300,8 @@ impl Body {
                 for &id in &record.holds {
                     visit(id, false);
                 }
-                for base in &record.bases {
-                    base.ty.for_each_named(true, visit);
-                }
-                for member in &record.members {
-                    member.ty.for_each_named(true, visit);
-                }
-                for signature in record.virtuals.iter().filter_map(|method| method.ty.as_ref()) {
-                    signature.for_each_named(true, visit);
+                for part in record.parts() {
+                    part.for_each_named(true, visit);
                 }
             }
         }
@@ -334,9 +312,20 @@ impl Enum {
     pub fn has_negative_value(&self) -> bool {
         self.enumerators.iter().any(|enumerator| enumerator.value < 0)
     }
+
+    pub fn has_sign(&self) -> bool {
+        self.is_signed.unwrap_or_else(|| self.has_negative_value())
+    }
 }
 
 impl Record {
+    /// The types of its bases, members and virtual functions.
+    pub fn parts(&self) -> impl Iterator<Item = &Type> {
+        let bases = self.bases.iter().map(|base| &base.ty);
+        let members = self.members.iter().map(|member| &member.ty);
+        bases.chain(members).chain(self.virtuals.iter().filter_map(|method| method.ty.as_ref()))
+    }
+
     /// Its one member lets it be laid out and passed like the integers that libc keeps in it.
     pub fn libc_storage(size: u64, align: Option<u64>) -> Self {
         let element = Type::built_in("unsigned char");

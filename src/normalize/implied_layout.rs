@@ -1,7 +1,5 @@
 //! Drops what a record's members imply anyway, so that every compiler gives the same baseline.
 
-use rustc_hash::FxHashSet;
-
 use crate::model::{Abi, Body, Record, Type, TypeId};
 use crate::target::layout::Layout;
 
@@ -40,26 +38,6 @@ pub fn drop_implied_alignments(abi: &mut Abi) {
             && symbol.align == Some(layout.variable_alignment(element));
         if is_that_of_element || symbol.align == Some(layout.variable_alignment(ty)) {
             symbol.align = None;
-        }
-    }
-}
-
-/// Keeps the sign of an enum only where a bit-field depends on it, and its values do not imply it.
-pub fn drop_implied_signs(abi: &mut Abi) {
-    let mut in_bit_fields = FxHashSet::default();
-    for id in abi.reached_types() {
-        let Body::Record(record) = abi.types[id].public_body() else { continue };
-        for member in record.members.iter().filter(|member| member.width.is_some()) {
-            if let Type::Named(id) = member.ty {
-                in_bit_fields.insert(id);
-            }
-        }
-    }
-    for id in abi.types.ids() {
-        if let Body::Enum(body) = &mut abi.types[id].body
-            && (!in_bit_fields.contains(&id) || body.is_signed == Some(body.has_negative_value()))
-        {
-            body.is_signed = None;
         }
     }
 }

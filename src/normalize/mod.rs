@@ -5,6 +5,7 @@
 //! `apply_declarations`.
 
 mod api;
+mod call_facts;
 mod declared;
 mod implied_layout;
 mod inherited_traits;
@@ -48,7 +49,7 @@ pub fn add_types(library: &mut Library, raw: RawTypes, public: PublicTypes) {
     roots::drop_implied_roots(abi);
     implied_layout::drop_implied_layout(abi);
     implied_layout::drop_implied_alignments(abi);
-    implied_layout::drop_implied_signs(abi);
+    call_facts::drop_what_no_call_depends_on(abi);
 
     // Renaming comes last, so that `public` matches the names in the source.
     let reached = abi.reached_types();

@@ -90,7 +90,7 @@ impl Waiver {
     fn covers(&self, finding: &Finding) -> bool {
         match self.change.as_deref() {
             Some("any") => true,
-            Some(key) => key == finding.change.key(),
+            Some(key) => finding.change.has_key(key),
             None => !finding.change.has_details(),
         }
     }

@@ -1,11 +1,13 @@
-//! Whether glibc's loader would start a program on given libraries: its check of versions
-//! (`_dl_check_map_versions`), and then its lookup of each symbol (`_dl_lookup_symbol_x`).
+//! Whether the loader would start a program on given libraries: glibc's check of versions
+//! (`_dl_check_map_versions`), which musl lacks, and then the lookup of each symbol.
 
 use super::needs::imports_with_version;
 use crate::finding::change::LoadFault;
 use crate::finding::{Finding, Rule, Subject, SymbolName};
 use crate::heuristics::private_nodes::is_private_by_convention;
-use crate::model::{Abi, Import, InputKind, Kind, Library, Omission, Spelling, Symbol};
+use crate::model::{
+    Abi, Import, InputKind, Kind, Library, LoaderRules, Omission, Spelling, Symbol,
+};
 use crate::names::special::is_table_or_thunk;
 use crate::target::binding::bind;
 
@@ -14,6 +16,8 @@ pub struct Process {
     /// In the order in which symbols are looked up, the program first.
     pub modules: Vec<Module>,
     pub absent: Vec<Absent>,
+    /// The program's.
+    pub rules: LoaderRules,
 }
 
 pub struct Module {
@@ -57,6 +61,9 @@ impl Process {
     fn check_versions(&self, module_index: usize, findings: &mut Vec<Finding>) -> Vec<&str> {
         let Module { name, library: requirer } = &self.modules[module_index];
         let mut reported = Vec::new();
+        if self.rules == LoaderRules::Musl {
+            return reported;
+        }
         for requirement in requirer.abi.requires.as_deref().unwrap_or_default() {
             let Some(provider) = self.library_named(&requirement.library) else { continue };
             let omits = &provider.abi.omits;
@@ -99,11 +106,11 @@ impl Process {
             if index == importer_index && import.copied.is_some() {
                 continue;
             }
-            if let Some(definition) = definition_in(&library.abi, import) {
+            if let Some(definition) = definition_in(self.rules, &library.abi, import) {
                 return check_definition(importer, import, &library.abi, definition);
             }
         }
-        if import.weak || self.absent.iter().any(|absent| absent.may_provide(import)) {
+        if import.weak || self.absent.iter().any(|absent| absent.may_provide(self.rules, import)) {
             return None;
         }
 
@@ -126,8 +133,13 @@ impl Process {
     }
 }
 
-fn definition_in<'a>(abi: &'a Abi, import: &Import) -> Option<&'a Symbol> {
-    bind(abi, abi.versions_of(&import.name), import.node())
+fn definition_in<'a>(rules: LoaderRules, abi: &'a Abi, import: &Import) -> Option<&'a Symbol> {
+    let definition = bind(rules, abi, abi.versions_of(&import.name), import.node())?;
+    if rules == LoaderRules::Musl && definition.kind == Some(Kind::Ifunc) {
+        None
+    } else {
+        Some(definition)
+    }
 }
 
 /// The loader binds to a definition whatever its kind and size.
@@ -189,7 +201,7 @@ impl Absent {
         }
     }
 
-    fn may_provide(&self, import: &Import) -> bool {
+    fn may_provide(&self, rules: LoaderRules, import: &Import) -> bool {
         // The library is reported as missing, and that covers whatever else is.
         if self.other_version.is_some() {
             return true;
@@ -198,7 +210,7 @@ impl Absent {
             return true;
         }
         match &self.stand_in {
-            Some(stand_in) => definition_in(&stand_in.abi, import).is_some(),
+            Some(stand_in) => definition_in(rules, &stand_in.abi, import).is_some(),
             None => import.version.is_none(),
         }
     }

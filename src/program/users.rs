@@ -60,9 +60,11 @@ impl Users {
 
 /// The library's exports that a program's imports bind to.
 fn imported_symbols(program: &Library, library: &Abi) -> FxHashSet<SymbolName> {
+    let rules = program.abi.loader_rules();
     let mut symbols = FxHashSet::default();
     for import in &program.imports.symbols {
-        let Some(symbol) = bind(library, library.versions_of(&import.name), import.node()) else {
+        let Some(symbol) = bind(rules, library, library.versions_of(&import.name), import.node())
+        else {
             continue;
         };
         // A versioned import names its library, and may share a plain name with this one by chance.

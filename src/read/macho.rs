@@ -63,7 +63,7 @@ fn read_slice<Mach: MachHeader<Endian = Endianness>>(
     Ok(Library { abi, evidence, ..Library::default() })
 }
 
-/// Fills in the install name, the compatibility version, and the dylibs that it loads.
+/// Fills in the install name, the versions, and the dylibs that it loads.
 fn read_load_commands<Mach: MachHeader<Endian = Endianness>>(
     file: &MachOFile<Mach>,
     abi: &mut Abi,
@@ -85,11 +85,37 @@ fn read_load_commands<Mach: MachHeader<Endian = Endianness>>(
                 }
                 requires.push(Requirement { library: name, versions: Vec::new() });
             }
+            // A dylib for two systems, such as macOS and Mac Catalyst, names its own first.
+            LoadCommandVariant::BuildVersion(build, _) if abi.minimum_system.is_none() => {
+                let version = dotted(build.minos.get(endian).0);
+                let system = system_name(build.platform.get(endian).0);
+                abi.minimum_system = Some(format!("{system} {version}"));
+            }
+            LoadCommandVariant::VersionMin(minimum) => {
+                let platform = match command.cmd() {
+                    macho::LC_VERSION_MIN_MACOSX => macho::PLATFORM_MACOS,
+                    macho::LC_VERSION_MIN_IPHONEOS => macho::PLATFORM_IOS,
+                    macho::LC_VERSION_MIN_TVOS => macho::PLATFORM_TVOS,
+                    _ => macho::PLATFORM_WATCHOS,
+                };
+                let version = dotted(minimum.version.get(endian).0);
+                abi.minimum_system = Some(format!("{} {version}", system_name(platform.0)));
+            }
             _ => {}
         }
     }
     abi.requires = Some(requires);
     Ok(())
+}
+
+fn system_name(platform: u32) -> String {
+    match platform {
+        1 => "macos".to_owned(),
+        2 => "ios".to_owned(),
+        3 => "tvos".to_owned(),
+        4 => "watchos".to_owned(),
+        other => format!("platform-{other}"),
+    }
 }
 
 /// Spells a version that is packed into 16, 8 and 8 bits.

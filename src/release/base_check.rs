@@ -89,7 +89,7 @@ impl<'a> EntriesBySubject<'a> {
         let is_sum = entries.len() > 1;
         for entry in entries.iter().rev() {
             if entry.rule == finding.rule.name()
-                && (is_sum || entry.change == finding.change.key())
+                && (is_sum || finding.change.has_key(&entry.change))
                 && let Some(reason) = &entry.reason
             {
                 return Some(reason);

@@ -50,6 +50,7 @@ pub fn advance(
     reason_for: &dyn Fn(&Finding) -> Option<String>,
 ) -> Library {
     let mut next = Library { history: old.history.clone(), ..Library::from(new.abi.clone()) };
+    keep_what_was_not_found(&mut next.abi, &old.abi, new);
     mark_unreleased_symbols(&mut next.abi, &old.abi, comparison);
     mark_unreleased_nodes(&mut next.abi, &old.abi, comparison);
 
@@ -68,6 +69,23 @@ pub fn advance(
         }
     }
     next
+}
+
+/// A machine that lacks a needed library changes nothing in the baseline.
+fn keep_what_was_not_found(next: &mut Abi, old: &Abi, build: &Library) {
+    if let (Some(next), Some(old), Some(undecided)) =
+        (&mut next.loader, &old.loader, &build.evidence.undecided_imports)
+    {
+        let kept =
+            old.from_host.iter().filter(|name| undecided.imports.binary_search(name).is_ok());
+        next.from_host.extend(kept.cloned());
+        next.from_host.sort();
+    }
+    for library in &next.reexports {
+        if let Some(names) = old.reexported.get(library) {
+            next.reexported.entry(library.clone()).or_insert_with(|| names.clone());
+        }
+    }
 }
 
 fn mark_unreleased_symbols(next: &mut Abi, old: &Abi, comparison: &Comparison) {

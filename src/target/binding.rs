@@ -1,14 +1,21 @@
 //! Which definition the loader gives a reference, as `check_match` and `do_lookup_x` in glibc's
-//! `elf/dl-lookup.c` decide it.
+//! `elf/dl-lookup.c` decide it, or `find_sym` in musl's `ldso/dynlink.c`.
 
-use crate::model::{Abi, Symbol};
+use crate::model::{Abi, LoaderRules, Symbol};
 
 /// Among the versions of one name in `abi`, the one that a reference binds to. `wanted` is the
 /// node that the reference asks for.
-pub fn bind<'a>(abi: &Abi, versions: &'a [Symbol], wanted: Option<&str>) -> Option<&'a Symbol> {
-    match wanted {
-        Some(node) => bind_versioned(versions, node),
-        None => bind_unversioned(abi, versions),
+pub fn bind<'a>(
+    rules: LoaderRules,
+    abi: &Abi,
+    versions: &'a [Symbol],
+    wanted: Option<&str>,
+) -> Option<&'a Symbol> {
+    match (rules, wanted) {
+        // musl reads no version but whether it is hidden.
+        (LoaderRules::Musl, _) => default_version(versions),
+        (LoaderRules::Glibc, Some(node)) => bind_versioned(versions, node),
+        (LoaderRules::Glibc, None) => bind_unversioned(abi, versions),
     }
 }
 
@@ -27,6 +34,10 @@ fn bind_unversioned<'a>(abi: &Abi, versions: &'a [Symbol]) -> Option<&'a Symbol>
         return Some(symbol);
     }
     // Failing that, `do_lookup_x` takes the one version that is not hidden: the default.
+    default_version(versions)
+}
+
+fn default_version(versions: &[Symbol]) -> Option<&Symbol> {
     versions.iter().find(|symbol| symbol.default_mark() != Some(false))
 }
 

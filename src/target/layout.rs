@@ -6,7 +6,8 @@ use std::sync::LazyLock;
 use super::lookup;
 use crate::limits;
 use crate::model::{
-    Array, Body, Class, Encoding, Member, Record, Scalar, Target, Type, TypeId, Types,
+    Abi, Array, Body, Class, Encoding, FloatAbi, Member, Record, Scalar, Target, Type, TypeId,
+    Types,
 };
 use crate::names::standard_classes::Wrapper;
 
@@ -14,6 +15,7 @@ use crate::names::standard_classes::Wrapper;
 pub struct Layout<'a> {
     pub types: &'a Types,
     pub target: Target,
+    pub float_abi: FloatAbi,
     /// The alignments of the records that were asked about so far, by `TypeId`.
     alignments: Vec<Cell<Option<u64>>>,
 }
@@ -39,7 +41,13 @@ impl<'a> Layout<'a> {
     /// Without a target, the machine is taken to be 64-bit and little-endian.
     pub fn new(types: &'a Types, target: Option<&Target>) -> Self {
         let target = target.cloned().unwrap_or_else(lookup::assumed);
-        Self { types, target, alignments: vec![Cell::new(None); types.len()] }
+        let alignments = vec![Cell::new(None); types.len()];
+        Self { types, target, float_abi: FloatAbi::default(), alignments }
+    }
+
+    pub fn of(abi: &'a Abi) -> Self {
+        let float_abi = abi.loader.as_ref().map(|loader| loader.float_abi).unwrap_or_default();
+        Self { float_abi, ..Self::new(&abi.types, abi.target.as_ref()) }
     }
 
     /// `None` for a function, and for a type that is opaque or unknown.
@@ -93,6 +101,9 @@ impl<'a> Layout<'a> {
         match ty {
             Type::Scalar(scalar) => Some(scalar.class),
             Type::Named(id) => match self.types[*id].body {
+                Body::Scalar { class: Class::Extended, .. } if self.has_one_wide_float() => {
+                    Some(Class::Float)
+                }
                 Body::Scalar { class, .. } => Some(class),
                 // An enum has no sign of its own that a comparison should mind.
                 Body::Enum(_) => Some(Class::Char),
@@ -102,13 +113,39 @@ impl<'a> Layout<'a> {
         }
     }
 
+    /// `None` for any type but an integer or an enum, and for a `char` on an unknown machine.
+    pub fn is_signed(&self, ty: &Type) -> Option<bool> {
+        match (ty, self.class(ty)?) {
+            (Type::Named(id), _) if let Body::Enum(body) = &self.types[*id].body => {
+                Some(body.has_sign())
+            }
+            // Arm's `wchar_t` is unsigned, but is never extended.
+            (Type::Scalar(scalar), Class::Char) => match scalar.name {
+                "char" => self.target.convention().has_signed_char(),
+                name => Some(name == "wchar_t"),
+            },
+            (_, Class::Signed) => Some(true),
+            (_, Class::Unsigned | Class::Bool) => Some(false),
+            _ => None,
+        }
+    }
+
     /// `None` for any type but an unusual scalar.
     pub fn encoding(&self, ty: &Type) -> Option<Encoding> {
         let Type::Named(id) = ty else { return None };
         match self.types[*id].body {
+            Body::Scalar { encoding: Some(Encoding::Binary128), .. }
+                if self.has_one_wide_float() =>
+            {
+                None
+            }
             Body::Scalar { encoding, .. } => encoding,
             _ => None,
         }
+    }
+
+    fn has_one_wide_float(&self) -> bool {
+        self.target.convention().has_quadruple_long_double()
     }
 
     /// The alignment of a variable that is declared with none of its own.
@@ -151,6 +188,10 @@ impl<'a> Layout<'a> {
     /// The alignment of a named type, with any that it states itself.
     pub fn alignment(&self, id: TypeId) -> u64 {
         self.alignment_at_depth(&Type::Named(id), 0)
+    }
+
+    pub fn alignment_of(&self, ty: &Type) -> u64 {
+        self.alignment_at_depth(ty, 0)
     }
 
     /// The alignment that a record's members give it. Packing is never recorded, and shows only
@@ -206,7 +247,7 @@ impl<'a> Layout<'a> {
         // Filled in first, so that a record that holds itself ends the walk.
         cached.set(Some(1));
         let natural = self.natural_alignment_at_depth(record, depth);
-        let alignment = natural.max(record.align.unwrap_or(1));
+        let alignment = natural.max(record.align.max(record.member_align).unwrap_or(1));
         cached.set(Some(alignment));
         alignment
     }

@@ -87,6 +87,7 @@ pub static MACHINES: &[Entry] = &[
         name: "i386",
         machine: Machine {
             max_alignment: MaxAlignment { narrow: 4, wide: 16 },
+            convention: Convention::SystemVI386,
             ..Machine::new(4, Little)
         },
         elf: Some(ElfHeader { e_machine: elf::EM_386, class: None, byte_order: None }),
@@ -143,7 +144,11 @@ pub static MACHINES: &[Entry] = &[
     },
     Entry {
         name: "arm",
-        machine: Machine { max_alignment: MaxAlignment::all(8), ..Machine::new(4, Little) },
+        machine: Machine {
+            max_alignment: MaxAlignment::all(8),
+            convention: Convention::Aapcs32,
+            ..Machine::new(4, Little)
+        },
         elf: Some(ElfHeader { e_machine: elf::EM_ARM, class: None, byte_order: Some(Little) }),
         bfd: Some("elf32-littlearm"),
         architecture: Some(Architecture::Arm),
@@ -177,7 +182,7 @@ pub static MACHINES: &[Entry] = &[
     },
     Entry {
         name: "ppc64le",
-        machine: Machine::new(8, Little),
+        machine: Machine { convention: Convention::PowerElfV2, ..Machine::new(8, Little) },
         elf: Some(ElfHeader { e_machine: elf::EM_PPC64, class: None, byte_order: Some(Little) }),
         bfd: Some("elf64-powerpcle"),
         debian: &["ppc64el"],
@@ -192,7 +197,11 @@ pub static MACHINES: &[Entry] = &[
     },
     Entry {
         name: "s390x",
-        machine: Machine { max_alignment: MaxAlignment::all(8), ..Machine::new(8, Big) },
+        machine: Machine {
+            max_alignment: MaxAlignment::all(8),
+            convention: Convention::S390x,
+            ..Machine::new(8, Big)
+        },
         elf: Some(ElfHeader { e_machine: elf::EM_S390, class: Some(Elf64), byte_order: None }),
         bfd: Some("elf64-s390"),
         debian: &["s390x"],
@@ -210,7 +219,7 @@ pub static MACHINES: &[Entry] = &[
     },
     Entry {
         name: "riscv64",
-        machine: Machine::new(8, Little),
+        machine: Machine { convention: Convention::RiscV64, ..Machine::new(8, Little) },
         elf: Some(ElfHeader {
             e_machine: elf::EM_RISCV,
             class: Some(Elf64),

@@ -13,21 +13,21 @@ use crate::model::ByteOrder::{Big, Little};
 const LISTED: &str = "\
     x86_64         8 little 8 16 SystemVAmd64 elf
     x32            4 little 8 16 SystemVAmd64 elf
-    i386           4 little 4 16 Unknown      elf
+    i386           4 little 4 16 SystemVI386  elf
     aarch64        8 little 8 16 Aapcs64      elf
     aarch64_be     8 big    8 16 Aapcs64      elf
     arm64e         8 little 8 16 Unknown      elf
     arm64ec        8 little 8 16 Unknown      elf
     aarch64_ilp32  8 little 8 16 Unknown      elf
-    arm            4 little 8 8  Unknown      elf
+    arm            4 little 8 8  Aapcs32      elf
     armeb          4 big    8 8  Unknown      elf
     ppc            4 big    8 16 Unknown      elf
     ppc64          8 big    8 16 Unknown      elf
-    ppc64le        8 little 8 16 Unknown      elf
+    ppc64le        8 little 8 16 PowerElfV2   elf
     s390           4 big    8 8  Unknown      elf
-    s390x          8 big    8 8  Unknown      elf
+    s390x          8 big    8 8  S390x        elf
     riscv32        4 little 8 16 Unknown      elf
-    riscv64        8 little 8 16 Unknown      elf
+    riscv64        8 little 8 16 RiscV64      elf
     loongarch64    8 little 8 16 Unknown      elf
     mips           4 big    8 16 Unknown      elf
     mipsel         4 little 8 16 Unknown      elf

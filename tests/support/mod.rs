@@ -1,5 +1,6 @@
-//! What the test programs `cases`, `rules`, `workflows` and `cli` share.
+//! What the test programs `cases`, `machines`, `rules`, `workflows` and `cli` share.
 
+pub mod machines;
 pub mod recipe;
 pub mod sandbox;
 pub mod sections;

@@ -55,6 +55,8 @@ impl SymbolReader<'_> {
             pure_slots: entry.pure,
             bases: entry.bases,
             noreturn: if entry.noreturn { Some(true) } else { None },
+            has_variant_pcs: entry.variant_pcs,
+            name_in_source: entry.source_name.map(Box::from),
             alias_of: entry.alias_of.map(Box::from),
             language: entry.language.map(Box::from),
             writable: entry.writable,

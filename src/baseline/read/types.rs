@@ -99,6 +99,8 @@ fn record(entry: TypeEntry, size: u64, names: &TypeNames) -> Result<Record, Stri
         size,
         holds: holds(&entry, names)?,
         align: entry.align,
+        member_align: entry.member_align,
+        has_anonymous_union: entry.anonymous_union,
         by_reference: entry.by_reference,
         tail_reused: entry.tail_reused,
         is_final: entry.r#final,

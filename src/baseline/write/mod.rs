@@ -3,6 +3,7 @@
 
 mod api;
 mod lines;
+mod loader;
 mod symbols;
 mod types;
 
@@ -45,12 +46,13 @@ fn write_document(out: &mut String, name: Option<&str>, abi: &Abi, history: &His
     if let Some(requirements) = &abi.requires {
         write_requirements(out, requirements);
     }
-    if abi.loader.as_ref().is_some_and(|loader| loader.symbolic) {
-        write_line(out, "", "loader", "{symbolic: true}");
+    if let Some(loader) = &abi.loader {
+        loader::write(out, loader);
     }
     if !abi.reexports.is_empty() {
         write_line(out, "", "reexports", list(&abi.reexports));
     }
+    loader::write_reexported(out, &abi.reexported);
     write_nodes(out, abi);
     symbols.write(out);
     write_patterns(out, &abi.patterns);
@@ -69,6 +71,7 @@ fn write_identity(out: &mut String, name: Option<&str>, abi: &Abi) {
     }
     write_optional_text(out, "target", abi.target.as_ref().map(Target::name));
     write_optional_text(out, "compatibility", abi.compatibility.as_deref());
+    write_optional_text(out, "minimum-system", abi.minimum_system.as_deref());
 }
 
 fn write_optional_text(out: &mut String, key: &str, text: Option<&str>) {

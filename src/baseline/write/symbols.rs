@@ -68,6 +68,8 @@ impl<'a> SymbolTable<'a> {
         }
         fields.add_optional("bases", symbol.bases.as_deref().map(list));
         fields.add_flag("noreturn", symbol.noreturn == Some(true));
+        fields.add_flag("variant-pcs", symbol.has_variant_pcs);
+        fields.add_optional_text("source-name", symbol.name_in_source.as_deref());
         fields.add_optional_text("alias-of", symbol.alias_of.as_deref());
         fields.add_optional_text("language", symbol.language.as_deref());
         if symbol.writable == Some(false) {

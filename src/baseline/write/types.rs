@@ -102,6 +102,10 @@ fn write_record(out: &mut String, record: &Record, types: &Types) {
     if let Some(align) = record.align {
         write_line(out, KEY_INDENT, "align", align);
     }
+    if let Some(align) = record.member_align {
+        write_line(out, KEY_INDENT, "member-align", align);
+    }
+    write_flag(out, "anonymous-union", record.has_anonymous_union);
     write_flag(out, "by-reference", record.by_reference);
     write_flag(out, "tail-reused", record.tail_reused);
     write_flag(out, "final", record.is_final);

@@ -13,7 +13,8 @@ use crate::gate::{self, Project};
 pub struct Arguments {
     /// A program or a library; it is read, never run
     program: PathBuf,
-    /// Libraries, folders, sysroots, packages, baselines or listings that it is to load on
+    /// Libraries, folders, sysroots, packages, baselines or listings that it is to load on, or the
+    /// program that loads a plugin
     #[arg(long, value_name = "INPUT", num_args = 1..)]
     against: Vec<PathBuf>,
     /// Fail if it requires a version above this one, such as GLIBC_2.28

@@ -92,6 +92,10 @@ fn reduce_definition(definition: &mut Definition, described: &FxHashSet<&str>) {
                 *class = Class::Extended;
             }
         }
-        Body::Record(_) | Body::Opaque { .. } => {}
+        Body::Record(record) => {
+            record.member_align = None;
+            record.has_anonymous_union = false;
+        }
+        Body::Opaque { .. } => {}
     }
 }

@@ -6,7 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::queue::{Queue, Site, TypePair};
 use crate::limits;
-use crate::model::{Abi, Body, Definition, Evidence, Omission, Type, TypeId};
+use crate::model::{Abi, Body, CallFlags, Definition, Evidence, InputKind, Omission, Signature};
+use crate::model::{Type, TypeId, VectorRegisters};
 use crate::target::layout::Layout;
 
 pub struct Context<'a> {
@@ -23,14 +24,36 @@ pub struct TypeSide<'a> {
     pub layout: Layout<'a>,
     /// Where a signature states no calling convention, it may have any.
     pub hides_conventions: bool,
-    pub is_built_by_gcc: bool,
+    /// `None` for a baseline, which does not say.
+    pub is_built_by_gcc: Option<bool>,
     /// Only the types that a baseline would list, by their names in the source.
     reached: OnceCell<FxHashMap<&'a str, TypeId>>,
 }
 
 impl<'a> Context<'a> {
-    pub fn new(old: TypeSide<'a>, new: TypeSide<'a>) -> Self {
+    pub fn new(mut old: TypeSide<'a>, mut new: TypeSide<'a>) -> Self {
+        // Another float ABI is one finding about the library, and none for each function.
+        if old.abi.loader.is_some() {
+            new.layout.float_abi = old.layout.float_abi;
+        } else {
+            old.layout.float_abi = new.layout.float_abi;
+        }
         Self { old, new, queue: Queue::default(), erased: Vec::new() }
+    }
+
+    /// The flags of two signatures, with what one side does not know taken from the other.
+    pub fn call_flags(&self, old: &Signature, new: &Signature) -> (CallFlags, CallFlags) {
+        let (mut old, mut new) = (old.flags, new.flags);
+        if self.old.abi.is_format_1 {
+            old = new;
+        } else if self.new.abi.is_format_1 {
+            new = old;
+        } else if old.vector_registers == VectorRegisters::Unrecorded {
+            old.vector_registers = new.vector_registers;
+        } else if new.vector_registers == VectorRegisters::Unrecorded {
+            new.vector_registers = old.vector_registers;
+        }
+        (old, new)
     }
 
     /// Whether the lower of two alignments may only be so for want of an attribute.
@@ -48,9 +71,12 @@ impl<'a> TypeSide<'a> {
     pub fn new(abi: &'a Abi, evidence: &Evidence) -> Self {
         Self {
             abi,
-            layout: Layout::new(&abi.types, abi.target.as_ref()),
+            layout: Layout::of(abi),
             hides_conventions: evidence.hides_conventions,
-            is_built_by_gcc: evidence.is_built_by_gcc,
+            is_built_by_gcc: match evidence.input {
+                InputKind::Baseline => None,
+                _ => Some(evidence.is_built_by_gcc),
+            },
             reached: OnceCell::new(),
         }
     }

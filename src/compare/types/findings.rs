@@ -9,6 +9,7 @@ use super::causes::Explanations;
 use super::context::Context;
 use super::declared::{CallbackDifferences, Exposure, split_off_constants};
 use super::definition::PairDifferences;
+use super::passing::{self, SharedTypes};
 use super::queue::{Owner, PairId, TypePair};
 use super::reach::{Reach, path_to};
 use crate::compare::constants::Constants;
@@ -18,7 +19,6 @@ use crate::finding::change::{Difference, DifferenceKind, Impact, TypeChange, wor
 use crate::finding::{Finding, Level, Note, Repair, Rule, Subject, SymbolName};
 use crate::heuristics::size_prefixes::starts_with_its_size;
 use crate::model::{Body, Definition, Type, TypeId};
-use crate::target::calling::{self, Passing, Usage};
 
 /// What the walk found.
 pub struct Results<'a> {
@@ -49,6 +49,7 @@ pub fn report(
 
     let new_constants = Constants::of(sides.new);
     let exposure = Exposure::of(sides.old);
+    let shared_types = SharedTypes::default();
     let mut reach = Reach::new(roots, results.of_pairs.len(), &context.queue.mentions);
     let resized = resized_types(context, &results.of_pairs);
     let mut distinct = DistinctFindings::default();
@@ -62,6 +63,7 @@ pub fn report(
             &mut differences.in_layout,
         ));
         exposure.lower_impacts(context, pair, &mut differences);
+        shared_types.lower_impacts(context, pair, &mut differences.in_layout);
         for mut finding in type_findings(context, pair, differences) {
             match reach.exports_reaching(id) {
                 Some(exports) => finding.symbols = exports,
@@ -133,6 +135,7 @@ fn rule_for(impact: Impact, breaking_rule: Rule) -> Rule {
         Impact::SpecialMember => Rule::SpecialMemberChanged,
         Impact::Noreturn => Rule::NoreturnLost,
         Impact::Padding => Rule::PaddingUsed,
+        Impact::Extension => Rule::ExtensionUncertain,
         Impact::Growth | Impact::Break => breaking_rule,
     }
 }
@@ -162,7 +165,7 @@ fn type_findings(context: &Context, pair: &TypePair, mut found: PairDifferences)
     let PairDifferences { mut in_layout, in_vtable, layouts } = found;
     let is_enum = matches!(context.old.definition(pair.old).body, Body::Enum(_));
     let mut layout_rule = if is_enum { Rule::EnumChanged } else { Rule::TypeLayoutChanged };
-    if let Some(passing) = changed_passing(context, pair) {
+    if let Some(passing) = passing::difference(context, pair, breaks(&in_layout)) {
         if !breaks(&in_layout) {
             layout_rule = Rule::PassingChanged;
         }
@@ -226,35 +229,6 @@ fn lower_impacts(context: &Context, pair: &TypePair, found: &mut PairDifferences
             }
         }
     }
-}
-
-fn changed_passing(context: &Context, pair: &TypePair) -> Option<DifferenceKind> {
-    if pair.is_argument
-        && let Some((old, new)) = different_ways(context, pair, Usage::Argument)
-    {
-        return Some(DifferenceKind::PassedDifferently { old, new });
-    }
-    if pair.is_returned
-        && let Some((old, new)) = different_ways(context, pair, Usage::ReturnValue)
-    {
-        return Some(DifferenceKind::ReturnedDifferently { old, new });
-    }
-    None
-}
-
-/// The old and the new way in which the type travels, if both are known and they differ.
-fn different_ways(context: &Context, pair: &TypePair, usage: Usage) -> Option<(Passing, Passing)> {
-    let old = calling::classify(&context.old.layout, &Type::Named(pair.old), usage).ok()?;
-    let new = calling::classify(&context.new.layout, &Type::Named(pair.new), usage).ok()?;
-    // A constructor that is not known to be defaulted makes a class look non-trivial.
-    let (by_address, other) = match old {
-        Passing::Address => (&context.old, &context.new),
-        _ => (&context.new, &context.old),
-    };
-    let is_unknown = (old == Passing::Address || new == Passing::Address)
-        && by_address.lacks_dwarf_5_attributes()
-        && !other.lacks_dwarf_5_attributes();
-    if old == new || is_unknown { None } else { Some((old, new)) }
 }
 
 fn type_finding(

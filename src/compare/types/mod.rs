@@ -10,6 +10,7 @@ mod declared;
 mod definition;
 mod enumeration;
 mod findings;
+mod passing;
 mod queue;
 mod reach;
 mod record;

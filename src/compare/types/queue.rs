@@ -5,7 +5,8 @@ use std::ops::Index;
 use rustc_hash::FxHashMap;
 
 use crate::finding::Through;
-use crate::model::TypeId;
+use crate::model::{Type, TypeId};
+use crate::target::calling::Move;
 
 /// An export, by its index among the roots of the walk.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -62,6 +63,19 @@ pub struct TypePair<'a> {
     pub is_held: bool,
     pub is_argument: bool,
     pub is_returned: bool,
+    /// The first that it causes in a call.
+    pub misplacement: Option<Misplacement>,
+    /// It is in a call whose values could not all be followed to their places.
+    pub is_unplaced: bool,
+}
+
+/// A value of a call that is not where the other side looks for it.
+#[derive(Clone)]
+pub struct Misplacement {
+    /// `None` if the places are not known, so that it may have moved.
+    pub moved: Option<Move>,
+    /// The value is not the one that has the type.
+    pub is_of_later_argument: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -97,6 +111,8 @@ impl<'a> Queue<'a> {
                 is_held: false,
                 is_argument: false,
                 is_returned: false,
+                misplacement: None,
+                is_unplaced: false,
             });
         }
         let pair = &mut self.pairs[id.0];
@@ -104,6 +120,12 @@ impl<'a> Queue<'a> {
         pair.is_argument |= matches!(position, Position::Argument(_));
         pair.is_returned |= position == Position::ReturnValue;
         self.mentions.push(Mention { pair: id, owner: site.owner });
+    }
+
+    /// The pair of these two types, if they are one.
+    pub fn find(&mut self, old: &Type, new: &Type) -> Option<&mut TypePair<'a>> {
+        let (Type::Named(old), Type::Named(new)) = (old, new) else { return None };
+        Some(&mut self.pairs[self.ids.get(&(*old, *new))?.0])
     }
 
     pub fn pairs(&self) -> &[TypePair<'a>] {

@@ -5,6 +5,7 @@ mod api;
 mod build;
 mod gate;
 mod library;
+mod loader;
 mod symbol;
 mod types;
 
@@ -15,6 +16,7 @@ pub use api::ApiChange;
 pub use build::{LoadFault, ScriptFault};
 pub use gate::{GateFault, Loosening, Tampering};
 pub use library::{LibraryChange, LostEvidence, NodeChange, NodeParents, Renumbering, VersionRise};
+pub use loader::LoaderChange;
 pub use symbol::SymbolChange;
 pub use types::{
     Difference, DifferenceKind, Impact, MemberOffset, PlacedMember, Space, TypeChange,
@@ -25,6 +27,7 @@ pub use types::{
 #[serde(untagged)]
 pub enum Change {
     Library(LibraryChange),
+    Loader(LoaderChange),
     Node(NodeChange),
     Symbol(SymbolChange),
     Type(TypeChange),
@@ -47,6 +50,7 @@ macro_rules! families {
 
 families!(
     Library(LibraryChange),
+    Loader(LoaderChange),
     Node(NodeChange),
     Symbol(SymbolChange),
     Type(TypeChange),
@@ -65,6 +69,7 @@ impl Change {
             Self::Type(_)
                 | Self::Api(ApiChange::ConstantChanged { .. })
                 | Self::Library(LibraryChange::OrdinalsChanged { .. })
+                | Self::Loader(LoaderChange::ImportsUndefined { .. })
                 | Self::Node(NodeChange::ParentsChanged { .. })
                 | Self::Symbol(
                     SymbolChange::KindChanged { .. }

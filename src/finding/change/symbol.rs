@@ -58,6 +58,8 @@ pub enum SymbolChange {
     BecameReadOnly,
     BecameWeak,
     NoLongerWeak,
+    /// The function no longer keeps vector registers for its callers.
+    VariantPcsLost,
     /// Only a weak copy of an inline function is left of it.
     BecameInline,
     /// The library now has it to itself, beside the copy in each program.

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::target::calling::Passing;
+use crate::target::calling::{Move, Passing};
 
 /// All that differs in one named type, or in the type of one export.
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
@@ -41,6 +41,8 @@ pub enum Impact {
     Noreturn,
     /// It lies in padding, which old programs leave uninitialised.
     Padding,
+    /// It is harmless if the compilers happen to agree on the upper bits of a register.
+    Extension,
     /// It breaks programs unless only the library allocates the type.
     Growth,
     Break,
@@ -72,6 +74,17 @@ pub enum DifferenceKind {
     ReturnedDifferently {
         old: Passing,
         new: Passing,
+    },
+    /// In a call that passes or returns the type. `moved` is null if symgate does not know the places.
+    MovesInCall {
+        moved: Option<Move>,
+        /// What moves is not the value of this type, but an argument after it.
+        is_of_later_argument: bool,
+    },
+    /// A parameter or the result is elsewhere in the call, or may be if `moved` is null.
+    ValueMoved {
+        part: TypedPart,
+        moved: Option<Move>,
     },
     /// A part has another type.
     Retyped {
@@ -233,6 +246,9 @@ pub enum Unlike {
         old: Passing,
         new: Passing,
     },
+    Place(Move),
+    /// The rest of the register is not filled as the receiver expects.
+    Extension,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]

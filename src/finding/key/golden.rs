@@ -12,7 +12,7 @@ use crate::finding::change::{
 };
 use crate::finding::{Rule, Side, SymbolName};
 use crate::model::{ConstantValue, Kind, NoTypes, Symbol, Version};
-use crate::target::calling::{Passing, Register, ScalarRun};
+use crate::target::calling::{Move, Passing, Place, Register, ScalarRun};
 
 #[test]
 fn keys_never_change() {
@@ -68,6 +68,7 @@ impl Samples {
 fn samples() -> Samples {
     let mut samples = Samples::default();
     libraries_and_nodes(&mut samples);
+    loader(&mut samples);
     symbols(&mut samples);
     lost_evidence(&mut samples);
     headers(&mut samples);
@@ -76,6 +77,29 @@ fn samples() -> Samples {
     records(&mut samples);
     enums_and_functions(&mut samples);
     samples
+}
+
+fn loader(all: &mut Samples) {
+    use crate::finding::change::LoaderChange::*;
+    use crate::model::FloatAbi::{Hard, Soft};
+    all.add("float ABI hard -> soft", FloatAbi { old: Hard, new: Soft });
+    all.add("ABI [] -> [a, b]", Variant { old: vec![], new: letters(2) });
+    all.add("imports a, b", ImportsUndefined { imports: letters(2) });
+    all.add(
+        "no longer searches a, b",
+        SearchPathLost { entries: letters(2), libraries: letters(1) },
+    );
+    all.add("is linked with -Bsymbolic", Symbolic);
+    all.add("needs an executable stack", ExecutableStack);
+    all.add("needs static TLS", StaticTls);
+    all.add("is linked with -z nodlopen", Nodlopen);
+    all.add("needs x86-64-v3", IsaLevel { level: 3 });
+    all.add("needs pages of at most 4096 bytes", PageSize { bytes: 4096 });
+    all.add(
+        "needs macos 14 (was macos 11)",
+        MinimumSystem { old: "macos 11".into(), new: "macos 14".into() },
+    );
+    all.add("no longer has a variant calling convention", SymbolChange::VariantPcsLost);
 }
 
 fn libraries_and_nodes(all: &mut Samples) {
@@ -351,6 +375,23 @@ fn records(all: &mut Samples) {
     all.add_difference("NEW has no definition of it", DefinitionLost);
     all.add_difference("its definition is no longer public", NoLongerPublic);
 
+    let moved = Move { old: Place::Stack { offset: 0 }, new: Place::Nowhere };
+    let register = Place::Register { name: "r0", offset: 0 };
+    let to_address = Move { old: register.clone(), new: Place::Address { at: Box::new(register) } };
+    for reason in [Unlike::Place(to_address), Unlike::Extension] {
+        all.add_difference(
+            "return value: int -> long",
+            retyped(TypedPart::ReturnValue, Some(reason)),
+        );
+    }
+    all.add_difference(
+        "it is passed differently",
+        MovesInCall { moved: Some(moved.clone()), is_of_later_argument: false },
+    );
+    all.add_difference(
+        "return value is passed differently",
+        ValueMoved { part: TypedPart::ReturnValue, moved: Some(moved) },
+    );
     let registers = Passing::Registers(vec![Register::Integer, Register::Float]);
     let unknown = Passing::Unknown(vec![ScalarRun { bit_offset: 0, kind: Register::Float }]);
     all.add_difference(

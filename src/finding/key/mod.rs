@@ -9,17 +9,24 @@ mod types;
 use std::sync::Arc;
 
 use crate::finding::change::{
-    ApiChange, Change, GateFault, LibraryChange, LoadFault, Loosening, LostEvidence, NodeChange,
-    NodeParents, Renumbering, ScriptFault, SymbolChange, Tampering, VersionRise,
+    ApiChange, Change, GateFault, LibraryChange, LoadFault, LoaderChange, Loosening, LostEvidence,
+    NodeChange, NodeParents, Renumbering, ScriptFault, SymbolChange, Tampering, VersionRise,
 };
 use crate::model::NoTypes;
 use crate::text::{join, list_truncated, pluralize};
 
 impl Change {
+    /// Whether a stored text names this change. It may be from before symgate knew the machine.
+    pub fn has_key(&self, stored: &str) -> bool {
+        let key = self.key();
+        stored == key || stored.replace(types::UNKNOWN_CONVENTION, "") == key
+    }
+
     /// One line, which is the same whether OLD is a binary or its baseline.
     pub fn key(&self) -> String {
         match self {
             Change::Library(change) => library(change),
+            Change::Loader(change) => loader(change),
             Change::Node(change) => node(change),
             Change::Symbol(change) => symbol(change),
             Change::Type(change) => join(&change.differences, types::difference, "; "),
@@ -56,6 +63,28 @@ fn library(change: &LibraryChange) -> String {
             format!("now provides {}", pluralize(*symbols, "symbol"))
         }
         LibraryChange::OrdinalsChanged { exports } => join(exports, renumbering, "; "),
+    }
+}
+
+fn loader(change: &LoaderChange) -> String {
+    match change {
+        LoaderChange::FloatAbi { old, new } => {
+            format!("float ABI {} -> {}", old.name(), new.name())
+        }
+        LoaderChange::Variant { old, new } => {
+            format!("ABI [{}] -> [{}]", old.join(", "), new.join(", "))
+        }
+        LoaderChange::ImportsUndefined { imports } => format!("imports {}", imports.join(", ")),
+        LoaderChange::SearchPathLost { entries, .. } => {
+            format!("no longer searches {}", entries.join(", "))
+        }
+        LoaderChange::Symbolic => "is linked with -Bsymbolic".to_owned(),
+        LoaderChange::ExecutableStack => "needs an executable stack".to_owned(),
+        LoaderChange::StaticTls => "needs static TLS".to_owned(),
+        LoaderChange::Nodlopen => "is linked with -z nodlopen".to_owned(),
+        LoaderChange::IsaLevel { level } => format!("needs x86-64-v{level}"),
+        LoaderChange::PageSize { bytes } => format!("needs pages of at most {bytes} bytes"),
+        LoaderChange::MinimumSystem { old, new } => format!("needs {new} (was {old})"),
     }
 }
 
@@ -103,6 +132,7 @@ fn symbol(change: &SymbolChange) -> String {
         SymbolChange::NoLongerProtected => "is no longer protected".to_owned(),
         SymbolChange::BecameWritable => "became writable".to_owned(),
         SymbolChange::BecameReadOnly => "became read-only".to_owned(),
+        SymbolChange::VariantPcsLost => "no longer has a variant calling convention".to_owned(),
         SymbolChange::BecameWeak => "became weak".to_owned(),
         SymbolChange::NoLongerWeak => "is no longer weak".to_owned(),
         SymbolChange::NoLongerShared => "is no longer shared with programs".to_owned(),

@@ -7,6 +7,8 @@ use crate::finding::change::{
 use crate::target::calling::{Passing, Register};
 use crate::text::join;
 
+pub const UNKNOWN_CONVENTION: &str = " (symgate does not know that this machine passes them alike)";
+
 pub fn difference(difference: &Difference) -> String {
     match &difference.kind {
         DifferenceKind::Renamed { new } => format!("is now {new}"),
@@ -20,11 +22,12 @@ pub fn difference(difference: &Difference) -> String {
         DifferenceKind::ReturnedDifferently { old, new } => {
             format!("returned {}, now {}", passing(old), passing(new))
         }
-        DifferenceKind::Retyped { part, old, new, because: None } => {
-            format!("{}: {old} -> {new}", typed_part(part))
+        DifferenceKind::MovesInCall { .. } => "it is passed differently".to_owned(),
+        DifferenceKind::ValueMoved { part, .. } => {
+            format!("{} is passed differently", typed_part(part))
         }
-        DifferenceKind::Retyped { part, old, new, because: Some(reason) } => {
-            format!("{}: {old} -> {new} ({})", typed_part(part), unlike(reason))
+        DifferenceKind::Retyped { part, old, new, because } => {
+            format!("{}: {old} -> {new}{}", typed_part(part), unlike(because.as_ref()))
         }
         DifferenceKind::MemberAdded { member, space } => {
             format!("+ {}{}", placed_member(member), former_space(*space))
@@ -103,12 +106,13 @@ fn typed_part(part: &TypedPart) -> String {
     }
 }
 
-fn unlike(reason: &Unlike) -> String {
+fn unlike(reason: Option<&Unlike>) -> String {
     match reason {
-        Unlike::UnknownConvention => {
-            "symgate does not know that this machine passes them alike".to_owned()
+        None | Some(Unlike::Place(_) | Unlike::Extension) => String::new(),
+        Some(Unlike::UnknownConvention) => UNKNOWN_CONVENTION.to_owned(),
+        Some(Unlike::Passing { old, new }) => {
+            format!(" (passed {}, now {})", passing(old), passing(new))
         }
-        Unlike::Passing { old, new } => format!("passed {}, now {}", passing(old), passing(new)),
     }
 }
 

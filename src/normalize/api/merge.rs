@@ -63,7 +63,7 @@ pub fn merge(
     for (symbol, declaration) in abi.symbols.iter_mut().zip(declarations) {
         match declaration {
             Some(declaration) => {
-                symbol.ty = Some(declaration.ty.clone());
+                symbol.ty = Some(with_own_flags(&declaration.ty, symbol.ty.as_ref()));
                 symbol.language = None;
                 symbol.location = declaration.location.clone().or(symbol.location.take());
             }
@@ -73,6 +73,17 @@ pub fn merge(
     disagreements.sort();
     disagreements.dedup();
     Merged { types, disagreements }
+}
+
+/// The flags with which the library was built decide how it is called, and not those of the headers.
+fn with_own_flags(declared: &Type, own: Option<&Type>) -> Type {
+    let mut ty = declared.clone();
+    if let (Type::Function(signature), Some(Type::Function(own))) = (&mut ty, own)
+        && signature.flags != own.flags
+    {
+        Arc::make_mut(signature).flags = own.flags;
+    }
+    ty
 }
 
 /// A header describes only the version of a name that programs link to now.

@@ -4,7 +4,7 @@ use gimli::constants as dw;
 
 use super::entry::Entry;
 use super::index::Index;
-use crate::model::{Class, Encoding, Scalar, Target};
+use crate::model::{Class, Convention, Encoding, Scalar, Target, Type};
 use crate::names::type_spelling;
 
 /// What a `DW_TAG_base_type` is in the model.
@@ -27,19 +27,25 @@ pub struct Platform {
     pub pointer_size: u64,
     pub is_big_endian: bool,
     pub aligns_large_arrays: bool,
+    pub convention: Convention,
+    /// That of a scalar of 16 bytes.
+    pub widest_alignment: u64,
     /// `long double` is an IEEE quadruple, on a machine where it is usually not.
     pub has_quadruple_long_double: bool,
 }
 
 impl Platform {
     pub fn of(index: &Index, target: Option<&Target>) -> Self {
-        let is_x86 =
-            target.is_some_and(|target| ["x86_64", "x32", "i386"].contains(&target.name()));
+        let convention = target.map_or(Convention::Unknown, Target::convention);
         Self {
             pointer_size: target.map_or(8, Target::pointer_size),
             is_big_endian: target.is_some_and(Target::is_big_endian),
             aligns_large_arrays: target.is_some_and(Target::aligns_large_arrays),
-            has_quadruple_long_double: is_x86 && index.has_long_double_128(),
+            has_quadruple_long_double: index
+                .all_switches()
+                .any(|switches| switches.asks_for_quadruple(convention)),
+            convention,
+            widest_alignment: target.map_or(16, |target| target.scalar_alignment(16)),
         }
     }
 }
@@ -87,6 +93,16 @@ pub fn identify(entry: &Entry, platform: Platform) -> BaseType {
     }
 }
 
+/// Whether `ty`, the type of a member or a parameter, is signed, if it is a plain `char` to which a
+/// flag has given another sign than the machine's.
+pub fn unusual_char_sign(user: &Entry, ty: &Type, machine: Convention) -> Option<bool> {
+    if !matches!(ty, Type::Scalar(scalar) if scalar.name == "char") {
+        return None;
+    }
+    let is_signed = user.peeled_type()?.has_encoding(dw::DW_ATE_signed_char);
+    if machine.has_signed_char()? == is_signed { None } else { Some(is_signed) }
+}
+
 fn class_of(entry: &Entry, is_quadruple: bool, size: u64) -> Class {
     match gimli::DwAte(entry.encoding.unwrap_or(0) as u8) {
         dw::DW_ATE_boolean => Class::Bool,
@@ -101,5 +117,5 @@ fn class_of(entry: &Entry, is_quadruple: bool, size: u64) -> Class {
 
 /// Only the name tells `__float128` and Fortran's `real(kind=16)` from a `long double`.
 fn is_binary128(name: &str) -> bool {
-    name.contains("128") || name.contains("=16")
+    (name.contains("128") && !name.contains("ibm")) || name.contains("=16")
 }

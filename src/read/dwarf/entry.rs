@@ -143,6 +143,14 @@ impl<'a> Entry<'a> {
         None
     }
 
+    /// Whether `_Atomic` stands on the way to its type.
+    pub fn is_atomic(&self) -> bool {
+        let layers = std::iter::successors(self.type_entry(), Self::type_entry);
+        let mut qualifiers =
+            layers.take(limits::TYPE_DEPTH).take_while(|layer| is_transparent(layer.tag));
+        qualifiers.any(|layer| layer.tag == dw::DW_TAG_atomic_type)
+    }
+
     /// The chain that starts with this entry: after it come the ones that it completes, which are
     /// its abstract instance (3.3.8) and its declaration (2.13.2).
     pub fn into_chain(self) -> Vec<Self> {

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use gimli::{DwTag, constants as dw};
 
+use super::base_type::unusual_char_sign;
 use super::entry::Entry;
 use super::fortran;
 use super::index::Index;
 use super::unit_traits::Language;
-use crate::model::{Adjustment, Parameter, Signature, Type};
+use crate::model::{Adjustment, CallFlags, Convention, Parameter, Signature, Type};
 
 /// The signature of a function or a function type, given with the entries that it completes.
 ///
@@ -16,6 +17,7 @@ use crate::model::{Adjustment, Parameter, Signature, Type};
 pub fn lower<'a>(
     index: &Index<'a>,
     chain: &[Entry<'a>],
+    machine: Convention,
     mut type_of: impl FnMut(&Entry<'a>, Option<&str>) -> Type,
 ) -> Type {
     // An optimised instance may drop or reorder parameters, and a declaration lacks names.
@@ -33,6 +35,7 @@ pub fn lower<'a>(
     }
 
     let listed = ParameterList::of(function);
+    let mut signed_char = None;
     let mut parameters = Vec::with_capacity(listed.entries.len());
     for (position, entry) in listed.entries.iter().enumerate() {
         // Past `this` come the compiler's own parameters of constructors and destructors.
@@ -42,6 +45,7 @@ pub fn lower<'a>(
         let is_this = entry.is_artificial && position == 0 && language != Language::Fortran;
         let name = if is_this { Some("this".into()) } else { parameter_name(entry) };
         let ty = type_of(entry, name.as_deref());
+        signed_char = signed_char.or(unusual_char_sign(entry, &ty, machine));
         let mut parameter = Parameter { name, ty, adjustment: None };
         if let Some(ways) = &fortran_ways {
             fortran::adjust(&mut parameter, ways.get(&entry.die).copied());
@@ -52,17 +56,37 @@ pub fn lower<'a>(
     }
     // The nearest one counts: where the declaration says `auto`, the definition knows.
     let returns = match chain.iter().find(|entry| entry.ty.is_some() || entry.has_dangling_type) {
-        Some(entry) => type_of(entry, Some("return")),
+        Some(entry) => {
+            let ty = type_of(entry, Some("return"));
+            signed_char = signed_char.or(unusual_char_sign(entry, &ty, machine));
+            ty
+        }
         None => Type::Void,
     };
 
+    let mut flags = index.traits(function.die).switches.call_flags(machine);
+    flags.signed_char = signed_char;
+    let has_aggregate =
+        is_aggregate(&returns) || parameters.iter().any(|found| is_aggregate(&found.ty));
+    // This spares `normalize` a look at nearly every signature.
+    if !has_aggregate {
+        let CallFlags { signed_char, convention, .. } = flags;
+        flags = CallFlags { signed_char, convention, ..CallFlags::default() };
+    }
+
     Type::Function(Arc::new(Signature {
+        flags,
         variadic: listed.has_ellipsis && is_prototyped,
         unprototyped: !is_prototyped && is_function_type && parameters.is_empty(),
         convention: chain.iter().find_map(|entry| entry.convention).and_then(convention_name),
         parameters,
         returns,
     }))
+}
+
+/// Or a vector, or another type with a definition.
+fn is_aggregate(ty: &Type) -> bool {
+    matches!(ty, Type::Named(_) | Type::Array(_))
 }
 
 /// The default argument promotions (C11 6.5.2.2). A narrow integer is in the same place either way.

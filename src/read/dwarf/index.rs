@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use super::addresses::Address;
 use super::entry::Entry;
 use super::scan::{self, NameHash, Scan, Scope, Tables, Wanted};
+use super::switches::Switches;
 use super::unit_traits::{self, Language, Producer, UnitTraits};
 use super::units::{Die, Units, malformed};
 use crate::model::raw::Export;
@@ -80,9 +81,9 @@ impl<'a> Index<'a> {
         })
     }
 
-    /// A type unit names no flags, so those of any unit count for all.
-    pub fn has_long_double_128(&self) -> bool {
-        self.traits.iter().any(|traits| traits.switches.has_long_double_128)
+    /// The flags of each unit. A type unit names none.
+    pub fn all_switches(&self) -> impl Iterator<Item = Switches> {
+        self.traits.iter().map(|traits| traits.switches)
     }
 
     /// Whether no unit names a compiler other than gcc.

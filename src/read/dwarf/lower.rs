@@ -83,7 +83,7 @@ impl<'a> Lowerer<'a> {
 
     /// The signature of a function or a function type, given with the entries that it completes.
     pub fn function(&mut self, chain: &[Entry<'a>], owner: &str, depth: usize) -> Type {
-        function::lower(self.index, chain, |entry, part| {
+        function::lower(self.index, chain, self.platform.convention, |entry, part| {
             self.type_of(entry, Hint::new(owner, part), depth)
         })
     }

@@ -40,6 +40,7 @@ mod table;
 mod template_arguments;
 mod unit_traits;
 mod units;
+mod vector_switches;
 
 use gimli::constants as dw;
 

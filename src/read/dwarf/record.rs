@@ -8,7 +8,7 @@ use super::special_members::SpecialMembers;
 use super::unit_traits::Language;
 use super::{members, rust};
 use crate::model::declared::Access;
-use crate::model::{Base, Record, RecordKind, Type, TypeId, Virtual};
+use crate::model::{Base, Record, Type, TypeId, Virtual};
 use crate::names::type_spelling;
 
 const PARTS: [DwTag; 4] =
@@ -19,12 +19,8 @@ const PARTS: [DwTag; 4] =
 pub fn lower<'a>(lowerer: &mut Lowerer<'a>, id: TypeId, entry: &Entry<'a>) -> Record {
     let owner = lowerer.named.raw.types[id].bare_name().to_owned();
     let language = lowerer.index.language(entry.die);
-    let mut record = Record {
-        kind: members::record_kind(entry.tag),
-        size: entry.byte_size.unwrap_or(0),
-        align: entry.alignment,
-        ..Record::default()
-    };
+    let mut record =
+        Record { size: entry.byte_size.unwrap_or(0), align: entry.alignment, ..Record::default() };
     let mut special = SpecialMembers::default();
     let parts = entry.children(&PARTS);
     for part in &parts {
@@ -43,14 +39,15 @@ pub fn lower<'a>(lowerer: &mut Lowerer<'a>, id: TypeId, entry: &Entry<'a>) -> Re
         }
     }
     record.virtuals.sort_by_key(|function| function.slot);
-    members::sort_by_offset(&mut record);
+    // The alternatives of a union stay in the order of the source.
+    record.members.sort_by_key(|member| member.bit_offset);
 
     record.by_reference = match entry.convention {
         // clang says how a class is passed (5.7.1); gcc does not.
         Some(stated) => stated == u64::from(dw::DW_CC_pass_by_reference.0),
         None => is_dynamic(&record) || special.are_non_trivial_for_calls(),
     };
-    record.tail_reused = language == Language::Cxx && !is_pod(&record, &parts, &special);
+    record.tail_reused = language == Language::Cxx && !is_pod(&record, entry.tag, &parts, &special);
 
     let facts = &mut lowerer.named.raw.facts[id];
     facts.passing_is_stated = entry.convention.is_some();
@@ -86,19 +83,19 @@ fn is_dynamic(record: &Record) -> bool {
 }
 
 /// Whether a class is a "POD for the purpose of layout" (Itanium C++ ABI), if its members are.
-fn is_pod(record: &Record, parts: &[Entry], special: &SpecialMembers) -> bool {
+fn is_pod(record: &Record, tag: DwTag, parts: &[Entry], special: &SpecialMembers) -> bool {
     record.bases.is_empty()
         && record.virtuals.is_empty()
         && !special.any_is_declared()
-        && !parts.iter().any(|part| is_non_public_data(part, record))
+        && !parts.iter().any(|part| is_non_public_data(part, tag))
 }
 
-fn is_non_public_data(part: &Entry, record: &Record) -> bool {
+fn is_non_public_data(part: &Entry, record_tag: DwTag) -> bool {
     if part.tag != dw::DW_TAG_member || part.is_static_member() || part.is_artificial {
         return false;
     }
     match part.access() {
         Some(access) => access != Access::Public,
-        None => record.kind == Some(RecordKind::Class),
+        None => record_tag == dw::DW_TAG_class_type,
     }
 }

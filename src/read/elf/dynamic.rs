@@ -85,9 +85,8 @@ impl<'a, Elf: Header> Dynamic<'a, Elf> {
             || (has_interpreter && self.value(elf::DT_SONAME).is_none())
     }
 
-    pub fn is_symbolic(&self) -> bool {
-        let flags = self.value(elf::DT_FLAGS).unwrap_or(0);
-        self.value(elf::DT_SYMBOLIC).is_some() || flags & elf::DF_SYMBOLIC.0 != 0
+    pub fn machine(&self) -> elf::Machine {
+        self.header.e_machine(self.endian)
     }
 
     pub fn soname(&self) -> Result<Option<String>> {
@@ -117,7 +116,7 @@ impl<'a, Elf: Header> Dynamic<'a, Elf> {
         table.get(offset).map_err(|()| damaged(format!("no name at string offset {offset}")))
     }
 
-    fn value(&self, tag: elf::DynamicTag) -> Option<u64> {
+    pub fn value(&self, tag: elf::DynamicTag) -> Option<u64> {
         self.values(tag).next()
     }
 
@@ -233,6 +232,17 @@ impl<'a, Elf: Header> Dynamic<'a, Elf> {
             },
         ];
         tables.into_iter().flat_map(|table| self.relocations_in(table))
+    }
+
+    /// Whether `DT_RELA` has one of this type, with or without a symbol.
+    pub fn has_relocation(&self, kind: elf::RelocationType) -> bool {
+        let table = self.table(elf::DT_RELA).ok().flatten().unwrap_or_default();
+        let count = self.value(elf::DT_RELASZ).unwrap_or(0) as usize / size_of::<Elf::Rela>();
+        let Ok((entries, _)) = pod::slice_from_bytes::<Elf::Rela>(table, count) else {
+            return false;
+        };
+        let relative = self.value(elf::DT_RELACOUNT).unwrap_or(0) as usize;
+        entries.iter().skip(relative).any(|entry| entry.r_type(self.endian, false) == kind)
     }
 
     /// The addend of the relative relocation for an address, where it is not kept in place. Linkers

@@ -54,6 +54,9 @@ pub fn read<Elf: Header>(
         let required = indexed.and_then(IndexedVersion::required);
         let attributes = dynamic.attributes(symbol);
         if symbol.is_undefined(endian) || is_copy || required.is_some() {
+            if required.is_none() && !symbol.is_weak() && !name.is_empty() {
+                library.imports.unversioned.push(name_from_bytes(name));
+            }
             if detail == Detail::Imports {
                 library.imports.symbols.push(Import {
                     name: name_from_bytes(name),

@@ -49,6 +49,7 @@ pub fn build<Elf: Header>(
         let value = symbols[index].st_value(dynamic.endian).into();
         let size = attributes.size;
         let mut symbol = attributes.to_symbol(name, version, || writable.contains(value));
+        symbol.has_variant_pcs = has_variant_pcs(dynamic, attributes.other);
         let is_vtable = special::is_vtable(&symbol.name);
         if is_vtable {
             symbol.pure_slots = class_tables::pure_slots(&pointers, value, size, pure_virtual);
@@ -71,6 +72,12 @@ pub fn build<Elf: Header>(
     exports
 }
 
+/// `STO_AARCH64_VARIANT_PCS` and `STO_RISCV_VARIANT_CC` are the same bit.
+fn has_variant_pcs<Elf: Header>(dynamic: &Dynamic<Elf>, other: elf::SymbolOther) -> bool {
+    matches!(dynamic.machine(), elf::EM_AARCH64 | elf::EM_RISCV)
+        && other.0 & elf::STO_AARCH64_VARIANT_PCS.0 != 0
+}
+
 /// Linkers merge equal constants, so only writable variables show that they are meant to be one.
 fn mark_aliases(sorted: &mut [Export]) {
     let mut first_names: FxHashMap<u64, Box<str>> = FxHashMap::default();
@@ -87,9 +94,6 @@ fn mark_aliases(sorted: &mut [Export]) {
 
 /// The address by which debug info knows a symbol with this `st_value`.
 fn debug_address<Elf: Header>(dynamic: &Dynamic<Elf>, kind: Kind, value: u64) -> u64 {
-    /// `EF_PPC64_ABI`: the bits of `e_flags` that hold the version of the ABI.
-    const PPC64_ABI_VERSION: u32 = 3;
-
     if !kind.is_code() {
         return value;
     }
@@ -98,7 +102,7 @@ fn debug_address<Elf: Header>(dynamic: &Dynamic<Elf>, kind: Kind, value: u64) ->
         // The low bit selects Thumb or microMIPS.
         elf::EM_ARM | elf::EM_MIPS => value & !1,
         // In the ELFv1 ABI, the symbol of a function points to its function descriptor.
-        elf::EM_PPC64 if dynamic.header.e_flags(endian).0 & PPC64_ABI_VERSION < 2 => {
+        elf::EM_PPC64 if dynamic.header.e_flags(endian).0 & elf::EF_PPC64_ABI < 2 => {
             entry_point(dynamic, value).unwrap_or(value)
         }
         _ => value,

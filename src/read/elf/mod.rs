@@ -6,6 +6,7 @@ mod dynamic;
 mod dynamic_symbols;
 mod exports;
 mod initializers;
+mod loader;
 mod name_allowance;
 mod pointers;
 mod relocatable;
@@ -19,7 +20,7 @@ use object::{Endianness, FileKind, elf};
 
 use super::{Binary, Context, Detail, Role};
 use crate::error::{Error, Result};
-use crate::model::{Abi, Imports, Library, Loader, Naming};
+use crate::model::{Abi, Imports, Library, Naming};
 use crate::timings;
 use dynamic::Dynamic;
 pub use initializers::{Initializer, initializers};
@@ -66,7 +67,6 @@ fn read_as<'a, Elf: Header>(bytes: &'a [u8], context: &Context) -> Result<Binary
             naming: if soname.is_some() { Naming::Soname } else { Naming::FileName },
             name: soname.or_else(|| Some(context.file_name.to_owned())),
             target: Some(target::of(header, endian)),
-            loader: Some(Loader { symbolic: dynamic.is_symbolic() }),
             ..Abi::default()
         },
         imports: Imports {
@@ -76,6 +76,8 @@ fn read_as<'a, Elf: Header>(bytes: &'a [u8], context: &Context) -> Result<Binary
         },
         ..Library::default()
     };
+    library.abi.loader = Some(loader::read(&dynamic, &library.imports)?);
+    library.evidence.is_program = dynamic.is_program();
     let exports = timings::time("read symbols", || {
         dynamic_symbols::read(&dynamic, context.detail, &mut library)
     })?;

@@ -96,7 +96,10 @@ fn parse_export(text: &str) -> Option<Symbol> {
                 let _internal_name = words.find(|word| *word != "=")?;
             }
             "DATA" | "CONSTANT" => symbol.kind = Some(Kind::Object),
-            "NONAME" => symbol.name = format!("#{}", symbol.ordinal?),
+            "NONAME" => {
+                symbol.name = format!("#{}", symbol.ordinal?);
+                symbol.name_in_source = Some(name.into());
+            }
             "PRIVATE" | "RESIDENTNAME" => {}
             _ => symbol.ordinal = Some(word.strip_prefix('@')?.parse().ok()?),
         }

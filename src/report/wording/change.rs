@@ -2,19 +2,21 @@
 
 use std::sync::Arc;
 
-use super::types;
+use super::{loader, types};
 use crate::finding::Rule;
 use crate::finding::change::{
-    ApiChange, Change, GateFault, LibraryChange, LoadFault, Loosening, LostEvidence, NodeChange,
-    NodeParents, Renumbering, ScriptFault, SymbolChange, Tampering, VersionRise,
+    ApiChange, Change, GateFault, LibraryChange, LoadFault, LoaderChange, Loosening, LostEvidence,
+    NodeChange, NodeParents, Renumbering, ScriptFault, SymbolChange, Tampering, VersionRise,
 };
 use crate::model::NoTypes;
+use crate::names::demangle::demangle;
 use crate::text::{join, list_truncated, pluralize};
 
 /// The rest of a sentence that starts with the subject.
 pub fn predicate(rule: Rule, change: &Change) -> String {
     match change {
         Change::Library(change) => library(change),
+        Change::Loader(change) => loader::predicate(change),
         Change::Node(change) => node(change),
         Change::Symbol(change) => symbol(change),
         Change::Type(_) => types::predicate(rule).to_owned(),
@@ -32,6 +34,9 @@ pub fn details(change: &Change) -> Vec<String> {
         Change::Type(change) => change.differences.iter().map(types::difference).collect(),
         Change::Library(LibraryChange::OrdinalsChanged { exports }) => {
             exports.iter().map(renumbering).collect()
+        }
+        Change::Loader(LoaderChange::ImportsUndefined { imports }) => {
+            imports.iter().map(|name| demangle(name).unwrap_or_else(|| name.clone())).collect()
         }
         Change::Node(NodeChange::ParentsChanged { nodes }) => {
             nodes.iter().map(node_parents).collect()
@@ -132,6 +137,9 @@ fn symbol(change: &SymbolChange) -> String {
         SymbolChange::NoLongerProtected => "is no longer protected".to_owned(),
         SymbolChange::BecameWritable => "became writable".to_owned(),
         SymbolChange::BecameReadOnly => "became read-only".to_owned(),
+        SymbolChange::VariantPcsLost => {
+            "no longer keeps vector registers for its callers".to_owned()
+        }
         SymbolChange::BecameWeak => "became weak".to_owned(),
         SymbolChange::NoLongerWeak => "is no longer weak".to_owned(),
         SymbolChange::NoLongerShared => "is no longer shared with programs".to_owned(),

@@ -87,10 +87,19 @@ pub fn gap(gap: &Gap, shown: usize) -> String {
              functions pass --api",
             counted_exports(exports, "without debug info", shown)
         ),
+        Gap::UndecidedImports(undecided) => format!(
+            "whether anything defines {}; pass the folder of {} with --lib-dir",
+            counted(&undecided.imports, "import", "of NEW", shown),
+            list_truncated(&undecided.libraries, 3)
+        ),
+        Gap::ReexportsNotFollowed { libraries } => format!(
+            "the exports of {}, which it re-exports; put it beside the dylib, or pass --lib-dir",
+            list_truncated(libraries, shown)
+        ),
         Gap::WideVectors { exports } => format!(
-            "how values are passed to {}, which flags such as -mavx decide; \
-             build every release with the same",
-            counted_exports(exports, "with a vector of more than 16 bytes", shown)
+            "how values are passed to {}, which flags such as -mavx decide; have the compiler \
+             record them, as clang does with -grecord-command-line",
+            counted_exports(exports, "with a vector", shown)
         ),
         Gap::OtherLanguage { language, exports } => format!(
             "how values are passed to {}; pass their C header with --api",
@@ -198,6 +207,10 @@ pub fn observation(observation: &Observation) -> String {
         }
         Observation::TypesNotRecorded => {
             "NEW has types, which `symgate accept` would record".to_owned()
+        }
+        Observation::JudgedForMusl => {
+            "judged by the rules of musl's loader, which ignores versions and has no ifunc"
+                .to_owned()
         }
         Observation::OldExportsNothing => "OLD exports nothing, so nothing could break".to_owned(),
         Observation::PrivateTypesChanged { types } => format!(

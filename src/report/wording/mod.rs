@@ -4,6 +4,7 @@
 mod advice;
 mod change;
 mod coverage;
+mod loader;
 mod notes;
 mod types;
 

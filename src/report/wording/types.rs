@@ -5,8 +5,10 @@ use crate::finding::change::{
     Difference, DifferenceKind, MemberOffset, PlacedMember, Space, TypedParameter, TypedPart,
     Unlike,
 };
-use crate::target::calling::{Passing, Register};
+use crate::target::calling::{Move, Passing, Place, Register};
 use crate::text::join;
+
+const UNKNOWN_CONVENTION: &str = "symgate does not know that this machine passes old and new alike";
 
 /// The rest of a sentence that starts with the type, or with the export whose type changed.
 pub fn predicate(rule: Rule) -> &'static str {
@@ -17,6 +19,7 @@ pub fn predicate(rule: Rule) -> &'static str {
         Rule::TypeNotCompared => "could not be compared in full",
         Rule::ReservedMemberChanged => "changed what seems to be reserved space",
         Rule::EndMarkerMoved => "moved what seems to be its end marker",
+        Rule::ExtensionUncertain => "may be misread in the upper bits of a register",
         Rule::PaddingUsed => "uses its padding",
         Rule::SignatureChanged => "changed signature",
         Rule::VariableTypeChanged => "changed type",
@@ -39,6 +42,21 @@ pub fn difference(difference: &Difference) -> String {
         }
         DifferenceKind::ReturnedDifferently { old, new } => {
             format!("returned {}, now {}", passing(old), passing(new))
+        }
+        DifferenceKind::MovesInCall { moved: None, .. } => {
+            format!("it is passed by value, and {UNKNOWN_CONVENTION}")
+        }
+        DifferenceKind::MovesInCall { moved: Some(moved), is_of_later_argument: false } => {
+            format!("in a call, it has bytes that were {}", from_and_to(moved))
+        }
+        DifferenceKind::MovesInCall { moved: Some(moved), is_of_later_argument: true } => {
+            format!("in a call, it pushes aside an argument that was {}", from_and_to(moved))
+        }
+        DifferenceKind::ValueMoved { part, moved: None } => {
+            format!("{} changed, and {UNKNOWN_CONVENTION}", typed_part(part))
+        }
+        DifferenceKind::ValueMoved { part, moved: Some(moved) } => {
+            format!("{} was {}", typed_part(part), from_and_to(moved))
         }
         DifferenceKind::Retyped { part, old, new, because: None } => {
             format!("{}: {old} -> {new}", typed_part(part))
@@ -129,10 +147,24 @@ fn typed_part(part: &TypedPart) -> String {
 
 fn unlike(reason: &Unlike) -> String {
     match reason {
-        Unlike::UnknownConvention => {
-            "symgate does not know that this machine passes them alike".to_owned()
-        }
+        Unlike::UnknownConvention => UNKNOWN_CONVENTION.to_owned(),
+        Unlike::Place(moved) => format!("it was {}", from_and_to(moved)),
+        Unlike::Extension => "the rest of its register is filled in another way".to_owned(),
         Unlike::Passing { old, new } => format!("passed {}, now {}", passing(old), passing(new)),
+    }
+}
+
+fn from_and_to(Move { old, new }: &Move) -> String {
+    format!("{}, now {}", place(old), place(new))
+}
+
+fn place(place: &Place) -> String {
+    match place {
+        Place::Register { name, offset: 0 } => format!("in {name}"),
+        Place::Register { name, offset } => format!("at byte {offset} of {name}"),
+        Place::Stack { offset } => format!("on the stack at {offset}"),
+        Place::Address { at } => format!("behind an address {}", self::place(at)),
+        Place::Nowhere => "not passed".to_owned(),
     }
 }
 

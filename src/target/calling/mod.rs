@@ -1,43 +1,29 @@
-//! How a value travels in a call. Each calling convention has a file, and an arm in `classify`.
+//! Where the values of a call are. Each psABI has a file, and an arm in `place_values` and in
+//! `extension`. Where gcc and clang differ, these follow gcc.
 
-mod aapcs64;
-mod conservative;
-mod system_v;
+mod aarch64;
+mod arm;
+mod homogeneous;
+mod i386;
+mod placement;
+mod ppc64le;
+mod riscv64;
+mod s390x;
+mod shape;
+mod summary;
+mod value;
+mod x86_64;
 
-use schemars::JsonSchema;
-use serde::Serialize;
+pub use placement::{Call, Move, Place, Placement};
+pub use shape::have_one_shape;
+#[cfg(test)]
+pub use summary::ScalarRun;
+pub use summary::{Passing, Register, summarize};
+pub use value::is_non_trivial;
 
-use super::layout::{Layout, Leaf};
-use crate::model::{Body, Convention, Type, Types};
-
-/// How a value of this type travels, if enough registers are free.
-pub fn classify(layout: &Layout, ty: &Type, usage: Usage) -> Result<Passing, Unclassified> {
-    // Itanium C++ ABI, "Non-Trivial Parameters" and "Non-trivial Return Values".
-    if is_non_trivial(layout.types, ty) {
-        return Ok(Passing::Address);
-    }
-    let size = layout.size(ty).ok_or(Unclassified::UnknownLayout)?;
-    let value = Value { layout, ty, size, usage };
-    match layout.target.convention() {
-        Convention::SystemVAmd64 => system_v::classify(&value),
-        Convention::Aapcs64 => aapcs64::classify(&value),
-        Convention::Unknown => conservative::classify(&value),
-    }
-}
-
-/// The insides of a standard class are known only if it is trivial. One that holds a class which is
-/// not, as `std::optional` may, is not either.
-fn is_non_trivial(types: &Types, ty: &Type) -> bool {
-    let Type::Named(id) = ty else { return false };
-    match &types[*id].body {
-        Body::Record(record) => record.by_reference,
-        Body::Opaque { holds } => {
-            let mut held = holds.iter().filter_map(|&held| types.record(&Type::Named(held)));
-            types[*id].wrapper().is_some() || held.any(|record| record.by_reference)
-        }
-        Body::Scalar { .. } | Body::Enum(_) => false,
-    }
-}
+use super::layout::Layout;
+use crate::model::{CallFlags, Convention, FloatAbi, Signature, Type, VectorRegisters};
+use value::Value;
 
 /// Which way a value goes in a call.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -46,69 +32,120 @@ pub enum Usage {
     ReturnValue,
 }
 
-/// Where a value is during a call.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum Passing {
-    /// One entry for each register.
-    Registers(Vec<Register>),
-    /// On the stack of the x87 floating-point unit.
-    X87,
-    /// The caller copies it to the stack.
-    Stack,
-    /// The caller makes a copy, or room for the result, and passes its address.
-    Address,
-    /// By rules that symgate does not know. They can tell apart at most the scalars' kinds.
-    Unknown(Vec<ScalarRun>),
-}
-
-/// A kind of register.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum Register {
-    /// A floating-point or vector register.
-    Float,
-    /// A general-purpose register.
-    Integer,
-}
-
-/// Neighbouring scalars of a struct that belong in the same kind of register.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
-pub struct ScalarRun {
-    /// Where the first of them starts.
-    pub bit_offset: u64,
-    pub kind: Register,
-}
-
-/// Why symgate cannot say how a value travels.
+/// Why symgate cannot say where the values of a call are.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Unclassified {
-    /// The type, or a part of it, is opaque or has too many parts.
+pub enum Unplaced {
+    /// A type, or a part of it, is opaque or has too many parts.
     UnknownLayout,
-    /// It is no struct, and the machine's rules are not known.
+    /// The rules are not known for this machine or this convention, or compilers do not agree on
+    /// them for one of the types.
     UnknownConvention,
 }
 
-/// What a calling convention is asked about.
-struct Value<'a> {
-    layout: &'a Layout<'a>,
-    ty: &'a Type,
-    /// In bytes.
-    size: u64,
+/// What the sender of a narrow integer puts into the rest of its register.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Extension {
+    /// The size that it is extended to.
+    pub bytes: u64,
+    /// With copies of its top bit, and not with zeros.
+    pub is_signed: bool,
+    /// The psABI promises it. If not, compilers do it anyway, and only gcc does not count on it.
+    pub is_promised: bool,
+}
+
+/// What a psABI is asked about.
+struct Request<'a> {
+    result: Value<'a>,
+    arguments: Vec<Value<'a>>,
+    is_variadic: bool,
+    flags: CallFlags,
+    /// In bytes: the widest vector that travels in a register, on machines where flags decide that.
+    widest_vector: u64,
+    float_abi: FloatAbi,
+}
+
+/// Places the result and the arguments of a signature. `flags` stand in for its own. An ellipsis
+/// gets a `long` and a `double`, which show where its arguments of either kind start.
+pub fn place(layout: &Layout, signature: &Signature, flags: CallFlags) -> Result<Call, Unplaced> {
+    if signature.convention.is_some() {
+        return Err(Unplaced::UnknownConvention);
+    }
+    let unnamed = [Type::built_in("long"), Type::built_in("double")];
+    let unnamed = if signature.variadic { &unnamed[..] } else { &[] };
+    let arguments = signature.parameters.iter().map(|parameter| &parameter.ty).chain(unnamed);
+    place_values(layout, &signature.returns, arguments, signature.variadic, flags)
+}
+
+/// Where a value is if the call has no other.
+pub fn place_alone(
+    layout: &Layout,
+    ty: &Type,
     usage: Usage,
-}
-
-impl<'a> Value<'a> {
-    fn leaves(&self) -> Result<Vec<Leaf<'a>>, Unclassified> {
-        self.layout.leaves(self.ty, 0).ok_or(Unclassified::UnknownLayout)
+    flags: CallFlags,
+) -> Result<Placement, Unplaced> {
+    match usage {
+        Usage::Argument => {
+            let mut call = place_values(layout, &Type::Void, [ty].into_iter(), false, flags)?;
+            Ok(call.arguments.remove(0))
+        }
+        Usage::ReturnValue => Ok(place_values(layout, ty, [].into_iter(), false, flags)?.result),
     }
 }
 
-/// The kind of register that a scalar or a vector belongs in.
-fn register_for(layout: &Layout, leaf: &Leaf) -> Register {
-    if leaf.is_vector() || layout.class(leaf.ty).is_some_and(|class| !class.is_integer()) {
-        Register::Float
-    } else {
-        Register::Integer
+fn place_values<'a>(
+    layout: &'a Layout,
+    result: &'a Type,
+    arguments: impl Iterator<Item = &'a Type>,
+    is_variadic: bool,
+    flags: CallFlags,
+) -> Result<Call, Unplaced> {
+    let convention = layout.target.convention();
+    if convention == Convention::Unknown || flags.convention.is_some() {
+        return Err(Unplaced::UnknownConvention);
     }
+    let request = Request {
+        result: Value::of(layout, result)?,
+        arguments: arguments.map(|ty| Value::of(layout, ty)).collect::<Result<_, _>>()?,
+        is_variadic,
+        flags,
+        widest_vector: match flags.vector_registers {
+            VectorRegisters::UpTo(bytes) => bytes.into(),
+            VectorRegisters::Usual | VectorRegisters::Unrecorded => convention.widest_vector(),
+        },
+        float_abi: layout.float_abi,
+    };
+    let mut call = match convention {
+        Convention::SystemVAmd64 => x86_64::place(&request),
+        Convention::SystemVI386 => i386::place(&request),
+        Convention::Aapcs64 => aarch64::place(&request),
+        Convention::Aapcs32 => arm::place(&request),
+        Convention::RiscV64 => riscv64::place(&request)?,
+        Convention::PowerElfV2 => ppc64le::place(&request)?,
+        Convention::S390x => s390x::place(&request)?,
+        Convention::Unknown => return Err(Unplaced::UnknownConvention),
+    };
+    call.result.data = request.result.data();
+    for (placement, value) in call.arguments.iter_mut().zip(&request.arguments) {
+        placement.data = value.data();
+    }
+    Ok(call)
+}
+
+/// How an integer of this size in bytes is extended. `None` if the rest of its register may hold
+/// anything.
+pub fn extension(
+    convention: Convention,
+    size: u64,
+    is_signed: bool,
+    usage: Usage,
+) -> Option<Extension> {
+    let extension = match convention {
+        Convention::SystemVAmd64 | Convention::SystemVI386 => x86_64::extension(is_signed, usage)?,
+        Convention::Aapcs32 => arm::extension(is_signed),
+        Convention::RiscV64 => riscv64::extension(size, is_signed),
+        Convention::PowerElfV2 => ppc64le::extension(is_signed),
+        Convention::S390x => s390x::extension(is_signed),
+        Convention::Aapcs64 | Convention::Unknown => return None,
+    };
+    if size < extension.bytes { Some(extension) } else { None }
 }

@@ -39,8 +39,13 @@ pub fn compare_fields<'a>(
 
 /// Whether a bit-field is signed now, if that changed and some value of it reads as another.
 fn changed_sign(context: &Context, old: &Field, new: &Field) -> Option<bool> {
-    let has_sign = is_signed(&context.new, new.ty)?;
-    if is_signed(&context.old, old.ty)? == has_sign || old.width() >= 32 {
+    let has_sign = context.new.layout.is_signed(new.ty)?;
+    if context.old.layout.is_signed(old.ty)? == has_sign || old.width() >= 32 {
+        return None;
+    }
+    // Format 1 has `char` whatever sign a flag gave it.
+    let has_char = [old.ty, new.ty].contains(&&Type::built_in("char"));
+    if has_char && (context.old.abi.is_format_1 || context.new.abi.is_format_1) {
         return None;
     }
     // Both kinds read the same if the top bit is clear.
@@ -48,18 +53,6 @@ fn changed_sign(context: &Context, old: &Field, new: &Field) -> Option<bool> {
     match enum_of(&context.old, old.ty).or(enum_of(&context.new, new.ty)) {
         Some(body) if body.enumerators.iter().all(|e| common_values.contains(&e.value)) => None,
         _ => Some(has_sign),
-    }
-}
-
-/// `None` for a `char`, whose sign is the machine's.
-fn is_signed(side: &TypeSide, ty: &Type) -> Option<bool> {
-    if let Some(body) = enum_of(side, ty) {
-        return Some(body.is_signed.unwrap_or(body.has_negative_value()));
-    }
-    match side.layout.class(ty)? {
-        Class::Signed => Some(true),
-        Class::Unsigned | Class::Bool => Some(false),
-        _ => None,
     }
 }
 

@@ -1,7 +1,10 @@
 //! Whether the bits that a program has for one type still mean the same as another type.
 
+mod extension;
 mod named;
+mod places;
 mod primitive;
+mod reordering;
 mod signature;
 mod wrapped;
 
@@ -12,8 +15,8 @@ pub use signature::{compare_functions, compare_methods};
 use super::context::{Context, TypeSide, source_name};
 use super::queue::{Caller, Position, Site};
 use crate::finding::change::{Difference, DifferenceKind, Impact, TypedPart, Unlike, worst_impact};
-use crate::model::{Body, Pointer, Signature, Type, TypeId};
-use crate::target::calling::{self, Usage};
+use crate::model::{Body, CallFlags, Pointer, Signature, Type, TypeId};
+use crate::target::calling::{self, Unplaced, Usage};
 use crate::target::layout::Leaf;
 
 /// How two types differ in themselves, apart from the insides of the named types in them.
@@ -84,7 +87,7 @@ pub fn relate<'a>(
         _ if primitive::is_primitive(&context.old, old)
             && primitive::is_primitive(&context.new, new) =>
         {
-            let mismatch = primitive::relate(context, old, new, position);
+            let mismatch = primitive::relate(context, old, new);
             if let Type::Named(id) = old {
                 note_erased(context, site, *id, &mismatch);
             }
@@ -295,10 +298,18 @@ fn travel_differently(
         Position::ReturnValue => Usage::ReturnValue,
         Position::Memory | Position::Pointee => return None,
     };
-    if !context.old.layout.target.convention().classifies_structs() {
-        return Some(Unlike::UnknownConvention);
+    let (old_layout, new_layout) = (&context.old.layout, &context.new.layout);
+    let old_place = calling::place_alone(old_layout, old, usage, CallFlags::default());
+    let new_place = calling::place_alone(new_layout, new, usage, CallFlags::default());
+    let moved = match (old_place, new_place) {
+        (Ok(old), Ok(new)) => old.first_move(&new)?,
+        (Err(Unplaced::UnknownConvention), _) | (_, Err(Unplaced::UnknownConvention)) => {
+            return Some(Unlike::UnknownConvention);
+        }
+        _ => return None,
+    };
+    match (calling::summarize(old_layout, old, usage), calling::summarize(new_layout, new, usage)) {
+        (Some(old), Some(new)) if old != new => Some(Unlike::Passing { old, new }),
+        _ => Some(Unlike::Place(moved)),
     }
-    let old = calling::classify(&context.old.layout, old, usage).ok()?;
-    let new = calling::classify(&context.new.layout, new, usage).ok()?;
-    if old == new { None } else { Some(Unlike::Passing { old, new }) }
 }

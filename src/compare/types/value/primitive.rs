@@ -2,14 +2,13 @@
 
 use super::{BROKEN, Mismatch, RESPELLED, SOURCE_ONLY};
 use crate::compare::types::context::{Context, TypeSide};
-use crate::compare::types::queue::{Caller, Position};
-use crate::model::{Class, Convention, Type};
+use crate::model::{Class, Type};
 
 pub fn is_primitive(side: &TypeSide, ty: &Type) -> bool {
     matches!(ty, Type::Pointer(_)) || side.layout.class(ty).is_some()
 }
 
-pub fn relate(context: &Context, old: &Type, new: &Type, position: Position) -> Option<Mismatch> {
+pub fn relate(context: &Context, old: &Type, new: &Type) -> Option<Mismatch> {
     if context.old.layout.size(old) != context.new.layout.size(new)
         || context.old.layout.encoding(old) != context.new.layout.encoding(new)
     {
@@ -26,32 +25,17 @@ pub fn relate(context: &Context, old: &Type, new: &Type, position: Position) -> 
         (Some(old_class), Some(new_class)) if old_class == new_class => {
             if are_spelled_alike(context, old, new) { None } else { RESPELLED }
         }
-        // Characters and enums have no sign that a program may rely on.
+        // In memory, characters and enums have no sign that a program may rely on.
         (Some(Class::Char), Some(other)) | (Some(other), Some(Class::Char))
             if other.is_integer() && other != Class::Bool =>
         {
             RESPELLED
-        }
-        (Some(Class::Signed), Some(Class::Unsigned))
-        | (Some(Class::Unsigned), Some(Class::Signed))
-            if is_extended_by_caller(context, old, position) =>
-        {
-            BROKEN
         }
         (Some(old_class), Some(new_class)) if old_class.is_integer() && new_class.is_integer() => {
             SOURCE_ONLY
         }
         _ => BROKEN,
     }
-}
-
-/// Callers extend a narrow argument to 32 bits by its sign. The x86-64 psABI does not promise that,
-/// and gcc's functions extend it again, but clang's count on it.
-fn is_extended_by_caller(context: &Context, old: &Type, position: Position) -> bool {
-    position == Position::Argument(Caller::Program)
-        && context.old.layout.target.convention() == Convention::SystemVAmd64
-        && context.old.layout.size(old).is_some_and(|size| size < 4)
-        && !context.new.is_built_by_gcc
 }
 
 fn is_void_pointer(ty: &Type) -> bool {

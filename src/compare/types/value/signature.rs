@@ -4,13 +4,15 @@ use std::cell::LazyCell;
 
 use rustc_hash::FxHashMap;
 
-use super::{BROKEN, EXTENDED, SOURCE_ONLY, base_named_like, relate, worse};
+use super::extension::{self, Transfer};
+use super::places::Calls;
+use super::{BROKEN, EXTENDED, Mismatch, SOURCE_ONLY, base_named_like, relate, worse};
 use crate::compare::types::context::{Context, TypeSide};
 use crate::compare::types::queue::{Caller, Position, Site};
 use crate::finding::Through;
 use crate::finding::change::{Difference, DifferenceKind, Impact, TypedParameter, TypedPart};
-use crate::model::{Class, Parameter, Signature, Type};
-use crate::target::calling::{self, Passing, Usage};
+use crate::model::{CallFlags, Class, Convention, Parameter, Signature, Type};
+use crate::target::calling::{self, Usage};
 
 pub fn compare_functions<'a>(
     context: &mut Context<'a>,
@@ -19,7 +21,8 @@ pub fn compare_functions<'a>(
     new: &'a Signature,
     caller: Caller,
 ) -> Vec<Difference> {
-    Signatures { old, new, site, caller, first_parameter: 0 }.compare(context)
+    let flags = context.call_flags(old, new);
+    Signatures { old, new, site, caller, flags, first_parameter: 0 }.compare(context)
 }
 
 /// Virtual functions. An override has another `this` than what it overrides, and the same slot.
@@ -29,7 +32,9 @@ pub fn compare_methods<'a>(
     old: &'a Signature,
     new: &'a Signature,
 ) -> Vec<Difference> {
-    Signatures { old, new, site, caller: Caller::Either, first_parameter: 1 }.compare(context)
+    let flags = context.call_flags(old, new);
+    Signatures { old, new, site, caller: Caller::Either, flags, first_parameter: 1 }
+        .compare(context)
 }
 
 struct Signatures<'a> {
@@ -37,6 +42,8 @@ struct Signatures<'a> {
     new: &'a Signature,
     site: Site<'a>,
     caller: Caller,
+    /// OLD's and NEW's.
+    flags: (CallFlags, CallFlags),
     /// The index of the first parameter whose type is compared.
     first_parameter: usize,
 }
@@ -44,13 +51,40 @@ struct Signatures<'a> {
 impl<'a> Signatures<'a> {
     fn compare(&self, context: &mut Context<'a>) -> Vec<Difference> {
         let mut differences = Vec::new();
-        if !self.old.unprototyped && !self.new.unprototyped {
+        let calls = Calls { old: self.old, new: self.new, flags: self.flags };
+        let reordering =
+            if self.caller == Caller::Program { calls.harmless_reordering(context) } else { None };
+        if let Some(old_indexes) = &reordering {
+            self.reordered_parameters(context, old_indexes, &mut differences);
+        } else if !self.old.unprototyped && !self.new.unprototyped {
             self.shared_parameters(context, &mut differences);
             self.extra_parameters(context, &mut differences);
         }
         differences.extend(self.return_value(context));
         differences.extend(self.convention(context));
+        if reordering.is_none() {
+            calls.compare(context, &mut differences);
+        }
         differences
+    }
+
+    fn value(
+        &self,
+        context: &mut Context<'a>,
+        site: Site<'a>,
+        (old, new): (&'a Type, &'a Type),
+        usage: Usage,
+    ) -> Option<Mismatch> {
+        let position = match usage {
+            Usage::Argument => Position::Argument(self.caller),
+            Usage::ReturnValue => Position::ReturnValue,
+        };
+        let mismatch = relate(context, site, old, new, position);
+        if mismatch.is_none() && self.flags.0 == self.flags.1 {
+            return None;
+        }
+        let transfer = Transfer { old, new, usage, caller: self.caller, flags: self.flags };
+        extension::judge(context, transfer, mismatch)
     }
 
     /// The positions that both lists have.
@@ -66,23 +100,58 @@ impl<'a> Signatures<'a> {
                 differences.push(Difference::new(Impact::Break, replaced));
                 continue;
             }
-            let site = self.site.in_signature(Through::Parameter(old.name.as_deref()));
-            let mismatch = match &new.ty {
-                // The caller makes the copy, passes its address, and destroys it.
-                Type::Pointer(pointer)
-                    if self.caller == Caller::Program && travels_by_address(context, &old.ty) =>
-                {
-                    let pointee = relate(context, site, &old.ty, &pointer.to, Position::Pointee);
-                    worse(SOURCE_ONLY, pointee)
-                }
-                _ => relate(context, site, &old.ty, &new.ty, Position::Argument(self.caller)),
-            };
-            if let Some(mismatch) = mismatch {
-                let part =
-                    TypedPart::Parameter { number, name: old.name.as_deref().map(str::to_owned) };
-                differences.push(mismatch.of_part(context, part, &old.ty, &new.ty));
-            }
+            differences.extend(self.parameter(context, number, old, new));
         }
+    }
+
+    /// `old_indexes` has an entry for each parameter of NEW.
+    fn reordered_parameters(
+        &self,
+        context: &mut Context<'a>,
+        old_indexes: &[usize],
+        differences: &mut Vec<Difference>,
+    ) {
+        for (new, &index) in self.new.parameters.iter().zip(old_indexes) {
+            differences.extend(self.parameter(
+                context,
+                index + 1,
+                &self.old.parameters[index],
+                new,
+            ));
+        }
+        for (index, old) in self.old.parameters.iter().enumerate() {
+            let (number, old) = (index + 1, typed(&context.old, old));
+            let kind = match self.new.parameters.get(index) {
+                _ if old_indexes.get(index) == Some(&index) => continue,
+                Some(new) => {
+                    DifferenceKind::ParameterReplaced { number, old, new: typed(&context.new, new) }
+                }
+                None => DifferenceKind::ParameterRemoved { number, parameter: old },
+            };
+            differences.push(Difference::new(Impact::Source, kind));
+        }
+    }
+
+    fn parameter(
+        &self,
+        context: &mut Context<'a>,
+        number: usize,
+        old: &'a Parameter,
+        new: &'a Parameter,
+    ) -> Option<Difference> {
+        let site = self.site.in_signature(Through::Parameter(old.name.as_deref()));
+        let mismatch = match &new.ty {
+            // The caller makes the copy, passes its address, and destroys it.
+            Type::Pointer(pointer)
+                if self.caller == Caller::Program && self.travels_by_address(context, &old.ty) =>
+            {
+                let pointee = relate(context, site, &old.ty, &pointer.to, Position::Pointee);
+                worse(SOURCE_ONLY, pointee)
+            }
+            _ => self.value(context, site, (&old.ty, &new.ty), Usage::Argument),
+        }?;
+        let part = TypedPart::Parameter { number, name: old.name.as_deref().map(str::to_owned) };
+        Some(mismatch.of_part(context, part, &old.ty, &new.ty))
     }
 
     /// The parameters at the end of the longer list, and `...`.
@@ -92,8 +161,10 @@ impl<'a> Signatures<'a> {
             return;
         }
         // An argument that the callee does not read can be harmless; one that the caller does not
-        // pass never is.
-        let forgives_extras = context.old.layout.target.convention().forgives_extra_arguments()
+        // pass never is. Under another convention than the machine's, the callee may have to pop it.
+        let forgives_extras = context.old.layout.target.convention() != Convention::Unknown
+            && new.convention.is_none()
+            && self.flags.1.convention.is_none()
             && self.differ_only_at_the_end(context);
         let (impact_of_fewer, impact_of_more) = match self.caller {
             Caller::Program if forgives_extras => (Impact::Source, Impact::Break),
@@ -141,12 +212,14 @@ impl<'a> Signatures<'a> {
         let mismatch = match (old, new) {
             (Type::Void, Type::Void) => None,
             (Type::Void, _)
-                if self.caller == Caller::Program && can_be_ignored(&context.new, new) =>
+                if self.caller == Caller::Program
+                    && can_be_ignored(&context.new, new, self.flags.1) =>
             {
                 EXTENDED
             }
             (_, Type::Void)
-                if self.caller == Caller::Library && can_be_ignored(&context.old, old) =>
+                if self.caller == Caller::Library
+                    && can_be_ignored(&context.old, old, self.flags.0) =>
             {
                 SOURCE_ONLY
             }
@@ -161,7 +234,7 @@ impl<'a> Signatures<'a> {
             }
             _ => {
                 let site = self.site.in_signature(Through::ReturnValue);
-                relate(context, site, old, new, Position::ReturnValue)
+                self.value(context, site, (old, new), Usage::ReturnValue)
             }
         };
         Some(mismatch?.of_part(context, TypedPart::ReturnValue, old, new))
@@ -176,15 +249,35 @@ impl<'a> Signatures<'a> {
         base_named_like(&context.new, *new, &context.old, *old)
     }
 
+    fn travels_by_address(&self, context: &Context, old: &Type) -> bool {
+        if matches!(old, Type::Pointer(_)) {
+            return false;
+        }
+        let placement =
+            calling::place_alone(&context.old.layout, old, Usage::Argument, self.flags.0);
+        // A standard class that is passed by value is closed only if it is not trivial.
+        matches!(old, Type::Named(id) if context.old.definition(*id).is_closed)
+            || placement.is_ok_and(|placement| placement.by_address)
+    }
+
     fn convention(&self, context: &Context) -> Option<Difference> {
-        let old = &self.old.convention;
-        let new = &self.new.convention;
+        let (old, new) = (&self.old.convention, &self.new.convention);
         let is_unknown = (old.is_none() && context.old.hides_conventions)
             || (new.is_none() && context.new.hides_conventions);
-        if old == new || is_unknown {
+        let changed = if old != new && !is_unknown {
+            DifferenceKind::CallingConvention { old: old.clone(), new: new.clone() }
+        } else if old.is_none()
+            && new.is_none()
+            && self.flags.0.convention != self.flags.1.convention
+        {
+            let old = self.flags.0.convention.map(str::to_owned);
+            DifferenceKind::CallingConvention {
+                old,
+                new: self.flags.1.convention.map(str::to_owned),
+            }
+        } else {
             return None;
-        }
-        let changed = DifferenceKind::CallingConvention { old: old.clone(), new: new.clone() };
+        };
         Some(Difference::new(Impact::Break, changed))
     }
 }
@@ -232,12 +325,6 @@ fn is_elsewhere(parameter: &Parameter, index: usize, other_side: &FxHashMap<&str
     other_side.get(name).is_some_and(|&other_index| other_index != index)
 }
 
-fn travels_by_address(context: &Context, old: &Type) -> bool {
-    // A standard class that is passed by value is closed only if it is not trivial.
-    matches!(old, Type::Named(id) if context.old.definition(*id).is_closed)
-        || calling::classify(&context.old.layout, old, Usage::Argument) == Ok(Passing::Address)
-}
-
 fn are_of_one_kind(side: &TypeSide, a: &Type, b: &Type) -> bool {
     let layout = &side.layout;
     layout.size(a) == layout.size(b)
@@ -246,13 +333,9 @@ fn are_of_one_kind(side: &TypeSide, a: &Type, b: &Type) -> bool {
 
 /// Whether a caller that expects no result is unharmed by this one. One that is returned by
 /// address takes a hidden parameter, and one on the x87 stack has to be popped.
-fn can_be_ignored(side: &TypeSide, ty: &Type) -> bool {
-    match calling::classify(&side.layout, ty, Usage::ReturnValue) {
-        Ok(passing) => matches!(passing, Passing::Registers(_)),
-        Err(_) => {
-            matches!(ty, Type::Pointer(_)) || side.layout.class(ty).is_some_and(Class::is_integer)
-        }
-    }
+fn can_be_ignored(side: &TypeSide, ty: &Type, flags: CallFlags) -> bool {
+    let placement = calling::place_alone(&side.layout, ty, Usage::ReturnValue, flags);
+    placement.is_ok_and(|placement| !placement.by_address && !placement.is_on_x87_stack())
 }
 
 fn typed(side: &TypeSide, parameter: &Parameter) -> TypedParameter {

@@ -1,0 +1,47 @@
+//! What a library newly asks of the loader or of the system. `lint` says the same of one library.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::model::FloatAbi;
+
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+pub enum LoaderChange {
+    FloatAbi {
+        old: FloatAbi,
+        new: FloatAbi,
+    },
+    /// What else the ELF header says of the ABI. An empty list is the machine's usual one.
+    Variant {
+        old: Vec<String>,
+        new: Vec<String>,
+    },
+    /// No library that it needs defines these.
+    ImportsUndefined {
+        imports: Vec<String>,
+    },
+    SearchPathLost {
+        entries: Vec<String>,
+        /// The needed libraries that are known to lie only there.
+        libraries: Vec<String>,
+    },
+    /// It is linked with `-Bsymbolic`.
+    Symbolic,
+    ExecutableStack,
+    StaticTls,
+    Nodlopen,
+    /// Of x86-64.
+    IsaLevel {
+        level: u8,
+    },
+    /// The largest that it loads with.
+    PageSize {
+        bytes: u64,
+    },
+    /// The oldest system that a dylib loads on.
+    MinimumSystem {
+        old: String,
+        new: String,
+    },
+}
