@@ -1,12 +1,11 @@
 //! Everything that a change must pass, with the quick checks first.
 
-use std::env;
 use std::process::Command;
 
 use anyhow::{Result, ensure};
 
 use crate::workspace::{self, cargo, root};
-use crate::{abi_diff, codegen};
+use crate::{abi_diff, codegen, oracle};
 
 /// The linters of what is not Rust, as command lines.
 const LINTERS: [&str; 4] = [
@@ -39,6 +38,8 @@ pub fn run() -> Result<()> {
         workspace::run(cargo().args(arguments).env("SYMGATE_CASES_CC", toolchain))?;
     }
 
+    announce("cargo xtask oracle");
+    oracle::run(&oracle::Arguments::for_ci())?;
     announce("cargo xtask codegen --check");
     codegen::check()?;
     announce("cargo xtask abi-diff");
@@ -58,12 +59,10 @@ fn lint(command_line: &str) -> Result<()> {
     let command = words.next().unwrap_or_default();
     // `find` only hands its files on.
     let program = words.clone().skip_while(|word| *word != "-exec").nth(1).unwrap_or(command);
-    if is_installed(program) {
-        return workspace::run(Command::new(command).args(words).current_dir(root()));
+    if !workspace::has_tool(program)? {
+        return Ok(());
     }
-    ensure!(env::var_os("SYMGATE_SKIP_NOTHING").is_none(), "{program} is not installed");
-    eprintln!("skipped: {program} is not installed");
-    Ok(())
+    workspace::run(Command::new(command).args(words).current_dir(root()))
 }
 
 /// Tools that only use the library should not have to build the command's dependencies.
@@ -92,11 +91,6 @@ fn run_outside_suite(runner: &str) -> Result<()> {
         return Ok(());
     }
     workspace::run(Command::new(path).arg(workspace::debug_symgate()?))
-}
-
-fn is_installed(program: &str) -> bool {
-    let path = env::var_os("PATH").unwrap_or_default();
-    env::split_paths(&path).any(|folder| folder.join(program).is_file())
 }
 
 fn announce(step: &str) {

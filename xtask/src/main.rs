@@ -5,6 +5,7 @@ mod bench;
 mod ci;
 mod codegen;
 mod dist;
+mod oracle;
 mod workspace;
 
 use std::process::ExitCode;
@@ -30,6 +31,8 @@ enum Task {
     },
     /// Make a release archive in target/dist
     Dist,
+    /// Hold symgate's verdicts on random edits against what programs do, on seven machines
+    Oracle(oracle::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -50,6 +53,7 @@ fn run(task: Task) -> Result<ExitCode> {
         Task::Codegen { check: true } => codegen::check()?,
         Task::Codegen { check: false } => codegen::write()?,
         Task::Dist => dist::run()?,
+        Task::Oracle(arguments) => oracle::run(&arguments)?,
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -44,6 +44,17 @@ pub fn toolchain_library(name: &str) -> Result<Option<PathBuf>> {
     if path.is_absolute() && path.is_file() { Ok(Some(path)) } else { Ok(None) }
 }
 
+/// Whether a program is installed. If not, says that its step is skipped, or fails in CI.
+pub fn has_tool(program: &str) -> Result<bool> {
+    let path = env::var_os("PATH").unwrap_or_default();
+    if env::split_paths(&path).any(|folder| folder.join(program).is_file()) {
+        return Ok(true);
+    }
+    ensure!(env::var_os("SYMGATE_SKIP_NOTHING").is_none(), "{program} is not installed");
+    eprintln!("skipped: {program} is not installed");
+    Ok(false)
+}
+
 /// Runs a command that has to succeed, and lets it print.
 pub fn run(command: &mut Command) -> Result<()> {
     output_of(command.stdout(Stdio::inherit()))?;
