@@ -309,7 +309,7 @@ rules! {
     ExtensionUncertain "extension-uncertain" Warning Changed
         "The upper bits of an integer's register are now up to the compiler"
         "Code that counts on them reads another number, above all in place of a negative one. \
-         Nobody extends an integer within a struct, and on x86 only gcc's code does without it."
+         Nobody extends an integer within a struct, and on x86-64 only gcc's code does without it."
         "Keep the old type under the old symbol version, unless the value is never negative.";
     SpecialMemberChanged "special-member-changed" Warning Changed
         "A class is now copied, destroyed or freed in another way"

@@ -43,7 +43,7 @@ pub use types::{
     PointerKind, Record, Signature, Type, TypeId, TypeKeyword, Types, Virtual,
     is_in_standard_namespace,
 };
-pub use uses::Uses;
+pub use uses::{Caller, Uses};
 
 /// All that was read from one library, program, listing or document of a baseline. A baseline
 /// stores `abi` and `history`.

@@ -90,6 +90,14 @@ impl Target {
         self.convention() == Convention::SystemVAmd64
     }
 
+    /// The alignment of a vector of this size inside a struct, under the machine's usual flags.
+    pub fn vector_alignment(&self, size: u64) -> u64 {
+        match self.convention() {
+            Convention::SystemVI386 | Convention::Aapcs32 => self.scalar_alignment(size),
+            _ => size.clamp(1, 16),
+        }
+    }
+
     /// The alignment of a scalar of this size inside a struct: the largest power of two that
     /// divides its size, up to the machine's limit.
     pub fn scalar_alignment(&self, size: u64) -> u64 {

@@ -2,23 +2,51 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Abi, Body, Type, TypeId};
+use super::{Abi, Body, CallFlags, Signature, Type, TypeId};
+
+/// The side that calls a function. The other one implements it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Caller {
+    Program,
+    Library,
+    /// A virtual function, or a pointer in a struct.
+    Either,
+}
 
 #[derive(Default)]
 pub struct Uses {
     /// The types of parameters, also those of callbacks and virtual functions.
     pub arguments: FxHashSet<TypeId>,
     pub results: FxHashSet<TypeId>,
+    /// Those of both that a program may send to the library.
+    pub sent_by_programs: FxHashSet<TypeId>,
     /// Those that a variable or an element of an array has, that something points to, or that count
     /// by themselves. The types of members are not among them for that alone.
     pub in_memory: FxHashSet<TypeId>,
+}
+
+impl Caller {
+    /// Whoever receives a callback is the one to call it.
+    pub fn of_callback(self) -> Self {
+        match self {
+            Self::Program => Self::Library,
+            Self::Library => Self::Program,
+            Self::Either => Self::Either,
+        }
+    }
 }
 
 impl Uses {
     pub fn of(abi: &Abi) -> Self {
         let mut uses = Self::default();
         let declared = abi.declared_types();
-        for ty in abi.interface().filter_map(|symbol| symbol.ty.as_ref()).chain(&declared) {
+        for ty in abi.interface().filter_map(|symbol| symbol.ty.as_ref()) {
+            match ty {
+                Type::Function(signature) => uses.add_call(signature, Caller::Program),
+                _ => uses.add_object(ty),
+            }
+        }
+        for ty in &declared {
             uses.add_object(ty);
         }
         for id in abi.reached_types() {
@@ -43,14 +71,36 @@ impl Uses {
                 self.add_object(&parts.0);
                 self.add_object(&parts.1);
             }
-            Type::Function(signature) => {
-                for (position, value) in signature.values().enumerate() {
-                    match value {
-                        Type::Named(id) if position == 0 => self.results.extend([id]),
-                        Type::Named(id) => self.arguments.extend([id]),
-                        _ => self.add_object(value),
-                    }
+            Type::Function(signature) => self.add_call(signature, Caller::Either),
+        }
+    }
+
+    fn add_call(&mut self, signature: &Signature, caller: Caller) {
+        // Under other rules than the machine's, any value may be passed by its address.
+        if signature.flags != CallFlags::default() || signature.convention.is_some() {
+            for value in signature.values() {
+                if let Type::Named(id) = value {
+                    self.in_memory.insert(*id);
                 }
+            }
+        }
+        match &signature.returns {
+            Type::Named(id) => {
+                self.results.insert(*id);
+                self.sent_by_programs.extend((caller != Caller::Program).then_some(id));
+            }
+            other => self.add_object(other),
+        }
+        for parameter in &signature.parameters {
+            match &parameter.ty {
+                Type::Named(id) => {
+                    self.arguments.insert(*id);
+                    self.sent_by_programs.extend((caller != Caller::Library).then_some(id));
+                }
+                Type::Pointer(pointer) if let Type::Function(callback) = &pointer.to => {
+                    self.add_call(callback, caller.of_callback());
+                }
+                other => self.add_object(other),
             }
         }
     }

@@ -222,7 +222,9 @@ impl<'a> Layout<'a> {
             return 1;
         }
         match ty {
-            Type::Array(array) if array.vector => self.size(ty).unwrap_or(1).clamp(1, 16),
+            Type::Array(array) if array.vector => {
+                self.target.vector_alignment(self.size(ty).unwrap_or(1))
+            }
             Type::Array(array) => self.alignment_at_depth(&array.element, depth + 1),
             Type::MemberPointer(_) => self.target.pointer_size(),
             Type::Named(id) => match &self.types[*id].body {

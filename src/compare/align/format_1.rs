@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::{Abi, Adjustment, Body, Class, Definition, Parameter, Privacy};
 use crate::model::{Optionality, Symbol, Type, TypeId};
+use crate::target::layout::Layout;
 
 /// `baseline` is the other side.
 pub fn reduce(abi: &mut Abi, baseline: &Abi) {
@@ -18,12 +19,32 @@ pub fn reduce(abi: &mut Abi, baseline: &Abi) {
     let described =
         definitions.filter(|definition| !matches!(definition.body, Body::Opaque { .. }));
     let described: FxHashSet<&str> = described.map(|definition| &*definition.name).collect();
+    drop_alignments_of_vectors(abi);
     for id in abi.types.ids() {
         reduce_definition(&mut abi.types[id], &described);
         if let Body::Record(record) = &mut abi.types[id].body {
             for member in &mut record.members {
                 member.ty = without_descriptor(&member.ty, &descriptors);
             }
+        }
+    }
+}
+
+/// Format 1 took a vector to be aligned to its size on every machine, and so left that much out.
+fn drop_alignments_of_vectors(abi: &mut Abi) {
+    let layout = Layout::of(abi);
+    let mut implied = Vec::new();
+    for id in abi.types.ids() {
+        let ty = Type::Named(id);
+        let Some(align) = abi.types.record(&ty).and_then(|record| record.align) else { continue };
+        let leaves = layout.leaves(&ty, 0).unwrap_or_default();
+        if leaves.iter().any(|leaf| leaf.is_vector() && (leaf.bits / 8).min(16) >= align) {
+            implied.push(id);
+        }
+    }
+    for id in implied {
+        if let Body::Record(record) = &mut abi.types[id].body {
+            record.align = None;
         }
     }
 }

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::context::{Context, source_name};
 use super::definition::PairDifferences;
-use super::queue::{Caller, Owner, Position, Site, TypePair};
+use super::queue::{Owner, Position, Site, TypePair};
 use super::value::compare_functions;
 use crate::compare::constants::{Constants, enumerator_name, family_of};
 use crate::compare::matching::SymbolPair;
@@ -18,7 +18,7 @@ use crate::heuristics::end_markers::EndMarkers;
 use crate::heuristics::foreign_classes::ForeignClasses;
 use crate::heuristics::shared_memory::SharedMemory;
 use crate::model::{
-    Abi, Body, Callback, Constant, ConstantValue, Enumerator, Signature, Type, TypeId,
+    Abi, Body, Callback, Caller, Constant, ConstantValue, Enumerator, Signature, Type, TypeId,
 };
 
 /// A callback that both sides have.

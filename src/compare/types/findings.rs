@@ -9,7 +9,7 @@ use super::causes::Explanations;
 use super::context::Context;
 use super::declared::{CallbackDifferences, Exposure, split_off_constants};
 use super::definition::PairDifferences;
-use super::passing::{self, SharedTypes};
+use super::passing::{self, Exchange};
 use super::queue::{Owner, PairId, TypePair};
 use super::reach::{Reach, path_to};
 use crate::compare::constants::Constants;
@@ -49,7 +49,7 @@ pub fn report(
 
     let new_constants = Constants::of(sides.new);
     let exposure = Exposure::of(sides.old);
-    let shared_types = SharedTypes::default();
+    let exchange = Exchange::default();
     let mut reach = Reach::new(roots, results.of_pairs.len(), &context.queue.mentions);
     let resized = resized_types(context, &results.of_pairs);
     let mut distinct = DistinctFindings::default();
@@ -63,7 +63,7 @@ pub fn report(
             &mut differences.in_layout,
         ));
         exposure.lower_impacts(context, pair, &mut differences);
-        shared_types.lower_impacts(context, pair, &mut differences.in_layout);
+        exchange.lower_impacts(context, pair, &mut differences.in_layout);
         for mut finding in type_findings(context, pair, differences) {
             match reach.exports_reaching(id) {
                 Some(exports) => finding.symbols = exports,

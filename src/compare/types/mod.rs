@@ -26,10 +26,10 @@ use super::matching::{Matching, SymbolPair};
 use super::sides::Sides;
 use crate::finding::Finding;
 use crate::finding::change::{Difference, DifferenceKind, Impact, TypedPart};
-use crate::model::{Symbol, Type, TypeId};
+use crate::model::{Caller, Symbol, Type, TypeId};
 use context::{Context, TypeSide};
 use findings::Results;
-use queue::{Caller, Position, RootId, Site};
+use queue::{Position, RootId, Site};
 
 /// What the walk met, beside its findings.
 #[derive(Default)]

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::context::{Context, TypeSide};
 use super::queue::{Misplacement, TypePair};
-use crate::finding::change::{Difference, DifferenceKind, Impact};
+use crate::finding::change::{Difference, DifferenceKind, Impact, worst_impact};
 use crate::model::{CallFlags, Type, TypeId, Uses};
 use crate::target::calling::{self, Passing, Usage};
 
@@ -49,50 +49,77 @@ fn different_ways(context: &Context, pair: &TypePair, usage: Usage) -> Option<(P
     if old == new || is_unknown { None } else { Some((old, new)) }
 }
 
-/// The types of OLD of which program and library ever work on the same object. Of the others, each
-/// has only its own copies, which calls fill.
+/// How programs and the library exchange the types of OLD. It is worked out only if needed.
 #[derive(Default)]
-pub struct SharedTypes(OnceCell<FxHashSet<TypeId>>);
+pub struct Exchange(OnceCell<ExchangedTypes>);
 
-impl SharedTypes {
-    /// The size and alignment of a type that is only copied matter no more than where they put it.
+/// Each set includes the types of their members.
+struct ExchangedTypes {
+    /// Both sides may work on one object. Of other types, each has only its own copies.
+    shared: FxHashSet<TypeId>,
+    sent_by_programs: FxHashSet<TypeId>,
+}
+
+impl Exchange {
+    /// The size and alignment of a type that calls only copy matter no more than where they put it.
     pub fn lower_impacts(&self, context: &Context, pair: &TypePair, found: &mut [Difference]) {
         let is_in_place = pair.is_held && pair.misplacement.is_none() && !pair.is_unplaced;
         let is_record = context.old.layout.types.record(&Type::Named(pair.old)).is_some();
-        if !is_in_place
-            || !is_record
-            || !found.iter().any(is_of_size_or_alignment)
-            || self.0.get_or_init(|| shared_types(&context.old)).contains(&pair.old)
-        {
+        if !is_in_place || !is_record || worst_impact(found) <= Some(Impact::Source) {
             return;
         }
-        let stays_in_padding = stays_in_argument_padding(context, pair);
+        let types = self.0.get_or_init(|| ExchangedTypes::of(&context.old));
+        if types.shared.contains(&pair.old) {
+            return;
+        }
+        // Without a reason, another size may hide an alignment that the debug info leaves out.
+        let is_size_explained = found.iter().any(|difference| {
+            matches!(
+                difference.kind,
+                DifferenceKind::Alignment { .. } | DifferenceKind::MemberAdded { .. }
+            )
+        });
+        let of_new_member = if !types.sent_by_programs.contains(&pair.old) {
+            Impact::Extended
+        } else if stays_in_argument_padding(context, pair) {
+            Impact::Padding
+        } else {
+            Impact::Growth
+        };
         for difference in found {
-            if is_of_size_or_alignment(difference) {
-                difference.impact = difference.impact.min(Impact::Source);
-            } else if stays_in_padding && difference.impact == Impact::Growth {
-                difference.impact = Impact::Padding;
-            }
+            let at_most = match difference.kind {
+                DifferenceKind::Alignment { .. } => Impact::Source,
+                DifferenceKind::Size { .. } if is_size_explained => Impact::Source,
+                DifferenceKind::MemberAdded { .. } => of_new_member,
+                _ => continue,
+            };
+            difference.impact = difference.impact.min(at_most);
         }
     }
 }
 
-fn is_of_size_or_alignment(difference: &Difference) -> bool {
-    matches!(difference.kind, DifferenceKind::Size { .. } | DifferenceKind::Alignment { .. })
-}
-
-fn shared_types(side: &TypeSide) -> FxHashSet<TypeId> {
-    let Uses { arguments, results, mut in_memory } = Uses::of(side.abi);
-    for (ids, usage) in [(arguments, Usage::Argument), (results, Usage::ReturnValue)] {
-        for id in ids {
+impl ExchangedTypes {
+    fn of(side: &TypeSide) -> Self {
+        let Uses { arguments, results, sent_by_programs, mut in_memory } = Uses::of(side.abi);
+        // The callee makes a result in the caller's memory, and the caller destroys a class's copy.
+        for id in results {
+            let ty = Type::Named(id);
             let placement =
-                calling::place_alone(&side.layout, &Type::Named(id), usage, CallFlags::default());
-            if !placement.is_ok_and(|placement| !placement.by_address) {
+                calling::place_alone(&side.layout, &ty, Usage::ReturnValue, CallFlags::default());
+            if placement.map_or(true, |placement| placement.by_address) {
                 in_memory.insert(id);
             }
         }
+        for id in arguments {
+            if calling::is_non_trivial(side.layout.types, &Type::Named(id)) {
+                in_memory.insert(id);
+            }
+        }
+        Self {
+            shared: side.abi.with_parts(in_memory),
+            sent_by_programs: side.abi.with_parts(sent_by_programs),
+        }
     }
-    side.abi.with_parts(in_memory)
 }
 
 /// i386 aligns a `double` to 4 bytes, so a struct may end where other machines pad it. As the last

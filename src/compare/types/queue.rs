@@ -5,7 +5,7 @@ use std::ops::Index;
 use rustc_hash::FxHashMap;
 
 use crate::finding::Through;
-use crate::model::{Type, TypeId};
+use crate::model::{Caller, Type, TypeId};
 use crate::target::calling::Move;
 
 /// An export, by its index among the roots of the walk.
@@ -40,15 +40,6 @@ pub enum Position {
     Pointee,
     Argument(Caller),
     ReturnValue,
-}
-
-/// The side that calls a function. The other one implements it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Caller {
-    Program,
-    Library,
-    /// A virtual function, or a pointer in a struct.
-    Either,
 }
 
 /// A named type of OLD, and the one that NEW has in its place.
@@ -165,17 +156,6 @@ impl<'a> Site<'a> {
         match self.owner {
             Owner::Root(_) => Self { through: Some(through), ..self },
             Owner::Headers | Owner::Pair(_) => self,
-        }
-    }
-}
-
-impl Caller {
-    /// Whoever receives a callback is the one to call it.
-    pub fn of_callback(self) -> Self {
-        match self {
-            Self::Program => Self::Library,
-            Self::Library => Self::Program,
-            Self::Either => Self::Either,
         }
     }
 }

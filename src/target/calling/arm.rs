@@ -4,7 +4,7 @@
 use super::homogeneous::Homogeneous;
 use super::placement::{Bank, Call, MachineRegister, Placement, Registers, Stack};
 use super::value::{Kind, Value};
-use super::{Extension, Request};
+use super::{Extension, Request, Trust};
 use crate::model::FloatAbi;
 
 const CORE: &[&str] = &["r0", "r1", "r2", "r3"];
@@ -28,7 +28,7 @@ pub(super) fn place(request: &Request) -> Call {
 }
 
 pub(super) fn extension(is_signed: bool) -> Extension {
-    Extension { bytes: 4, is_signed, is_promised: true }
+    Extension { bytes: 4, is_signed, trusted_by: Trust::Everybody }
 }
 
 struct Allocator {

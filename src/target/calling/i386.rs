@@ -1,9 +1,9 @@
 //! The System V i386 psABI, section 2.2.3, "Parameter Passing and Returning Values". Only vectors
 //! are passed in registers, and only those for which the compiler was allowed instructions.
 
-use super::Request;
 use super::placement::{Bank, Call, MachineRegister, Placement, Registers, Stack};
 use super::value::{Kind, Value};
+use super::{Extension, Request, Trust, Usage};
 use crate::model::{Class, StructResults};
 
 const RESULT: &[&str] = &["eax", "edx"];
@@ -22,6 +22,14 @@ pub(super) fn place(request: &Request) -> Call {
     };
     let arguments = request.arguments.iter().map(|value| allocator.argument(value)).collect();
     Call { result, arguments }
+}
+
+/// Compilers fill the stack slot of a narrow argument, and read only its own bytes.
+pub(super) fn extension(is_signed: bool, usage: Usage) -> Option<Extension> {
+    match usage {
+        Usage::Argument => Some(Extension { bytes: 4, is_signed, trusted_by: Trust::Nobody }),
+        Usage::ReturnValue => None,
+    }
 }
 
 fn result_in_registers(request: &Request) -> Option<Placement> {
@@ -105,8 +113,7 @@ impl Allocator {
 fn stack_alignment(value: &Value) -> u64 {
     let widest = value.leaves.iter().map(|leaf| leaf.bits / 8).filter(|size| size % 16 == 0).max();
     match widest {
-        Some(size) if value.kind == Kind::Vector => size,
-        Some(_) if value.alignment >= 16 => value.alignment,
+        Some(size) if value.alignment >= 16 && size.is_power_of_two() => size.max(value.alignment),
         _ => 4,
     }
 }

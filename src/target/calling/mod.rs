@@ -49,8 +49,16 @@ pub struct Extension {
     pub bytes: u64,
     /// With copies of its top bit, and not with zeros.
     pub is_signed: bool,
-    /// The psABI promises it. If not, compilers do it anyway, and only gcc does not count on it.
-    pub is_promised: bool,
+    pub trusted_by: Trust,
+}
+
+/// Whose code counts on an extension.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Trust {
+    /// The psABI promises it.
+    Everybody,
+    AllButGcc,
+    Nobody,
 }
 
 /// What a psABI is asked about.
@@ -119,7 +127,7 @@ fn place_values<'a>(
         Convention::SystemVI386 => i386::place(&request),
         Convention::Aapcs64 => aarch64::place(&request),
         Convention::Aapcs32 => arm::place(&request),
-        Convention::RiscV64 => riscv64::place(&request)?,
+        Convention::RiscV64 => riscv64::place(&request),
         Convention::PowerElfV2 => ppc64le::place(&request)?,
         Convention::S390x => s390x::place(&request)?,
         Convention::Unknown => return Err(Unplaced::UnknownConvention),
@@ -131,6 +139,23 @@ fn place_values<'a>(
     Ok(call)
 }
 
+/// Whether the place that a type is given may not be the one that it has. That turns on whether an
+/// array is `[0]` or `[]`, which not every compiler records, and the model does not keep.
+pub fn is_in_doubt(layout: &Layout, ty: &Type) -> bool {
+    let Ok(value) = Value::of(layout, ty) else { return false };
+    match layout.target.convention() {
+        Convention::SystemVAmd64 => value.has_empty_array_beside_float(),
+        Convention::RiscV64 | Convention::PowerElfV2 => value.is_number_beside_empty_array(),
+        _ => false,
+    }
+}
+
+/// Whether a `float` in a floating-point register has the format of a `double` there.
+pub fn widens_floats(convention: Convention, usage: Usage) -> bool {
+    convention == Convention::PowerElfV2
+        || (convention == Convention::SystemVI386 && usage == Usage::ReturnValue)
+}
+
 /// How an integer of this size in bytes is extended. `None` if the rest of its register may hold
 /// anything.
 pub fn extension(
@@ -140,7 +165,8 @@ pub fn extension(
     usage: Usage,
 ) -> Option<Extension> {
     let extension = match convention {
-        Convention::SystemVAmd64 | Convention::SystemVI386 => x86_64::extension(is_signed, usage)?,
+        Convention::SystemVAmd64 => x86_64::extension(is_signed, usage)?,
+        Convention::SystemVI386 => i386::extension(is_signed, usage)?,
         Convention::Aapcs32 => arm::extension(is_signed),
         Convention::RiscV64 => riscv64::extension(size, is_signed),
         Convention::PowerElfV2 => ppc64le::extension(is_signed),

@@ -120,7 +120,15 @@ impl Placement {
     }
 
     pub fn is_on_x87_stack(&self) -> bool {
-        self.pieces.iter().filter_map(|piece| piece.register).any(|found| found.bank == Bank::X87)
+        self.uses(Bank::X87)
+    }
+
+    pub fn is_in_float_register(&self) -> bool {
+        self.uses(Bank::Float) || self.uses(Bank::X87)
+    }
+
+    fn uses(&self, bank: Bank) -> bool {
+        self.pieces.iter().filter_map(|piece| piece.register).any(|found| found.bank == bank)
     }
 
     /// The first byte that is data on both sides, and has another place in `new`.

@@ -5,7 +5,7 @@
 use super::homogeneous::Homogeneous;
 use super::placement::{Bank, Call, MachineRegister, Placement, Registers, Stack};
 use super::value::{Kind, Value};
-use super::{Extension, Request, Unplaced};
+use super::{Extension, Request, Trust, Unplaced};
 use crate::model::Class;
 
 const INTEGER: &[&str] = &["r3", "r4", "r5", "r6", "r7", "r8", "r9", "r10"];
@@ -29,7 +29,7 @@ pub(super) fn place(request: &Request) -> Result<Call, Unplaced> {
 }
 
 pub(super) fn extension(is_signed: bool) -> Extension {
-    Extension { bytes: 8, is_signed, is_promised: true }
+    Extension { bytes: 8, is_signed, trusted_by: Trust::Everybody }
 }
 
 /// How a float, a vector or a homogeneous aggregate of them is spread over registers.
@@ -74,7 +74,7 @@ impl Allocator {
             .leaves
             .iter()
             .any(|leaf| leaf.bits == 128 && value.layout.class(leaf.ty) == Some(Class::Decimal));
-        if has_wide_decimal || value.is_number_beside_empty_array() {
+        if has_wide_decimal {
             return Err(Unplaced::UnknownConvention);
         }
         if value.kind == Kind::NonTrivial || (value.kind == Kind::Vector && value.size > 16) {

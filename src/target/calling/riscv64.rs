@@ -3,28 +3,25 @@
 
 use super::placement::{Bank, Call, Placement, Registers, Stack};
 use super::value::{Kind, Value, bytes_of};
-use super::{Extension, Request, Unplaced};
+use super::{Extension, Request, Trust};
 use crate::model::{FloatAbi, Type};
 
 const INTEGER: &[&str] = &["a0", "a1", "a2", "a3", "a4", "a5", "a6", "a7"];
 const FLOAT: &[&str] = &["fa0", "fa1", "fa2", "fa3", "fa4", "fa5", "fa6", "fa7"];
 
-pub(super) fn place(request: &Request) -> Result<Call, Unplaced> {
+pub(super) fn place(request: &Request) -> Call {
     let mut allocator = Allocator::new(request.float_abi);
-    let mut result = Allocator::new(request.float_abi).argument(&request.result)?;
+    let mut result = Allocator::new(request.float_abi).argument(&request.result);
     if result.by_address {
         result = allocator.address();
     }
-    let mut arguments = Vec::new();
-    for value in &request.arguments {
-        arguments.push(allocator.argument(value)?);
-    }
-    Ok(Call { result, arguments })
+    let arguments = request.arguments.iter().map(|value| allocator.argument(value)).collect();
+    Call { result, arguments }
 }
 
 /// An integer is widened by its own sign up to 32 bits, and from there always by its top bit.
 pub(super) fn extension(size: u64, is_signed: bool) -> Extension {
-    Extension { bytes: 8, is_signed: is_signed || size == 4, is_promised: true }
+    Extension { bytes: 8, is_signed: is_signed || size == 4, trusted_by: Trust::Everybody }
 }
 
 struct Allocator {
@@ -50,17 +47,14 @@ impl Allocator {
         }
     }
 
-    fn argument(&mut self, value: &Value) -> Result<Placement, Unplaced> {
-        if value.is_number_beside_empty_array() {
-            return Err(Unplaced::UnknownConvention);
-        }
+    fn argument(&mut self, value: &Value) -> Placement {
         if let Some(placement) = self.flattened(value) {
-            return Ok(placement);
+            return placement;
         }
         if value.kind == Kind::NonTrivial || value.size > 16 {
-            return Ok(self.address());
+            return self.address();
         }
-        Ok(self.as_integer(value.size, value.alignment))
+        self.as_integer(value.size, value.alignment)
     }
 
     /// One float, two floats, or a float and an integer get a register each, however they nest.

@@ -2,7 +2,7 @@
 
 use super::placement::{Bank, Call, Placement, Registers, Stack};
 use super::value::{Kind, Value, is_union};
-use super::{Extension, Request, Unplaced};
+use super::{Extension, Request, Trust, Unplaced};
 use crate::limits;
 use crate::model::Type;
 
@@ -25,7 +25,7 @@ pub(super) fn place(request: &Request) -> Result<Call, Unplaced> {
 }
 
 pub(super) fn extension(is_signed: bool) -> Extension {
-    Extension { bytes: 8, is_signed, is_promised: true }
+    Extension { bytes: 8, is_signed, trusted_by: Trust::Everybody }
 }
 
 struct Allocator {

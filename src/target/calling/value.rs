@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Unplaced;
 use crate::limits;
 use crate::model::{Body, Class, Record, Type, TypeKeyword, Types};
-use crate::target::layout::{Layout, Leaf};
+use crate::target::layout::{Layout, Leaf, Part, push_bases_and_members};
 
 /// In bytes: eight vector registers. The parts of a larger value do not decide its place.
 const LARGEST_IN_REGISTERS: u64 = 128;
@@ -26,6 +26,7 @@ pub(super) struct Value<'a> {
     pub has_union: bool,
     /// It has a flexible array or one of length zero, at any depth.
     pub has_empty_array: bool,
+    has_empty_array_within_word: bool,
     has_complex: bool,
 }
 
@@ -55,6 +56,7 @@ impl<'a> Value<'a> {
             leaves: Vec::new(),
             has_union: false,
             has_empty_array: false,
+            has_empty_array_within_word: false,
             has_complex: false,
         };
         if matches!(value.kind, Kind::Void | Kind::NonTrivial) {
@@ -76,12 +78,15 @@ impl<'a> Value<'a> {
     }
 
     fn look_inside(&mut self) {
-        let mut pending = vec![self.ty];
+        let mut pending = vec![Part { ty: self.ty, bit_offset: 0, width: None }];
         let mut parts_left = limits::TYPE_PARTS;
-        while let Some(ty) = pending.pop() {
+        while let Some(Part { ty, bit_offset, .. }) = pending.pop() {
             if let Type::Array(array) = ty {
                 self.has_empty_array |= array.length.is_none();
-                pending.push(&array.element);
+                self.has_empty_array_within_word |= array.length.is_none()
+                    && bit_offset % 64 != 0
+                    && Kind::of(self.layout, &array.element) != Kind::Float;
+                pending.push(Part { ty: &array.element, bit_offset, width: None });
             }
             self.has_complex |= self.layout.class(ty) == Some(Class::Complex);
             let Some(record) = self.layout.types.record(ty) else { continue };
@@ -91,8 +96,8 @@ impl<'a> Value<'a> {
             };
             parts_left = left;
             self.has_union |= record.has_anonymous_union || is_union(self.layout.types, ty);
-            pending.extend(record.bases.iter().map(|base| &base.ty));
-            pending.extend(record.members.iter().map(|member| &member.ty));
+            // Only a virtual base has no place, and a class with one is not trivial.
+            let _ = push_bases_and_members(record, bit_offset, &mut pending);
         }
         self.has_union |= self.leaves.windows(2).any(|pair| pair[0].end() > pair[1].bit_offset);
     }
@@ -113,9 +118,17 @@ impl<'a> Value<'a> {
         ranges
     }
 
+    /// Whether it is small, and has a float and an empty array of another kind in one eightbyte. If that
+    /// is `[0]`, gcc on x86-64 counts its element in their class, and if it is `[]` it does not.
+    pub fn has_empty_array_beside_float(&self) -> bool {
+        self.has_empty_array_within_word
+            && self.size <= 16
+            && self.leaves.iter().any(|leaf| Kind::of(self.layout, leaf.ty) == Kind::Float)
+    }
+
     /// Whether it is a struct of one float, complex number or vector, and of an empty array. If that
     /// is `[0]`, gcc passes the struct as the number on some machines, and if it is `[]` it does
-    /// not. Debug info does not tell the two apart.
+    /// not.
     pub fn is_number_beside_empty_array(&self) -> bool {
         let bits: u64 = self.leaves.iter().map(|leaf| leaf.bits).fold(0, u64::saturating_add);
         self.has_empty_array

@@ -3,7 +3,7 @@
 
 use super::placement::{Bank, Call, Placement, Registers, Stack};
 use super::value::{Kind, Value};
-use super::{Extension, Request, Usage};
+use super::{Extension, Request, Trust, Usage};
 use crate::limits;
 use crate::model::{Class, StructResults, Type};
 use crate::target::layout::{Layout, Leaf, Part, push_bases_and_members};
@@ -52,10 +52,10 @@ pub(super) fn place(request: &Request) -> Call {
     Call { result, arguments }
 }
 
-/// The psABI does not ask for it, but gcc and clang extend narrow arguments, also on i386.
+/// The psABI does not ask for it, but gcc and clang extend narrow arguments.
 pub(super) fn extension(is_signed: bool, usage: Usage) -> Option<Extension> {
     match usage {
-        Usage::Argument => Some(Extension { bytes: 4, is_signed, is_promised: false }),
+        Usage::Argument => Some(Extension { bytes: 4, is_signed, trusted_by: Trust::AllButGcc }),
         Usage::ReturnValue => None,
     }
 }

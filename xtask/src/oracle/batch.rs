@@ -17,6 +17,9 @@ const SONAME: &str = "libcase.so.1";
 /// The names of interface N start with `sampleN_`.
 const PREFIX: &str = "sample";
 
+/// Both enums stay in use, so that neither is taken for a new name of the other.
+const LIBRARY_START: &str = "#include \"lib.h\"\nvoid enums(enum level a, enum step b) {}\n";
+
 pub struct Batch {
     pub setup: Setup,
     pub samples: Vec<Sample>,
@@ -74,8 +77,8 @@ impl Batch {
         let mut sources = Sources {
             old_header: include_str!("harness.h").to_owned(),
             new_header: include_str!("harness.h").to_owned(),
-            old_library: "#include \"lib.h\"\n".to_owned(),
-            new_library: "#include \"lib.h\"\n".to_owned(),
+            old_library: LIBRARY_START.to_owned(),
+            new_library: LIBRARY_START.to_owned(),
             program: include_str!("harness.c").to_owned(),
         };
         let mut main = "int main(void) {\n".to_owned();
@@ -102,7 +105,10 @@ impl Batch {
             self.compile(folder, &format!("{flag} -g -fPIC -shared -Wl,-soname,{SONAME} {files}"))?;
         }
         fs::write(folder.join(format!("app.{extension}")), &sources.program)?;
-        self.compile(folder, &format!("{old_flag} -Iold app.{extension} old/{SONAME} -o app"))
+        self.compile(
+            folder,
+            &format!("{old_flag} -rdynamic -Iold app.{extension} old/{SONAME} -o app"),
+        )
     }
 
     fn compile(&self, folder: &Path, arguments: &str) -> Result<()> {
@@ -134,7 +140,7 @@ impl Batch {
         let language = if setup.is_cxx { "c++" } else { "c" };
         let mut text = format!("about: {}.\n", edits.join(", and "));
         let _ = writeln!(text, "targets: {}={verdict}", setup.machine.name);
-        let _ = writeln!(text, "lang: {language}\ncc: {}", setup.compiler());
+        let _ = writeln!(text, "lang: {language}\ncc: {}\napp-flags: -rdynamic", setup.compiler());
         for (key, flags) in
             [("flags", setup.flags()), ("old-flags", setup.old_flag), ("new-flags", setup.new_flag)]
         {
@@ -172,12 +178,11 @@ fn judge(works: bool, findings: &[Finding]) -> Judgement {
 }
 
 /// A warning counts only if it names the cause. The library reads a new member only where its struct
-/// grew, and a `bool` is the one type that symgate lets a wider range of values go into.
+/// grew.
 fn warns_of_a_break(finding: &Finding) -> bool {
     match finding.rule() {
         "extension-uncertain" => true,
         "padding-used" => finding.change().contains("size "),
-        "source-changed" => finding.change().contains("bool"),
         _ => false,
     }
 }

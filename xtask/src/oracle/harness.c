@@ -15,6 +15,9 @@ void expect_float(double found, double a, double b) { expect(found == a || found
 void expect_aligned(const void *object, unsigned long alignment) {
     expect((unsigned long)object % alignment == 0);
 }
+void expect_zeros(const char *bytes, unsigned long size) {
+    for (unsigned long i = 0; i < size; i++) expect(bytes[i] == 0);
+}
 void fill(void *object, unsigned long size) { memset(object, padding, size); }
 unsigned long *size_in_program(int tag) { return &sizes[tag]; }
 
@@ -59,7 +62,7 @@ static void report(void (*run)(void)) {
     int status = 1;
     if (fork() == 0) {
         close(2);
-        alarm(20);
+        alarm(4);
         run_rounds(run);
         _exit(0);
     }

@@ -30,7 +30,11 @@ pub fn compare<'a>(
     let kept = OccupiedBits::of(
         old_fields.iter().filter(|field| field.status == Some(MemberStatus::Kept)),
     );
-    let reserved = OccupiedBits::of(new_fields.iter().filter(|field| field.is_reserved()));
+    let reserved = OccupiedBits::of(
+        new_fields
+            .iter()
+            .filter(|field| field.is_reserved() && field.status != Some(MemberStatus::Moved)),
+    );
     let mut candidates = NewFields::new(&context.new, new_fields);
 
     for old in old_fields.iter_mut().filter(|field| field.is_unaccounted()) {

@@ -139,6 +139,11 @@ fn pair_by_name<'a>(
         let new = &mut new_fields[found.index];
         // Reserved space shrinks and moves as it is used up.
         if old.bits != new.bits && old.is_reserved() && new.is_reserved() {
+            // At the same size it has only slid, and takes the place of no member that is gone.
+            if old.width() == new.width() {
+                new.status = Some(MemberStatus::Moved);
+                old.status = new.status;
+            }
             continue;
         }
         unpaired.remove(&found);
@@ -204,8 +209,8 @@ fn added_members(
             (Impact::Growth, None)
         } else if reserved.overlaps(&field.bits) {
             (Impact::Extended, Some(Space::Reserved))
-        } else if occupied.overlaps(&field.bits) {
-            // Another alternative of a union.
+        } else if occupied.overlaps(&field.bits) && field.bits.start < *tail_padding_start {
+            // Another alternative of a union. A base covers its tail padding too.
             (Impact::Extended, None)
         } else if old.tail_reused && field.bits.start >= *tail_padding_start {
             (Impact::Growth, Some(Space::ReusedTailPadding))

@@ -1,12 +1,11 @@
-//! Integers that are narrower than their register. Their receiver may count on what the sender has
+//! Numbers that are narrower than their register. Their receiver may count on what the sender has
 //! put into the rest of it.
 
 use super::{Mismatch, SOURCE_ONLY, worse};
 use crate::compare::types::context::{Context, TypeSide};
-use crate::compare::types::queue::Caller;
 use crate::finding::change::{Impact, Unlike};
-use crate::model::{Body, CallFlags, Type};
-use crate::target::calling::{self, Extension, Usage};
+use crate::model::{Body, CallFlags, Caller, Class, Type};
+use crate::target::calling::{self, Extension, Trust, Usage};
 
 /// An argument or the result, on both sides.
 #[derive(Clone, Copy)]
@@ -35,10 +34,12 @@ pub fn judge(context: &Context, transfer: Transfer, found: Option<Mismatch>) -> 
         }
         _ => &[(new_integer, old_integer)],
     };
-    if let (&[(Some(sent), Some(received))], Type::Scalar(_), Type::Scalar(_)) =
-        (directions, old, new)
+    if let (&[(Some(sent), Some(received))], Type::Scalar(_)) = (directions, old)
         && is_widened_already(context, sent, received, usage)
     {
+        return SOURCE_ONLY;
+    }
+    if is_float_widened_already(context, transfer) {
         return SOURCE_ONLY;
     }
     if found.as_ref().is_some_and(|found| found.impact == Impact::Break) {
@@ -113,6 +114,20 @@ fn is_widened_already(context: &Context, sent: Integer, received: Integer, usage
     sent.is_signed && received.extension(context, usage).is_none_or(|expected| expected.is_signed)
 }
 
+/// Whether a float has no more precision than its receiver, in a register that holds both alike.
+fn is_float_widened_already(context: &Context, transfer: Transfer) -> bool {
+    let (Type::Scalar(old), Type::Scalar(new)) = (transfer.old, transfer.new) else { return false };
+    let (sent, received) = match (transfer.caller, transfer.usage) {
+        (Caller::Either, _) => return false,
+        (Caller::Program, Usage::Argument) | (Caller::Library, Usage::ReturnValue) => (old, new),
+        _ => (new, old),
+    };
+    sent.class == Class::Float
+        && received.class == Class::Float
+        && sent.size < received.size
+        && calling::widens_floats(context.old.layout.target.convention(), transfer.usage)
+}
+
 fn misread(context: &Context, sent: Integer, received: Integer, usage: Usage) -> Option<Impact> {
     let expected = received.extension(context, usage)?;
     if sent.is_top_bit_clear || sent.extension(context, usage) == Some(expected) {
@@ -132,10 +147,9 @@ fn unextended(context: &Context, received: Integer, usage: Usage) -> Option<Impa
 
 /// Of an extension that is missing.
 fn harm(context: &Context, expected: Extension) -> Option<Impact> {
-    match context.new.is_built_by_gcc {
-        _ if expected.is_promised => Some(Impact::Break),
-        Some(true) => None,
-        Some(false) => Some(Impact::Break),
-        None => Some(Impact::Extension),
+    match (expected.trusted_by, context.new.is_built_by_gcc) {
+        (Trust::Nobody, _) | (Trust::AllButGcc, Some(true)) => None,
+        (Trust::Everybody, _) | (Trust::AllButGcc, Some(false)) => Some(Impact::Break),
+        (Trust::AllButGcc, None) => Some(Impact::Extension),
     }
 }

@@ -13,9 +13,9 @@ use std::ptr;
 pub use signature::{compare_functions, compare_methods};
 
 use super::context::{Context, TypeSide, source_name};
-use super::queue::{Caller, Position, Site};
+use super::queue::{Position, Site};
 use crate::finding::change::{Difference, DifferenceKind, Impact, TypedPart, Unlike, worst_impact};
-use crate::model::{Body, CallFlags, Pointer, Signature, Type, TypeId};
+use crate::model::{Body, CallFlags, Caller, Pointer, Signature, Type, TypeId};
 use crate::target::calling::{self, Unplaced, Usage};
 use crate::target::layout::Leaf;
 

@@ -4,8 +4,8 @@
 use crate::compare::types::context::{Context, TypeSide};
 use crate::compare::types::queue::Misplacement;
 use crate::finding::change::{Difference, DifferenceKind, Impact, TypedPart, worst_impact};
-use crate::model::{CallFlags, Signature, Type};
-use crate::target::calling::{self, Call, Move, Placement, Unplaced, Usage};
+use crate::model::{CallFlags, Class, Convention, Signature, Type};
+use crate::target::calling::{self, Call, Move, Place, Placement, Unplaced, Usage};
 
 /// An argument or the result that both signatures have.
 struct ValuePair<'a> {
@@ -31,16 +31,17 @@ impl Calls<'_> {
         if has_same_rules && types.all(|(old, new)| have_one_shape(context, old, new)) {
             return;
         }
-        let mut values = Vec::new();
-        for (number, (old, new)) in self.old.values().zip(self.new.values()).enumerate() {
-            let has_one_shape = have_one_shape(context, old, new);
-            values.push(ValuePair { number, old, new, has_one_shape });
-        }
+        let values = self.values(context);
         let is_broken = worst_impact(differences) == Some(Impact::Break);
         let is_known = !values.iter().any(|value| value.lacks_attributes(context));
 
         let old = calling::place(&context.old.layout, self.old, self.flags.0);
         let new = calling::place(&context.new.layout, self.new, self.flags.1);
+        for value in &values {
+            if value.is_in_doubt(context) {
+                self.blame(context, Some(value), value.number, None, differences);
+            }
+        }
         let mut unchecked = &values[..];
         match (old, new) {
             (Err(Unplaced::UnknownConvention), _) | (_, Err(Unplaced::UnknownConvention)) => {
@@ -63,6 +64,23 @@ impl Calls<'_> {
         for value in unchecked {
             self.compare_alone(context, value, differences);
         }
+    }
+
+    /// Whether every value is known to be where it was.
+    pub fn keep_their_places(&self, context: &Context) -> bool {
+        let old = calling::place(&context.old.layout, self.old, self.flags.0);
+        let new = calling::place(&context.new.layout, self.new, self.flags.1);
+        let (Ok(old), Ok(new)) = (old, new) else { return false };
+        self.first_move(context, &self.values(context), &old, &new).is_none()
+    }
+
+    fn values(&self, context: &Context) -> Vec<ValuePair<'_>> {
+        let mut values = Vec::new();
+        for (number, (old, new)) in self.old.values().zip(self.new.values()).enumerate() {
+            let has_one_shape = have_one_shape(context, old, new);
+            values.push(ValuePair { number, old, new, has_one_shape });
+        }
+        values
     }
 
     /// With the number of the value.
@@ -146,15 +164,21 @@ impl ValuePair<'_> {
         if self.number == 0 { Usage::ReturnValue } else { Usage::Argument }
     }
 
+    fn is_in_doubt(&self, context: &Context) -> bool {
+        !self.has_one_shape
+            && (calling::is_in_doubt(&context.old.layout, self.old)
+                || calling::is_in_doubt(&context.new.layout, self.new))
+    }
+
     fn find_move(&self, context: &Context, old: &Placement, new: &Placement) -> Option<Move> {
         // The caller's copy is now what a parameter points to.
         if old.by_address && matches!(self.new, Type::Pointer(_)) {
             return Move::between(old.place_among_pieces(0), new.place_of(0));
         }
-        // An integer that became wider has kept its least significant byte.
-        if let (Type::Scalar(_), Type::Scalar(_)) = (self.old, self.new) {
-            let old = old.place_of(lowest_byte(&context.old, self.old));
-            return Move::between(old, new.place_of(lowest_byte(&context.new, self.new)));
+        // One byte stands for a number that may have become wider.
+        if matches!(self.old, Type::Scalar(_)) && context.new.layout.class(self.new).is_some() {
+            let old = old.place_of(anchor(&context.old, self.old, old));
+            return Move::between(old, new.place_of(anchor(&context.new, self.new, new)));
         }
         old.first_move(new)
     }
@@ -185,9 +209,16 @@ fn have_one_shape(context: &Context, old: &Type, new: &Type) -> bool {
     }
 }
 
-fn lowest_byte(side: &TypeSide, scalar: &Type) -> u64 {
-    match side.layout.size(scalar) {
-        Some(size) if side.layout.target.is_big_endian() => size - 1,
+/// The byte that a wider number has in common with this one: of an integer the least significant,
+/// and of a float the one with its sign. A floating-point register holds it as a whole.
+fn anchor(side: &TypeSide, number: &Type, placement: &Placement) -> u64 {
+    let is_integer = side.layout.class(number).is_some_and(Class::is_integer);
+    // Whatever its psABI says, gcc for RISC-V does not extend an argument on the stack.
+    let is_unextended = side.layout.target.convention() == Convention::RiscV64
+        && matches!(placement.place_of(0), Place::Stack { .. });
+    let is_last = side.layout.target.is_big_endian() == is_integer || is_unextended;
+    match side.layout.size(number) {
+        Some(size) if is_last && !placement.is_in_float_register() => size.saturating_sub(1),
         _ => 0,
     }
 }

@@ -9,7 +9,7 @@ use crate::target::calling;
 
 impl Calls<'_> {
     /// For each parameter of NEW, the index of the one of its name in OLD. `None` unless some index
-    /// changed, and each parameter is built alike and arrives where it did.
+    /// changed, and each parameter arrives where it did.
     pub fn harmless_reordering(&self, context: &Context) -> Option<Vec<usize>> {
         let (old, new) = (&self.old.parameters, &self.new.parameters);
         if self.old.variadic
@@ -31,12 +31,9 @@ impl Calls<'_> {
         let old_call = calling::place(old_layout, self.old, self.flags.0).ok()?;
         let new_call = calling::place(new_layout, self.new, self.flags.1).ok()?;
         for (new_index, &old_index) in old_indexes.iter().enumerate() {
-            if !calling::have_one_shape(
-                old_layout,
-                &old[old_index].ty,
-                new_layout,
-                &new[new_index].ty,
-            ) || old_call.arguments[old_index] != new_call.arguments[new_index]
+            if old_call.arguments[old_index] != new_call.arguments[new_index]
+                || calling::is_in_doubt(old_layout, &old[old_index].ty)
+                || calling::is_in_doubt(new_layout, &new[new_index].ty)
             {
                 return None;
             }

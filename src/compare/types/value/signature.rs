@@ -1,6 +1,6 @@
 //! Functions and callbacks: parameters, the return value, and the calling convention.
 
-use std::cell::LazyCell;
+use std::cell::{LazyCell, OnceCell};
 
 use rustc_hash::FxHashMap;
 
@@ -8,10 +8,12 @@ use super::extension::{self, Transfer};
 use super::places::Calls;
 use super::{BROKEN, EXTENDED, Mismatch, SOURCE_ONLY, base_named_like, relate, worse};
 use crate::compare::types::context::{Context, TypeSide};
-use crate::compare::types::queue::{Caller, Position, Site};
+use crate::compare::types::queue::{Position, Site};
 use crate::finding::Through;
-use crate::finding::change::{Difference, DifferenceKind, Impact, TypedParameter, TypedPart};
-use crate::model::{CallFlags, Class, Convention, Parameter, Signature, Type};
+use crate::finding::change::{
+    Difference, DifferenceKind, Impact, TypedParameter, TypedPart, Unlike,
+};
+use crate::model::{CallFlags, Caller, Class, Convention, Parameter, Signature, Type};
 use crate::target::calling::{self, Usage};
 
 pub fn compare_functions<'a>(
@@ -21,8 +23,7 @@ pub fn compare_functions<'a>(
     new: &'a Signature,
     caller: Caller,
 ) -> Vec<Difference> {
-    let flags = context.call_flags(old, new);
-    Signatures { old, new, site, caller, flags, first_parameter: 0 }.compare(context)
+    Signatures::new(context, site, old, new, caller).compare(context)
 }
 
 /// Virtual functions. An override has another `this` than what it overrides, and the same slot.
@@ -32,9 +33,8 @@ pub fn compare_methods<'a>(
     old: &'a Signature,
     new: &'a Signature,
 ) -> Vec<Difference> {
-    let flags = context.call_flags(old, new);
-    Signatures { old, new, site, caller: Caller::Either, flags, first_parameter: 1 }
-        .compare(context)
+    let signatures = Signatures::new(context, site, old, new, Caller::Either);
+    Signatures { first_parameter: 1, ..signatures }.compare(context)
 }
 
 struct Signatures<'a> {
@@ -46,12 +46,28 @@ struct Signatures<'a> {
     flags: (CallFlags, CallFlags),
     /// The index of the first parameter whose type is compared.
     first_parameter: usize,
+    keeps_places: OnceCell<bool>,
 }
 
 impl<'a> Signatures<'a> {
+    fn new(
+        context: &Context,
+        site: Site<'a>,
+        old: &'a Signature,
+        new: &'a Signature,
+        caller: Caller,
+    ) -> Self {
+        let flags = context.call_flags(old, new);
+        Self { old, new, site, caller, flags, first_parameter: 0, keeps_places: OnceCell::new() }
+    }
+
+    fn calls(&self) -> Calls<'a> {
+        Calls { old: self.old, new: self.new, flags: self.flags }
+    }
+
     fn compare(&self, context: &mut Context<'a>) -> Vec<Difference> {
         let mut differences = Vec::new();
-        let calls = Calls { old: self.old, new: self.new, flags: self.flags };
+        let calls = self.calls();
         let reordering =
             if self.caller == Caller::Program { calls.harmless_reordering(context) } else { None };
         if let Some(old_indexes) = &reordering {
@@ -79,7 +95,14 @@ impl<'a> Signatures<'a> {
             Usage::Argument => Position::Argument(self.caller),
             Usage::ReturnValue => Position::ReturnValue,
         };
-        let mismatch = relate(context, site, old, new, position);
+        let mut mismatch = relate(context, site, old, new, position);
+        // Two types that travel differently by themselves may not once the registers are used up.
+        let reason = mismatch.as_ref().and_then(|mismatch| mismatch.because.as_ref());
+        if matches!(reason, Some(Unlike::Passing { .. } | Unlike::Place(_)))
+            && *self.keeps_places.get_or_init(|| self.calls().keep_their_places(context))
+        {
+            mismatch = relate(context, site, old, new, Position::Memory);
+        }
         if mismatch.is_none() && self.flags.0 == self.flags.1 {
             return None;
         }
@@ -184,7 +207,7 @@ impl<'a> Signatures<'a> {
             differences.push(Difference::new(impact, added));
         }
         if new.variadic && !old.variadic {
-            differences.push(Difference::new(Impact::Break, DifferenceKind::BecameVariadic));
+            differences.push(Difference::new(impact_of_more, DifferenceKind::BecameVariadic));
         }
         if old.variadic && !new.variadic {
             differences.push(Difference::new(impact_of_fewer, DifferenceKind::NoLongerVariadic));

@@ -40,13 +40,19 @@ pub fn relate_wrapped<'a>(
         (None, Some(union)) if union.members.is_empty() => return pointer_only(old),
         (Some(union), None) if union.members.is_empty() => return pointer_only(new),
         (None, Some(union)) => (old, alternative(&context.new, union, &context.old, old)?),
+        // The two that are left have one name, so this happens only once.
+        (Some(old_union), Some(new_union)) if context.old.show(old) != context.new.show(new) => {
+            match member_spelled(&context.new, new_union, &context.old.show(old)) {
+                Some(inner) => (old, inner),
+                None => (member_spelled(&context.old, old_union, &context.new.show(new))?, new),
+            }
+        }
         (Some(union), None) => (alternative(&context.old, union, &context.new, new)?, new),
         _ => return None,
     };
     if let Some(because) = travel_differently(context, old, new, position) {
         return Some(Mismatch { impact: Impact::Break, because: Some(because) });
     }
-    // The alternative is no union, so this ends.
     worse(SOURCE_ONLY, relate(context, site, old_inner, new_inner, Position::Memory))
 }
 
@@ -118,6 +124,11 @@ fn union_of<'a>(side: &TypeSide<'a>, ty: &Type) -> Option<&'a Record> {
         return None;
     }
     side.layout.types.record(ty)
+}
+
+fn member_spelled<'a>(side: &TypeSide<'a>, union: &'a Record, spelling: &str) -> Option<&'a Type> {
+    let mut types = union.members.iter().map(|member| &member.ty);
+    types.find(|ty| matches!(ty, Type::Named(_)) && side.show(ty) == spelling)
 }
 
 /// The member that fills a union and stands for a type of the other side: one that is spelled the

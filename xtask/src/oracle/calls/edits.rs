@@ -3,7 +3,7 @@
 
 use super::generator::Generator;
 use super::model::{Field, Function, Grouping, Record, Role, Type};
-use super::scalars::{CHAR, FLOAT, INT, Kind, SHORT, Scalar};
+use super::scalars::{BOOL, CHAR, FLOAT, INT, Kind, SHORT, Scalar};
 
 /// A field to edit, and where it is.
 struct Site<'f> {
@@ -13,6 +13,7 @@ struct Site<'f> {
     is_nested_tightly: bool,
     /// The new library sends it to the old program.
     is_read_by_program: bool,
+    is_in_result: bool,
 }
 
 type FieldEdit = fn(&mut Generator, Site) -> Option<()>;
@@ -25,17 +26,14 @@ const REGROUPINGS: &[(&str, FieldEdit)] = &[
     ("members become an array", members_to_array),
     ("a complex number or an array becomes a struct", several_to_struct),
     ("members move into an anonymous struct", group_members),
-    ("a struct gains an empty member", add_empty_member),
 ];
 
 const OF_FIELDS: &[(&str, FieldEdit)] = &[
     ("a scalar gets a type of its size", retype_alike),
     ("a scalar gets another type", retype),
     ("a bit-field changes", change_bit_field),
-    ("a field is renamed", rename),
     ("a member is added", add_member),
-    ("a member is removed", remove_member),
-    ("two members swap", swap_members),
+    ("a struct gains an empty member", add_empty_member),
     ("reserved space is used", use_reserved),
     ("a union gains an alternative", add_alternative),
     ("an alignment is raised", raise_alignment),
@@ -43,9 +41,14 @@ const OF_FIELDS: &[(&str, FieldEdit)] = &[
     ("a class gains a base or a destructor", change_class),
 ];
 
+const SOLE_EDITS: &[(&str, FieldEdit)] = &[
+    ("a field is renamed", rename),
+    ("a member is removed", remove_member),
+    ("two members swap", swap_members),
+];
+
 const OF_FUNCTIONS: &[(&str, FunctionEdit)] = &[
     ("a parameter is added", add_parameter),
-    ("a parameter is dropped", drop_parameter),
     ("two parameters swap", swap_parameters),
     ("the result comes or goes", toggle_result),
     ("the ellipsis comes or goes", toggle_ellipsis),
@@ -61,6 +64,15 @@ pub fn apply_any(generator: &mut Generator, function: &mut Function) -> Option<&
         1..7 => apply_regrouping(generator, function),
         _ => apply_to_a_field(generator, function, OF_FIELDS),
     }
+}
+
+/// These are never combined with another edit. Only names tell them from a rename, and the other edit
+/// might take those away.
+pub fn apply_sole_edit(generator: &mut Generator, function: &mut Function) -> Option<&'static str> {
+    if generator.one_in(4) {
+        return drop_parameter(generator, function).map(|()| "a parameter is dropped");
+    }
+    apply_to_a_field(generator, function, SOLE_EDITS)
 }
 
 pub fn apply_regrouping(
@@ -91,14 +103,26 @@ fn random_site<'f>(generator: &mut Generator, function: &'f mut Function) -> Opt
     let is_result = index == end;
     let field = if is_result { function.result.as_mut()? } else { &mut function.parameters[index] };
     let is_read_by_program = field.is_pointer || is_result != function.is_callback;
-    let mut site = Site { field, is_member: false, is_nested_tightly: false, is_read_by_program };
+    let mut site = Site {
+        field,
+        is_member: false,
+        is_nested_tightly: false,
+        is_read_by_program,
+        is_in_result: is_result,
+    };
     while matches!(site.field.ty, Type::Record(_)) && generator.one_in(2) {
         let is_anonymous = site.field.is_anonymous;
         let record = site.field.record()?;
         let is_nested_tightly = site.is_nested_tightly || is_anonymous || record.is_union;
         let index = generator.rng.usize(..record.members.len().max(1));
         let field = record.members.get_mut(index).filter(|member| member.role == Role::Used)?;
-        site = Site { field, is_member: true, is_nested_tightly, is_read_by_program };
+        site = Site {
+            field,
+            is_member: true,
+            is_nested_tightly,
+            is_read_by_program,
+            is_in_result: is_result,
+        };
     }
     if site.field.prefix == "_Atomic" { None } else { Some(site) }
 }
@@ -243,7 +267,9 @@ fn retype(generator: &mut Generator, site: Site) -> Option<()> {
 
 fn set_scalar(site: Site, new: Scalar) -> Option<()> {
     let Type::Scalar { scalar, .. } = &mut site.field.ty else { return None };
-    require(*scalar != new)?;
+    // Whether a `bool` is sent other values than it may have is behaviour.
+    let is_read_as_bool = new == BOOL || (*scalar == BOOL && site.is_read_by_program);
+    require(*scalar != new && !is_read_as_bool)?;
     *scalar = new;
     Some(())
 }
@@ -299,7 +325,9 @@ fn use_reserved(generator: &mut Generator, site: Site) -> Option<()> {
         member.role == Role::Reserved && matches!(member.ty, Type::Scalar { scalar: INT, .. })
     })?;
     let scalar = generator.pick(&[SHORT, INT, FLOAT]);
-    members[index] = Field { role: Role::FromReserved, ..generator.field_of(scalar) };
+    // It is not to slide into the padding before it.
+    let prefix = "__attribute__((aligned(4)))";
+    members[index] = Field { role: Role::FromReserved, prefix, ..generator.field_of(scalar) };
     if scalar == SHORT {
         members.insert(index + 1, Field { role: Role::Reserved, ..generator.field_of(SHORT) });
     }
@@ -313,11 +341,16 @@ fn add_alternative(generator: &mut Generator, site: Site) -> Option<()> {
     Some(())
 }
 
+/// A function cannot look at the address of its result, so no run would show the harm there.
 fn raise_alignment(generator: &mut Generator, site: Site) -> Option<()> {
-    require(!site.field.is_anonymous && site.field.prefix.is_empty())?;
+    require(!site.field.is_anonymous && site.field.prefix.is_empty() && !site.is_in_result)?;
     match &mut site.field.ty {
         Type::Record(_) if site.is_member && !generator.setup.is_cxx && generator.one_in(2) => {
             site.field.prefix = "_Atomic";
+        }
+        // For these machines, gcc leaves a smaller alignment out of the debug info.
+        Type::Record(record) if matches!(generator.setup.machine.name, "armhf" | "riscv64") => {
+            record.attribute = "__attribute__((aligned(32)))";
         }
         Type::Record(record) => record.attribute = generator.pick(&ALIGNMENTS),
         Type::Scalar { .. } if site.is_member => site.field.prefix = generator.pick(&ALIGNMENTS),
@@ -344,11 +377,20 @@ fn change_class(generator: &mut Generator, site: Site) -> Option<()> {
     match generator.rng.u8(..3) {
         0 => record.has_destructor = true,
         1 => record.has_empty_base = true,
-        // Before version 15, clang overlooks the bases of a struct on RISC-V.
-        _ if generator.setup.machine.name == "riscv64" => return None,
+        _ if clang_overlooks_base(generator, record) => return None,
         _ => record.inherits_members = true,
     }
     Some(())
+}
+
+/// Older versions of clang do not flatten a base on RISC-V, and do not count its alignment on Arm.
+fn clang_overlooks_base(generator: &Generator, record: &Record) -> bool {
+    let mut sizes = record.members.iter().map(|member| scalar_of(member).map(|scalar| scalar.size));
+    match generator.setup.machine.name {
+        "riscv64" => true,
+        "armhf" | "aarch64" => !sizes.all(|size| matches!(size, Some(1..=4))),
+        _ => false,
+    }
 }
 
 /// Debug info has no names for the parameters of a callback, so only its last one can be told.
@@ -369,6 +411,8 @@ fn add_parameter(generator: &mut Generator, function: &mut Function) -> Option<(
 fn drop_parameter(generator: &mut Generator, function: &mut Function) -> Option<()> {
     let range = editable_parameters(function).filter(|range| !range.is_empty())?;
     let index = if generator.one_in(2) { range.end - 1 } else { generator.rng.usize(range) };
+    // Not to write through a pointer any more is behaviour.
+    require(!function.parameters[index].is_pointer)?;
     function.parameters.remove(index);
     Some(())
 }

@@ -25,14 +25,17 @@ pub fn random_pair(
 ) -> (Function, Function) {
     let mut generator = Generator::new(setup, rng);
     let mut old = generator.function();
-    // Whatever a harmless edit leads to, an interface may also start from.
     let mut new = old.clone();
+    // An interface may also start from what a regrouping leads to.
     if generator.one_in(4) && edits::apply_regrouping(&mut generator, &mut old).is_some() {
         if generator.one_in(2) {
             done.push("a regrouping is undone");
         } else {
             new = old.clone();
         }
+    }
+    if count == 1 && done.is_empty() && generator.one_in(6) {
+        done.extend(edits::apply_sole_edit(&mut generator, &mut new));
     }
     while done.len() < count {
         done.extend(edits::apply_any(&mut generator, &mut new));

@@ -24,6 +24,7 @@ const fn scalar(name: &'static str, kind: Kind, size: u8) -> Scalar {
     Scalar { name, kind, size }
 }
 
+pub const BOOL: Scalar = scalar("_Bool", Kind::Integer, 1);
 pub const CHAR: Scalar = scalar("char", Kind::Integer, 1);
 pub const SHORT: Scalar = scalar("short", Kind::Integer, 2);
 pub const INT: Scalar = scalar("int", Kind::Integer, 4);
@@ -33,7 +34,7 @@ pub const FLOAT: Scalar = scalar("float", Kind::Float, 4);
 pub const DOUBLE: Scalar = scalar("double", Kind::Float, 8);
 
 const ON_EVERY_MACHINE: [Scalar; 18] = [
-    scalar("_Bool", Kind::Integer, 1),
+    BOOL,
     CHAR,
     scalar("signed char", Kind::Integer, 1),
     scalar("unsigned char", Kind::Integer, 1),

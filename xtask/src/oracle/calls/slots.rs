@@ -23,6 +23,13 @@ struct Slot<'a> {
     record: Option<&'a Record>,
 }
 
+/// What a function writes through a pointer differs from what it found there.
+#[derive(Clone, Copy)]
+pub enum Message {
+    First = 0,
+    Reply = 500,
+}
+
 /// Writes the statements for one version of a function.
 pub struct Statements<'a> {
     names: Names<'a>,
@@ -36,8 +43,9 @@ impl<'a> Statements<'a> {
         Self { names, other_types: slots.map(|slot| (slot.number, slot.ty)).collect() }
     }
 
-    pub fn send(&self, field: &Field, object: &str, out: &mut String) {
+    pub fn send(&self, field: &Field, object: &str, message: Message, out: &mut String) {
         for Slot { number, ty, place, role, .. } in slots_of(field, object) {
+            let number = number + message as u32;
             let value = match ty {
                 _ if matches!(role, Role::Reserved | Role::FromReserved) => "0".to_owned(),
                 SlotType::Scalar(scalar) => scalar.convert(&scalar.constant(number)),
@@ -50,9 +58,10 @@ impl<'a> Statements<'a> {
     }
 
     /// A slot may hold what this version sends, or what the other does if its type here can take that.
-    pub fn check(&self, field: &Field, object: &str, out: &mut String) {
-        for slot in slots_of(field, object) {
+    pub fn check(&self, field: &Field, object: &str, message: Message, out: &mut String) {
+        for mut slot in slots_of(field, object) {
             let other = self.other_types.get(&slot.number).copied();
+            slot.number += message as u32;
             let mut statement = match (slot.role, slot.ty) {
                 (Role::Reserved, _) => continue,
                 (Role::FromReserved, _) => format!("expect({} == 0);", slot.place),
@@ -77,6 +86,7 @@ fn check_scalar(slot: &Slot, scalar: Scalar, other: Option<SlotType>) -> String 
     if let Some(SlotType::Scalar(other)) = other
         && other != scalar
         && other.is_float() == scalar.is_float()
+        && !matches!((other.kind, scalar.kind), (Kind::Enum(_), Kind::Enum(_)))
     {
         let sent = other.as_number(&other.convert(&other.constant(slot.number)));
         let received = scalar.as_number(&scalar.convert(&sent));
@@ -105,11 +115,11 @@ fn check_bit_field(slot: &Slot, is_signed: bool, width: u32, other: Option<SlotT
     format!("expect_integer({}, {own}, {of_other});", slot.place)
 }
 
-/// The value of a bit-field, which has its top bit set.
+/// The value of a bit-field, which has its top bit set. The lowest bit tells the two signs apart.
 fn bits(slot: u32, is_signed: bool, width: u32) -> i64 {
     let top = 1 << (width - 1);
     let rest = fastrand::Rng::with_seed(u64::from(slot * 64 + width)).i64(0..top);
-    if is_signed { rest - top } else { rest + top }
+    if is_signed { (rest & !1) - top } else { (rest | 1) + top }
 }
 
 fn slots_of<'a>(field: &'a Field, object: &str) -> Vec<Slot<'a>> {

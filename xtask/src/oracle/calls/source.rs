@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::declarations::{Names, name_of};
 use super::model::{Field, Function, Type};
 use super::scalars::Kind;
-use super::slots::Statements;
+use super::slots::{Message, Statements};
 use crate::oracle::sample::Sources;
 
 pub fn write(prefix: &str, old: &Function, new: &Function, out: &mut Sources) {
@@ -74,11 +74,11 @@ impl Version<'_> {
             if parameter.is_pointer {
                 let ty = self.names.of_type(&parameter.ty);
                 let _ = writeln!(out, "    expect_aligned({name}, __alignof__({ty}));");
-                self.statements.check(parameter, &format!("(*{name})"), out);
+                self.statements.check(parameter, &format!("(*{name})"), Message::First, out);
                 let _ = writeln!(out, "    fill({name}, sizeof *{name});");
-                self.statements.send(parameter, &format!("(*{name})"), out);
+                self.statements.send(parameter, &format!("(*{name})"), Message::Reply, out);
             } else {
-                self.statements.check(parameter, &name, out);
+                self.statements.check(parameter, &name, Message::First, out);
             }
         }
         if let (true, Some(last)) = (function.is_variadic, function.parameters.last()) {
@@ -105,13 +105,30 @@ impl Version<'_> {
         let call = format!("{callee}({})", arguments.join(", "));
         out.push_str("    scrub();\n");
         if let Some(result) = &function.result {
-            let _ = writeln!(out, "    {} result = {call};", self.names.of_type(&result.ty));
-            self.statements.check(result, "result", out);
+            let ty = self.names.of_type(&result.ty);
+            let mut value = "result";
+            if matches!(result.ty, Type::Record(_)) {
+                // One that has grown runs into the guard.
+                let _ = writeln!(
+                    out,
+                    "    struct {{ {ty} value; char guard[64]; }} result = {{ {call} }};"
+                );
+                out.push_str("    expect_zeros(result.guard, sizeof result.guard);\n");
+                value = "result.value";
+            } else {
+                let _ = writeln!(out, "    {ty} result = {call};");
+            }
+            self.statements.check(result, value, Message::First, out);
         } else {
             let _ = writeln!(out, "    {call};");
         }
         for parameter in function.parameters.iter().filter(|parameter| parameter.is_pointer) {
-            self.statements.check(parameter, &format!("(*{}_sent)", name_of(parameter)), out);
+            self.statements.check(
+                parameter,
+                &format!("(*{}_sent)", name_of(parameter)),
+                Message::Reply,
+                out,
+            );
         }
     }
 
@@ -128,7 +145,7 @@ impl Version<'_> {
         let ty = self.names.of_type(&field.ty);
         let _ =
             writeln!(out, "    {ty} *{name} = ({ty} *)allocate(sizeof({ty}), __alignof__({ty}));");
-        self.statements.send(field, &format!("(*{name})"), out);
+        self.statements.send(field, &format!("(*{name})"), Message::First, out);
         if field.is_pointer { name } else { format!("*{name}") }
     }
 }

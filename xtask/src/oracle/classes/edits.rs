@@ -45,6 +45,13 @@ pub fn apply_any(rng: &mut Rng, hierarchy: &mut Hierarchy) -> Option<&'static st
     }
 }
 
+/// This is never combined with another edit, since a new function in its slot would be a rename.
+pub fn devirtualize(rng: &mut Rng, hierarchy: &mut Hierarchy) -> Option<&'static str> {
+    let class = rng.choice(&mut hierarchy.classes)?;
+    rng.choice(&mut class.methods)?.is_virtual = false;
+    Some("a function is no longer virtual")
+}
+
 fn edit_one_class(
     Class { members, methods, .. }: &mut Class,
     name: u32,
@@ -60,11 +67,7 @@ fn edit_one_class(
             methods.insert(rng.usize(..=methods.len()), Method { name, is_virtual: false });
             Some("a plain method is added")
         }
-        2 => {
-            rng.choice(methods)?.is_virtual = false;
-            Some("a function is no longer virtual")
-        }
-        3 => swap_neighbours(methods, rng).map(|()| "two functions swap"),
+        2 | 3 => swap_neighbours(methods, rng).map(|()| "two functions swap"),
         4 | 5 => {
             members.insert(rng.usize(..=members.len()), member);
             Some("a member is added")

@@ -17,6 +17,9 @@ pub fn random_pair(
 ) -> (Hierarchy, Hierarchy) {
     let old = Hierarchy::random(rng);
     let mut new = old.clone();
+    if count == 1 && rng.u8(..12) == 0 {
+        done.extend(edits::devirtualize(rng, &mut new));
+    }
     while done.len() < count {
         done.extend(edits::apply_any(rng, &mut new));
     }

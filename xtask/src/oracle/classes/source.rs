@@ -32,8 +32,17 @@ impl Version<'_> {
         format!("{}_class{}", self.prefix, class.name)
     }
 
-    fn derived_name(&self) -> String {
-        self.hierarchy.classes.last().map(|class| self.name(class)).unwrap_or_default()
+    /// The classes that the program knows. It uses each by itself, and derives from it.
+    fn known_classes(&self) -> impl Iterator<Item = &Class> {
+        let classes = self.hierarchy.classes.iter();
+        classes.filter(|class| self.first.classes.iter().any(|first| first.name == class.name))
+    }
+
+    /// The class with its bases.
+    fn parts<'c>(&'c self, class: &'c Class) -> &'c [Class] {
+        let classes = &self.hierarchy.classes;
+        let is_derived = classes.last().is_some_and(|last| last.name == class.name);
+        if is_derived { classes } else { std::slice::from_ref(class) }
     }
 
     fn header(&self, out: &mut String) {
@@ -56,9 +65,10 @@ impl Version<'_> {
             out.push_str(" };\n");
             bases.push(if class.is_virtual_base { format!("virtual {name}") } else { name });
         }
-        let (prefix, derived) = (self.prefix, self.derived_name());
-        let _ = writeln!(out, "EXPORT {derived} *{prefix}_make();");
-        let _ = writeln!(out, "EXPORT void {prefix}_drive({derived} *object);");
+        for name in self.known_classes().map(|class| self.name(class)) {
+            let _ = writeln!(out, "EXPORT {name} *{name}_make();");
+            let _ = writeln!(out, "EXPORT void {name}_drive({name} *object);");
+        }
     }
 
     fn library(&self, out: &mut String) {
@@ -73,46 +83,51 @@ impl Version<'_> {
                 let _ = writeln!(out, "int {name}::f{0}() {{ return {0}; }}", method.name);
             }
         }
-        let (prefix, derived) = (self.prefix, self.derived_name());
-        let _ = writeln!(out, "static {derived} {prefix}_object;");
-        let _ = writeln!(out, "{derived} *{prefix}_make() {{ return &{prefix}_object; }}");
-        let _ = writeln!(out, "void {prefix}_drive({derived} *object) {{");
-        let _ = writeln!(out, "    expect_aligned(object, alignof({derived}));");
-        self.check_object(OVERRIDDEN, out);
-        out.push_str("}\n");
+        for class in self.known_classes() {
+            let name = self.name(class);
+            let _ = writeln!(out, "static {name} {name}_object;");
+            let _ = writeln!(out, "{name} *{name}_make() {{ return &{name}_object; }}");
+            let _ = writeln!(out, "void {name}_drive({name} *object) {{");
+            let _ = writeln!(out, "    expect_aligned(object, alignof({name}));");
+            self.check_object(class, OVERRIDDEN, out);
+            out.push_str("}\n");
+        }
     }
 
     fn program(&self, out: &mut String) {
-        let (prefix, derived) = (self.prefix, self.derived_name());
-        let _ = writeln!(out, "struct {prefix}_own : {derived} {{");
-        out.push_str("    void *operator new(__SIZE_TYPE__, void *place) { return place; }\n");
-        out.push_str("    char own = 99;\n    virtual int own_function() { return -1; }\n");
-        for method in self.hierarchy.methods() {
-            let _ = writeln!(
-                out,
-                "    int f{}() {{ return {}; }}",
-                method.name,
-                method.name + OVERRIDDEN
-            );
+        let mut run = format!("static void {}_run(void) {{\n", self.prefix);
+        for class in self.known_classes() {
+            let name = self.name(class);
+            let own = format!("{name}_own");
+            let _ = writeln!(out, "struct {own} : {name} {{");
+            out.push_str("    void *operator new(__SIZE_TYPE__, void *place) { return place; }\n");
+            out.push_str("    char own[8] = {};\n    virtual int own_function() { return -1; }\n");
+            for method in self.parts(class).iter().flat_map(|part| &part.methods) {
+                let result = method.name + OVERRIDDEN;
+                let _ = writeln!(out, "    int f{}() {{ return {result}; }}", method.name);
+            }
+            let _ = writeln!(out, "}};\nstatic void {name}_use(void) {{");
+            let _ = writeln!(out, "    {name} *object = {name}_make();");
+            self.check_object(class, 0, out);
+            let place = format!("allocate(sizeof({own}), alignof({own}))");
+            let _ = writeln!(out, "    {name}_drive(new ({place}) {own});\n}}");
+            let _ = writeln!(run, "    {name}_use();");
         }
-        let _ = writeln!(out, "}};\nstatic void {prefix}_run(void) {{");
-        let _ = writeln!(out, "    {derived} *object = {prefix}_make();");
-        self.check_object(0, out);
-        let own = format!("{prefix}_own");
-        let _ =
-            writeln!(out, "    {own} *own = new (allocate(sizeof({own}), alignof({own}))) {own};");
-        let _ = writeln!(out, "    {prefix}_drive(own);\n    expect(own->own == 99);\n}}");
+        let _ = writeln!(out, "{run}}}");
     }
 
     /// `added` is what the methods of the first version return beyond their numbers.
-    fn check_object(&self, added: u32, out: &mut String) {
-        for member in self.hierarchy.members() {
-            let _ = writeln!(out, "    expect(object->m{} == {});", member.name, value_of(member));
-        }
-        for method in self.hierarchy.methods() {
-            let is_in_first = self.first.methods().any(|first| first.name == method.name);
-            let result = method.name + if is_in_first { added } else { 0 };
-            let _ = writeln!(out, "    expect(object->f{}() == {result});", method.name);
+    fn check_object(&self, class: &Class, added: u32, out: &mut String) {
+        for part in self.parts(class) {
+            for member in &part.members {
+                let _ =
+                    writeln!(out, "    expect(object->m{} == {});", member.name, value_of(member));
+            }
+            for method in &part.methods {
+                let is_in_first = self.first.methods().any(|first| first.name == method.name);
+                let result = method.name + if is_in_first { added } else { 0 };
+                let _ = writeln!(out, "    expect(object->f{}() == {result});", method.name);
+            }
         }
     }
 }
