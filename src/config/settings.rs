@@ -190,7 +190,7 @@ settings! {
         /// Folders with the libraries that this one needs.
         lib_dir: Vec<PathBuf> => (
             value_name = "DIR",
-            help = "A folder with needed libraries, to which symbols may have moved"
+            help = "A folder or sysroot with the libraries that it needs"
         ),
         /// Do not read or compare types.
         symbols_only: Option<bool> => (

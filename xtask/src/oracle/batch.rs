@@ -101,13 +101,13 @@ impl Batch {
             fs::create_dir(folder.join(side))?;
             fs::write(folder.join(side).join("lib.h"), header)?;
             fs::write(folder.join(side).join(format!("lib.{extension}")), library)?;
-            let files = format!("{side}/lib.{extension} -o {side}/{SONAME}");
+            let files = format!("{side}/lib.{extension} -latomic -o {side}/{SONAME}");
             self.compile(folder, &format!("{flag} -g -fPIC -shared -Wl,-soname,{SONAME} {files}"))?;
         }
         fs::write(folder.join(format!("app.{extension}")), &sources.program)?;
         self.compile(
             folder,
-            &format!("{old_flag} -rdynamic -Iold app.{extension} old/{SONAME} -o app"),
+            &format!("{old_flag} -rdynamic -Iold app.{extension} old/{SONAME} -latomic -o app"),
         )
     }
 
@@ -140,7 +140,11 @@ impl Batch {
         let language = if setup.is_cxx { "c++" } else { "c" };
         let mut text = format!("about: {}.\n", edits.join(", and "));
         let _ = writeln!(text, "targets: {}={verdict}", setup.machine.name);
-        let _ = writeln!(text, "lang: {language}\ncc: {}\napp-flags: -rdynamic", setup.compiler());
+        let _ = writeln!(
+            text,
+            "lang: {language}\ncc: {}\nlib-flags: -latomic\napp-flags: -rdynamic -latomic",
+            setup.compiler()
+        );
         for (key, flags) in
             [("flags", setup.flags()), ("old-flags", setup.old_flag), ("new-flags", setup.new_flag)]
         {

@@ -258,18 +258,22 @@ fn add_empty_member(generator: &mut Generator, site: Site) -> Option<()> {
 
 fn retype_alike(generator: &mut Generator, site: Site) -> Option<()> {
     let new = of_same_size(generator, scalar_of(site.field)?, false);
-    set_scalar(site, new)
+    set_scalar(generator, site, new)
 }
 
 fn retype(generator: &mut Generator, site: Site) -> Option<()> {
-    set_scalar(site, generator.scalar())
+    let new = generator.scalar();
+    set_scalar(generator, site, new)
 }
 
-fn set_scalar(site: Site, new: Scalar) -> Option<()> {
+fn set_scalar(generator: &Generator, site: Site, new: Scalar) -> Option<()> {
     let Type::Scalar { scalar, .. } = &mut site.field.ty else { return None };
     // Whether a `bool` is sent other values than it may have is behaviour.
     let is_read_as_bool = new == BOOL || (*scalar == BOOL && site.is_read_by_program);
-    require(*scalar != new && !is_read_as_bool)?;
+    // Neither side can spell the other's `char` if a flag changes its sign.
+    let has_two_chars =
+        generator.setup.old_flag != generator.setup.new_flag && [*scalar, new].contains(&CHAR);
+    require(*scalar != new && !is_read_as_bool && !has_two_chars)?;
     *scalar = new;
     Some(())
 }
