@@ -8,6 +8,7 @@ use super::api::ApiReader;
 use super::files;
 use super::pipeline::read_any;
 use super::resolver::DiskResolver;
+use super::sysroot::Root;
 use super::virtual_path::VirtualPath;
 use crate::config::ReadOptions;
 use crate::error::{Error, Result};
@@ -33,6 +34,8 @@ pub struct FileReader {
     /// `None` if no headers are to be compiled.
     api: Option<ApiReader>,
     declarations: Declarations,
+    /// It is kept here so that its folders are listed once.
+    pub(super) this_machine: Root<'static>,
 }
 
 impl FileReader {
@@ -67,6 +70,7 @@ impl FileReader {
             header_uses,
             api,
             declarations: options.declarations.clone(),
+            this_machine: Root::new(Path::new("/")),
         })
     }
 

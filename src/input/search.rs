@@ -5,15 +5,16 @@
 //! `LD_LIBRARY_PATH`, then `DT_RUNPATH`, then the system's folders. Of the folders that the user
 //! gives, a plain one ranks as `LD_LIBRARY_PATH` does, and a sysroot as the system's do.
 
-use std::cell::OnceCell;
 use std::path::Path;
+
+use rustc_hash::FxHashSet;
 
 use super::file_reader::FileReader;
 use super::sysroot::{Root, is_sysroot, multiarch_folders};
 use super::virtual_path::VirtualPath;
 use crate::model::{Library, Target};
 use crate::names::file_name;
-use crate::read::Detail;
+use crate::read::{Detail, elf};
 
 /// The search for the libraries of one program, or for the dependencies of one library.
 pub struct LibrarySearch<'a> {
@@ -23,7 +24,8 @@ pub struct LibrarySearch<'a> {
     given: Vec<Root<'a>>,
     /// Those of the given folders in which absolute entries are looked for.
     sysroots: Vec<&'a Path>,
-    this_machine: OnceCell<Root<'static>>,
+    /// If set, a library that is found has only its exports of these names.
+    only_names: Option<&'a FxHashSet<&'a str>>,
 }
 
 /// The libraries that one binary has the loader load, and where to look for them.
@@ -53,7 +55,12 @@ impl<'a> LibrarySearch<'a> {
     pub fn new(reader: &'a FileReader, target: Option<&'a Target>, given: Vec<&'a Path>) -> Self {
         let sysroots = given.iter().copied().filter(|folder| is_sysroot(folder)).collect();
         let given = given.into_iter().map(Root::new).collect();
-        Self { reader, target, given, sysroots, this_machine: OnceCell::new() }
+        Self { reader, target, given, sysroots, only_names: None }
+    }
+
+    /// For a search that asks only who defines these names.
+    pub fn for_definitions_of(self, names: &'a FxHashSet<&'a str>) -> Self {
+        Self { only_names: Some(names), ..self }
     }
 
     /// What a binary that lies at `file` needs. `needed_by` is the search path of the binary for
@@ -104,7 +111,7 @@ impl<'a> LibrarySearch<'a> {
 
     /// This machine's own copy, which may be of another version than the one that is meant.
     pub fn on_this_machine(&self, name: &str) -> Option<FoundLibrary> {
-        self.in_root(self.this_machine.get_or_init(|| Root::new(Path::new("/"))), name)
+        self.in_root(&self.reader.this_machine, name)
     }
 
     fn in_root(&self, root: &Root, name: &str) -> Option<FoundLibrary> {
@@ -113,7 +120,12 @@ impl<'a> LibrarySearch<'a> {
 
     /// The library in this file, if it fits.
     pub fn at(&self, file: VirtualPath) -> Option<FoundLibrary> {
-        let library = self.reader.try_read_binary(&file, Detail::Imports)?;
+        let library = match self.only_names {
+            Some(names) => {
+                elf::read_definitions(&file.read()?, &file.file_name(), names).ok()??
+            }
+            None => self.reader.try_read_binary(&file, Detail::Imports)?,
+        };
         if self.fits(library.abi.target.as_ref()) {
             Some(FoundLibrary { library, file })
         } else {

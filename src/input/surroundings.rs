@@ -11,6 +11,7 @@ use super::search::{FoundLibrary, LibrarySearch, Needs};
 use super::virtual_path::VirtualPath;
 use crate::heuristics::import_sources::{is_fully_versioned, newer_copy_may_define};
 use crate::model::{InputKind, Library, LoaderRules, UndecidedImports};
+use crate::read::Detail;
 use crate::target::binding::bind;
 use crate::timings;
 
@@ -32,22 +33,34 @@ pub fn add_facts(
     let search = LibrarySearch::new(reader, target.as_ref(), lib_dirs);
     let needs = search.needs_of(library, file, None);
     timings::time("read needed libraries", || {
-        if has_imports {
-            resolve_imports(&search, library, needs);
-        } else {
-            follow_reexports(&search, library, &needs);
+        if !has_imports {
+            return follow_reexports(&search, library, &needs);
+        }
+        let names = library.imports.unversioned.iter().map(String::as_str).collect();
+        let lookup = look_up_imports(&search.for_definitions_of(&names), library, needs);
+        let (from_host, undecided) = lookup.decide(reader);
+        library.evidence.undecided_imports = undecided;
+        if let Some(loader) = &mut library.abi.loader {
+            loader.from_host = from_host;
         }
     });
 }
 
-/// Reads the needed libraries, direct or not, until each import has been found.
-fn resolve_imports(search: &LibrarySearch, library: &mut Library, mut needs: Needs) {
-    let rules = library.abi.loader_rules();
-    let mut undefined: BTreeSet<&String> = library.imports.unversioned.iter().collect();
-    let mut doubtful_imports = FxHashSet::default();
-    let mut doubtful_libraries = Vec::new();
-    let mut is_any_missing = false;
+/// What came of looking for a library's imports in those that it needs.
+#[derive(Default)]
+struct Lookup {
+    undefined: BTreeSet<String>,
+    /// The needed libraries that were not found.
+    missing: Vec<String>,
+    /// Those of which only this machine's copy was, by their names.
+    stand_ins: Vec<(String, VirtualPath)>,
+}
 
+/// Reads the needed libraries, direct or not, until each import has been found.
+fn look_up_imports(search: &LibrarySearch, library: &Library, mut needs: Needs) -> Lookup {
+    let rules = library.abi.loader_rules();
+    let undefined = library.imports.unversioned.iter().cloned().collect();
+    let mut lookup = Lookup { undefined, ..Lookup::default() };
     // Every program has the C library, whether or not this one asks for it.
     if rules == LoaderRules::Glibc {
         needs.names.push("libc.so.6".to_owned());
@@ -57,44 +70,54 @@ fn resolve_imports(search: &LibrarySearch, library: &mut Library, mut needs: Nee
     while let Some(Needs { mut names, search_path }) = queue.pop_front() {
         names.sort_by_key(|name| is_fully_versioned(name));
         for name in names {
-            if undefined.is_empty() || !seen_names.insert(name.clone()) {
+            if lookup.undefined.is_empty() || !seen_names.insert(name.clone()) {
                 continue;
             }
-            let given = search.find_or_beside(&name, &search_path);
-            let may_be_older = given.is_none() && !is_fully_versioned(&name);
-            let Some(FoundLibrary { library: needed, file }) =
-                given.or_else(|| search.on_this_machine(&name))
-            else {
-                if !is_fully_versioned(&name) && !is_auxiliary(library, &name) {
-                    is_any_missing = true;
-                    doubtful_libraries.push(name);
+            let mut found = search.find_or_beside(&name, &search_path);
+            if found.is_none() {
+                found = search.on_this_machine(&name);
+                match &found {
+                    _ if is_fully_versioned(&name) => {}
+                    Some(found) => lookup.stand_ins.push((name, found.file.clone())),
+                    None if is_auxiliary(library, &name) => {}
+                    None => lookup.missing.push(name),
                 }
-                continue;
-            };
-            let abi = &needed.abi;
-            undefined.retain(|import| bind(rules, abi, abi.versions_of(import), None).is_none());
-            let doubtful_before = doubtful_imports.len();
-            if may_be_older {
-                let similar = undefined.iter().filter(|import| newer_copy_may_define(abi, import));
-                doubtful_imports.extend(similar.copied());
             }
-            if doubtful_imports.len() > doubtful_before {
-                doubtful_libraries.push(name);
+            let Some(FoundLibrary { library: needed, file }) = found else { continue };
+            for versions in needed.abi.symbols.chunk_by(|a, b| a.name == b.name) {
+                if bind(rules, &needed.abi, versions, None).is_some() {
+                    lookup.undefined.remove(&versions[0].name);
+                }
             }
             queue.push_back(search.needs_of(&needed, Some(&file), Some(&search_path)));
         }
     }
+    lookup
+}
 
-    let (imports, from_host): (Vec<String>, Vec<String>) = undefined
-        .into_iter()
-        .cloned()
-        .partition(|import| is_any_missing || doubtful_imports.contains(import));
-    if !imports.is_empty() {
-        let undecided = UndecidedImports { imports, libraries: doubtful_libraries };
-        library.evidence.undecided_imports = Some(undecided);
-    }
-    if let Some(loader) = &mut library.abi.loader {
-        loader.from_host = from_host;
+impl Lookup {
+    /// The imports that only the program can define, and those of which that is not sure.
+    fn decide(self, reader: &FileReader) -> (Vec<String>, Option<UndecidedImports>) {
+        let mut from_host = Vec::from_iter(self.undefined);
+        let mut undecided = UndecidedImports { imports: Vec::new(), libraries: self.missing };
+        if !undecided.libraries.is_empty() {
+            undecided.imports.append(&mut from_host);
+        }
+        for (name, file) in self.stand_ins {
+            if from_host.is_empty() {
+                break;
+            }
+            let Some(copy) = reader.try_read_binary(&file, Detail::Imports) else { continue };
+            let count = undecided.imports.len();
+            let doubtful =
+                from_host.extract_if(.., |import| newer_copy_may_define(&copy.abi, import));
+            undecided.imports.extend(doubtful);
+            if undecided.imports.len() > count {
+                undecided.libraries.push(name);
+            }
+        }
+        undecided.imports.sort();
+        (from_host, if undecided.imports.is_empty() { None } else { Some(undecided) })
     }
 }
 

@@ -1,7 +1,7 @@
 //! The root folder of a system, this one's or another's: where it keeps its libraries.
 
-use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use super::files::{self, folder_of};
 use super::glob;
@@ -13,12 +13,12 @@ const STANDARD_FOLDERS: [&str; 5] = ["lib64", "usr/lib64", "lib", "usr/lib", "us
 pub struct Root<'a> {
     path: &'a Path,
     is_sysroot: bool,
-    library_folders: OnceCell<Vec<PathBuf>>,
+    library_folders: OnceLock<Vec<PathBuf>>,
 }
 
 impl<'a> Root<'a> {
     pub fn new(path: &'a Path) -> Self {
-        Self { path, is_sysroot: is_sysroot(path), library_folders: OnceCell::new() }
+        Self { path, is_sysroot: is_sysroot(path), library_folders: OnceLock::new() }
     }
 
     /// Whether the loader would get to it only after a `DT_RUNPATH`.

@@ -99,6 +99,7 @@ fn unseen(report: &Report) -> String {
     let mut exports = 0;
     let mut types = 0;
     let mut headers = 0;
+    let mut imports = 0;
     let mut has_other_gap = false;
     for gap in report.sections.iter().flat_map(|section| &section.comparison.coverage.gaps) {
         match gap {
@@ -109,6 +110,7 @@ fn unseen(report: &Report) -> String {
             Gap::UndescribedTypes { types: names } | Gap::UnfollowedTypes { places: names } => {
                 types += names.len();
             }
+            Gap::UndecidedImports(undecided) => imports += undecided.imports.len(),
             Gap::UnreadHeaders { headers: unread, .. } => headers += unread.len(),
             other => has_other_gap |= !other.is_private(),
         }
@@ -122,7 +124,7 @@ fn unseen(report: &Report) -> String {
     if exports > 0 {
         parts.push(format!("the types of {}", pluralize(exports, "export")));
     }
-    parts.extend(nonzero(&[(types, "type"), (headers, "header")]));
+    parts.extend(nonzero(&[(types, "type"), (headers, "header"), (imports, "import")]));
     if has_other_gap {
         parts.push("what an input leaves out".to_owned());
     }

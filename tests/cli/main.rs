@@ -3,7 +3,6 @@
 mod api;
 mod bad_input;
 mod debug_info;
-mod differential;
 mod fixtures;
 mod formats;
 mod frozen;

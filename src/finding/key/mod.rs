@@ -29,7 +29,7 @@ impl Change {
             Change::Loader(change) => loader(change),
             Change::Node(change) => node(change),
             Change::Symbol(change) => symbol(change),
-            Change::Type(change) => join(&change.differences, types::difference, "; "),
+            Change::Type(change) => types::all_differences(&change.differences),
             Change::Api(change) => api(change),
             Change::Evidence(change) => lost_evidence(change),
             Change::Script(fault) => script(fault),

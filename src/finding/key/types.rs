@@ -9,7 +9,19 @@ use crate::text::join;
 
 pub const UNKNOWN_CONVENTION: &str = " (symgate does not know that this machine passes them alike)";
 
-pub fn difference(difference: &Difference) -> String {
+/// That a value moved is left out if something else says what changed.
+pub fn all_differences(differences: &[Difference]) -> String {
+    match differences.split_last() {
+        Some((last, causes))
+            if !causes.is_empty() && matches!(last.kind, DifferenceKind::ValueMoved { .. }) =>
+        {
+            join(causes, difference, "; ")
+        }
+        _ => join(differences, difference, "; "),
+    }
+}
+
+fn difference(difference: &Difference) -> String {
     match &difference.kind {
         DifferenceKind::Renamed { new } => format!("is now {new}"),
         DifferenceKind::DefinitionLost => "NEW has no definition of it".to_owned(),

@@ -1,5 +1,7 @@
 //! The walk over a dynamic symbol table that tells exports from imports.
 
+use std::borrow::Cow;
+
 use object::read::elf::Sym;
 use object::{Endianness, elf, pod};
 use rustc_hash::FxHashSet;
@@ -11,7 +13,7 @@ use super::name_allowance::NameAllowance;
 use super::versions::{self, IndexedVersion};
 use crate::error::{Result, damaged};
 use crate::model::raw::Export;
-use crate::model::{Import, Library, Version};
+use crate::model::{Abi, Import, Library, Symbol, Version};
 use crate::names::name_from_bytes;
 use crate::read::Detail;
 
@@ -67,12 +69,7 @@ pub fn read<Elf: Header>(
                 });
             }
         } else if attributes.is_visible() {
-            let version = match indexed {
-                Some(IndexedVersion::Defined(node)) => {
-                    Version::node(node.clone(), versym.map(|versym| !versym.is_hidden()))
-                }
-                _ => Version::Unversioned,
-            };
+            let version = version_of(indexed, versym);
             defined.push(Defined { name, index, version });
         }
     }
@@ -82,6 +79,46 @@ pub fn read<Elf: Header>(
     library.evidence.has_version_table = !version_table.is_empty();
     library.evidence.lacks_node_symbols = !has_node_symbols;
     Ok(exports::build(dynamic, symbols, defined, pure_virtual))
+}
+
+/// Fills in the nodes, the requirements, and the exports of these names with their versions.
+pub fn read_named<Elf: Header>(
+    dynamic: &Dynamic<Elf>,
+    names: &FxHashSet<&str>,
+    abi: &mut Abi,
+) -> Result<()> {
+    let endian = dynamic.endian;
+    let symbols = dynamic.symbols()?;
+    let versions = versions::read(dynamic)?;
+    let version_table = version_table(dynamic, symbols.len())?;
+    let mut allowance = NameAllowance::for_file(dynamic.bytes.len());
+    for (index, symbol) in symbols.iter().enumerate() {
+        if symbol.is_undefined(endian) || !dynamic.attributes(symbol).is_visible() {
+            continue;
+        }
+        let name = dynamic.string(symbol.st_name(endian))?;
+        allowance.spend(name.len())?;
+        let name =
+            str::from_utf8(name).map_or_else(|_| name_from_bytes(name).into(), Cow::Borrowed);
+        if names.contains(&*name) {
+            let versym = version_table.get(index).map(|entry| entry.0.get(endian));
+            let indexed = versym.and_then(|versym| versions.by_index.get(&versym.index().0));
+            abi.symbols.push(Symbol::new(name, version_of(indexed, versym)));
+        }
+    }
+    abi.nodes = versions.nodes;
+    abi.requires = Some(versions.requires);
+    abi.sort_and_merge();
+    Ok(())
+}
+
+fn version_of(indexed: Option<&IndexedVersion>, versym: Option<elf::VersymIndex>) -> Version {
+    match indexed {
+        Some(IndexedVersion::Defined(node)) => {
+            Version::node(node.clone(), versym.map(|versym| !versym.is_hidden()))
+        }
+        _ => Version::Unversioned,
+    }
 }
 
 /// `DT_VERSYM`, which has an entry for each symbol. Empty if the file has none.

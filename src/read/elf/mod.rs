@@ -17,6 +17,7 @@ mod writable;
 
 use object::read::elf::{FileHeader, ProgramHeader};
 use object::{Endianness, FileKind, elf};
+use rustc_hash::FxHashSet;
 
 use super::{Binary, Context, Detail, Role};
 use crate::error::{Error, Result};
@@ -42,6 +43,20 @@ pub fn read<'a>(bytes: &'a [u8], context: &Context) -> Result<Binary<'a>> {
     }
 }
 
+/// A shared object with only its exports of these names, and of those only the versions. That is
+/// many times faster than reading it all. `None` for any other file.
+pub fn read_definitions(
+    bytes: &[u8],
+    file_name: &str,
+    names: &FxHashSet<&str>,
+) -> Result<Option<Library>> {
+    match FileKind::parse(bytes)? {
+        FileKind::Elf32 => definitions_as::<elf::FileHeader32<Endianness>>(bytes, file_name, names),
+        FileKind::Elf64 => definitions_as::<elf::FileHeader64<Endianness>>(bytes, file_name, names),
+        _ => Ok(None),
+    }
+}
+
 /// Tells a library from a program, and both from any other ELF file.
 pub fn role(bytes: &[u8]) -> Result<Role> {
     match FileKind::parse(bytes)? {
@@ -61,23 +76,7 @@ fn read_as<'a, Elf: Header>(bytes: &'a [u8], context: &Context) -> Result<Binary
         return Err(Error::new(cause)
             .help("give the shared library itself, and its debug file with --debug"));
     };
-    let soname = dynamic.soname()?;
-    let mut library = Library {
-        abi: Abi {
-            naming: if soname.is_some() { Naming::Soname } else { Naming::FileName },
-            name: soname.or_else(|| Some(context.file_name.to_owned())),
-            target: Some(target::of(header, endian)),
-            ..Abi::default()
-        },
-        imports: Imports {
-            runpath: dynamic.search_path(elf::DT_RUNPATH)?,
-            rpath: dynamic.search_path(elf::DT_RPATH)?,
-            ..Imports::default()
-        },
-        ..Library::default()
-    };
-    library.abi.loader = Some(loader::read(&dynamic, &library.imports)?);
-    library.evidence.is_program = dynamic.is_program();
+    let mut library = without_symbols(&dynamic, context.file_name)?;
     let exports = timings::time("read symbols", || {
         dynamic_symbols::read(&dynamic, context.detail, &mut library)
     })?;
@@ -91,6 +90,38 @@ fn read_as<'a, Elf: Header>(bytes: &'a [u8], context: &Context) -> Result<Binary
         files.push(file);
     }
     Ok(Binary { library, exports, files })
+}
+
+fn definitions_as<Elf: Header>(
+    bytes: &[u8],
+    file_name: &str,
+    names: &FxHashSet<&str>,
+) -> Result<Option<Library>> {
+    let Some(dynamic) = Dynamic::parse(Elf::parse(bytes)?, bytes)? else { return Ok(None) };
+    let mut library = without_symbols(&dynamic, file_name)?;
+    dynamic_symbols::read_named(&dynamic, names, &mut library.abi)?;
+    Ok(Some(library))
+}
+
+fn without_symbols<Elf: Header>(dynamic: &Dynamic<Elf>, file_name: &str) -> Result<Library> {
+    let soname = dynamic.soname()?;
+    let mut library = Library {
+        abi: Abi {
+            naming: if soname.is_some() { Naming::Soname } else { Naming::FileName },
+            name: soname.or_else(|| Some(file_name.to_owned())),
+            target: Some(target::of(dynamic.header, dynamic.endian)),
+            ..Abi::default()
+        },
+        imports: Imports {
+            runpath: dynamic.search_path(elf::DT_RUNPATH)?,
+            rpath: dynamic.search_path(elf::DT_RPATH)?,
+            ..Imports::default()
+        },
+        ..Library::default()
+    };
+    library.abi.loader = Some(loader::read(dynamic, &library.imports)?);
+    library.evidence.is_program = dynamic.is_program();
+    Ok(library)
 }
 
 fn role_as<Elf: Header>(bytes: &[u8]) -> Result<Role> {

@@ -24,7 +24,8 @@ impl Homogeneous {
         let member = Member::of(value.layout, value.leaves.first()?)?;
         let are_alike =
             value.leaves.iter().all(|leaf| Member::of(value.layout, leaf) == Some(member));
-        if !are_alike || value.has_empty_array || value.data() != [0..value.size] {
+        let has_padding = value.data().first() != Some(&(0..value.size));
+        if !are_alike || value.has_empty_array || has_padding {
             return None;
         }
         // The members of a union overlap, so the size tells their number, and the leaves do not.

@@ -9,8 +9,11 @@ use crate::target::layout::Layout;
 pub fn have_one_shape(old_layout: &Layout, old: &Type, new_layout: &Layout, new: &Type) -> bool {
     let mut pending = vec![(old, new)];
     // Past the bound, which also ends a circle, the comparison of their members has the last word.
-    for _ in 0..limits::TYPE_PARTS {
-        let Some((old, new)) = pending.pop() else { break };
+    let mut parts_left = limits::TYPE_PARTS;
+    while let Some((old, new)) = pending.pop()
+        && pending.len() < parts_left
+    {
+        parts_left -= 1;
         if is_non_trivial(old_layout.types, old) != is_non_trivial(new_layout.types, new) {
             return false;
         }

@@ -15,7 +15,7 @@ pub struct Sample {
 /// The old one and the new one.
 #[derive(Clone)]
 enum Versions {
-    Function(calls::Function, calls::Function),
+    Function(Box<calls::Function>, Box<calls::Function>),
     Hierarchy(classes::Hierarchy, classes::Hierarchy),
 }
 
@@ -39,7 +39,7 @@ impl Sample {
             Versions::Hierarchy(old, new)
         } else {
             let (old, new) = calls::random_pair(setup, rng, count, &mut edits);
-            Versions::Function(old, new)
+            Versions::Function(old.into(), new.into())
         };
         Self { versions, edits }
     }
@@ -58,7 +58,7 @@ impl Sample {
             Versions::Function(old, new) => {
                 for name in old.names() {
                     if let (Some(old), Some(new)) = (old.without(name), new.without(name)) {
-                        all.push(Versions::Function(old, new));
+                        all.push(Versions::Function(old.into(), new.into()));
                     }
                 }
             }

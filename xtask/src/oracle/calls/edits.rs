@@ -139,7 +139,7 @@ fn scalar_of(field: &Field) -> Option<Scalar> {
 }
 
 /// A struct with members that are in use.
-fn struct_of<'f>(field: &'f mut Field) -> Option<&'f mut Record> {
+fn struct_of(field: &mut Field) -> Option<&mut Record> {
     field.record().filter(|record| !record.is_union && !record.members.is_empty())
 }
 
