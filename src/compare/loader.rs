@@ -8,7 +8,8 @@ use super::sides::Sides;
 use crate::finding::change::{LibraryChange, LoaderChange};
 use crate::finding::{Finding, Rule, Subject};
 use crate::heuristics::import_sources::is_named_like_a_plugin;
-use crate::model::{Abi, Kind, Loader, Symbol};
+use crate::heuristics::search_paths::lasting_entry;
+use crate::model::{Abi, Kind, Loader, LoaderRules, Symbol};
 
 pub(super) fn compare(
     sides: &Sides,
@@ -16,6 +17,12 @@ pub(super) fn compare(
     out_of_reach: &[String],
     findings: &mut Vec<Finding>,
 ) {
+    if let (Some(old), Some(new)) = (c_library(sides.old), c_library(sides.new))
+        && old != new
+    {
+        let change = LoaderChange::CLibrary { old, new };
+        findings.push(Finding::new(Rule::MachineAbiChanged, sides.new_library(), change));
+    }
     let (Some(old), Some(new)) = (&sides.old.loader, &sides.new.loader) else { return };
     let mut changes = new_demands(old, new);
     if old.float_abi != new.float_abi {
@@ -26,15 +33,10 @@ pub(super) fn compare(
         let change = LoaderChange::Variant { old: old.variant.clone(), new: new.variant.clone() };
         changes.push((Rule::MachineAbiChanged, change));
     }
-    let entries = only_in(&old.search_path, &new.search_path);
-    if !entries.is_empty() {
-        let rule =
-            if out_of_reach.is_empty() { Rule::SearchPathLost } else { Rule::DependencyOutOfReach };
-        changes.push((
-            rule,
-            LoaderChange::SearchPathLost { entries, libraries: out_of_reach.to_vec() },
-        ));
+    if new.program && !old.program {
+        changes.push((Rule::BecameExecutable, LoaderChange::BecameProgram));
     }
+    changes.extend(lost_search_path(old, new, out_of_reach));
     let imports = only_in(&new.from_host, &old.from_host);
     if !imports.is_empty() {
         let rule =
@@ -55,6 +57,8 @@ pub(super) fn compare(
             LibraryChange::DependencyAdded,
         ));
     }
+    let needed: Vec<String> = sides.new.needed().map(str::to_owned).collect();
+    findings.extend(only_in(&needed, &was_needed).iter().filter_map(|name| needed_by_path(name)));
     if new.symbolic && !old.symbolic {
         findings.push(became_symbolic(sides, matching));
     }
@@ -73,12 +77,47 @@ pub fn lint(abi: &Abi) -> Vec<Finding> {
     for (rule, change) in changes {
         findings.push(Finding::new(rule, subject.clone(), change));
     }
+    findings.extend(abi.needed().filter_map(needed_by_path));
     let variables: Vec<&Symbol> = abi.interface().filter(|symbol| is_copied(symbol)).collect();
     if loader.symbolic && !variables.is_empty() {
         let finding = Finding::new(Rule::SymbolicVariables, subject, LoaderChange::Symbolic);
         findings.push(finding.with_symbols(variables));
     }
     findings
+}
+
+/// `None` if it needs neither.
+fn c_library(abi: &Abi) -> Option<&'static str> {
+    match abi.loader_rules() {
+        LoaderRules::Musl => Some("musl"),
+        LoaderRules::Glibc if abi.needed().any(|library| library == "libc.so.6") => Some("glibc"),
+        LoaderRules::Glibc => None,
+    }
+}
+
+fn lost_search_path(
+    old: &Loader,
+    new: &Loader,
+    out_of_reach: &[String],
+) -> Option<(Rule, LoaderChange)> {
+    let entries = only_in(&old.search_path, &new.search_path);
+    let libraries = out_of_reach.to_vec();
+    let rule = if libraries.is_empty() { Rule::SearchPathLost } else { Rule::DependencyOutOfReach };
+    if !entries.is_empty() {
+        Some((rule, LoaderChange::SearchPathLost { entries, libraries }))
+    } else if old.rpath && !new.rpath {
+        Some((rule, LoaderChange::SearchPathNotInherited { libraries }))
+    } else {
+        None
+    }
+}
+
+/// The linker records the path that it was given for a library without a soname.
+fn needed_by_path(name: &str) -> Option<Finding> {
+    if !name.contains('/') || lasting_entry(name).is_some() {
+        return None;
+    }
+    Some(Finding::new(Rule::NeededByPath, Subject::library(name), LoaderChange::NeededByPath))
 }
 
 fn new_demands(old: &Loader, new: &Loader) -> Vec<(Rule, LoaderChange)> {

@@ -59,6 +59,11 @@ pub enum Note {
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Repair {
+    /// A flag has changed how a function is called. These are the effects that differ.
+    RestoreFlags {
+        old: Vec<String>,
+        new: Vec<String>,
+    },
     /// Make a local symbol global again.
     ExportAgain {
         node: Option<Arc<str>>,

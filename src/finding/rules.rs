@@ -78,10 +78,13 @@ rules! {
         "Programs look for the other library's symbols in this one, and do not find them."
         "Link with -reexport_library again.";
     MachineAbiChanged "machine-abi-changed" Breaking Changed
-        "The library is built for another ABI of its machine"
-        "The loader passes over the file, and programs do not start: \"cannot open shared object \
-         file\"."
-        "Build it with the same -mfloat-abi or -mabi as before.";
+        "The library is built for another ABI of its machine, or another C library"
+        "The loader passes over the file or fails on it, and programs do not start."
+        "Build it with the same toolchain, and the same -mfloat-abi or -mabi, as before.";
+    BecameExecutable "became-executable" Breaking Changed
+        "The library is linked as an executable"
+        "Programs do not start: \"cannot dynamically load position-independent executable\"."
+        "Link with -shared, and without -pie.";
     ImportUnresolved "import-unresolved" Breaking Changed
         "The library imports a symbol that nothing defines"
         "Programs die with \"undefined symbol\", at start or at the first call."
@@ -90,7 +93,7 @@ rules! {
     DependencyOutOfReach "dependency-out-of-reach" Breaking Changed
         "The library no longer searches the folder of one that it needs"
         "Programs do not start: \"cannot open shared object file\"."
-        "Link with the same -Wl,-rpath as before.";
+        "Link with the same -Wl,-rpath as before. For an RPATH, add -Wl,--disable-new-dtags.";
     IfuncUnsupported "ifunc-unsupported" Breaking Changed
         "A function of a library for musl became indirect"
         "musl does not bind to it, and programs do not start: \"symbol not found\"."
@@ -139,7 +142,8 @@ rules! {
         "A library that exports variables binds to its own definitions"
         "A program uses its copy of a variable and the library its own, so they see different \
          values."
-        "Link with -Bsymbolic-functions in place of -Bsymbolic.";
+        "Link without -Bsymbolic. If no program compares the addresses of its functions, \
+         -Bsymbolic-functions will do.";
     SharedStateSplit "shared-state-split" Breaking Removed
         "The library no longer shares the state of inline code with programs"
         "Each has its own copy of a static variable, so they see different values. Under libc++, \
@@ -405,11 +409,16 @@ rules! {
         "The library lost an entry of its RUNPATH"
         "A library that it needs or opens is no longer found, if it lies only there."
         "Link with the same -Wl,-rpath as before, unless nothing is in that folder.";
+    NeededByPath "needed-by-path" Warning Changed
+        "The library names one that it needs by a path"
+        "The loader searches nowhere else, so it loads only where that very file is."
+        "Give the needed library a soname, or link it with -L and -l.";
     SymbolicVariables "symbolic-variables" Warning Changed
         "A library that binds to its own definitions exports variables"
         "A program uses its copy of a variable and the library its own, so they see different \
          values."
-        "Link with -Bsymbolic-functions in place of -Bsymbolic.";
+        "Link without -Bsymbolic. If no program compares the addresses of its functions, \
+         -Bsymbolic-functions will do.";
     VersionIgnored "version-ignored" Warning Changed
         "A library for musl keeps an old version beside a new default"
         "musl gives old programs the new default too, and never the version that was kept."

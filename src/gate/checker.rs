@@ -236,7 +236,7 @@ fn compare_with_dependencies(
         dependencies.libraries = origin.dependencies(&sought);
     }
     if let (Some(old), Some(new)) = (&old.abi.loader, &new.abi.loader)
-        && old.search_path != new.search_path
+        && (old.search_path != new.search_path || old.rpath != new.rpath)
     {
         dependencies.out_of_reach = origin.out_of_reach(&old.search_path);
     }

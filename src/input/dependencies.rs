@@ -3,6 +3,8 @@
 use std::collections::VecDeque;
 use std::path::PathBuf;
 
+use rustc_hash::FxHashSet;
+
 use super::file_reader::FileReader;
 use super::opened::Input;
 use super::search::{FoundLibrary, LibrarySearch, Needs};
@@ -48,8 +50,8 @@ pub fn find(reader: &FileReader, lib_dirs: &[PathBuf], request: &Request) -> Vec
     dependencies
 }
 
-/// The libraries that it needs, and that lie only in those of `former_entries` which it no longer
-/// has on its search path.
+/// The libraries that it needs, directly or not, that are not found, and that lie in one of the
+/// `former_entries` of its search path.
 pub fn out_of_reach(
     reader: &FileReader,
     lib_dirs: &[PathBuf],
@@ -58,14 +60,25 @@ pub fn out_of_reach(
 ) -> Vec<String> {
     let lib_dirs = lib_dirs.iter().map(PathBuf::as_path).collect();
     let search = LibrarySearch::new(reader, request.contents.abi.target.as_ref(), lib_dirs);
-    let Needs { mut names, search_path } = search.needs_of(request.contents, request.file, None);
     let former_folders = search.expand(former_entries, request.file);
-    names.retain(|name| {
-        search.in_folders(&former_folders, name).is_some()
-            && search.find_or_beside(name, &search_path).is_none()
-            && search.on_this_machine(name).is_none()
-    });
-    names
+    // Whatever finds the library itself may well find those beside it.
+    let own_folder = Vec::from_iter(request.file.map(VirtualPath::folder));
+    let mut lost = Vec::new();
+    let mut seen_names = FxHashSet::default();
+    let mut queue = VecDeque::from([search.needs_of(request.contents, request.file, None)]);
+    while let Some(Needs { names, search_path }) = queue.pop_front() {
+        for name in names.into_iter().filter(|name| seen_names.insert(name.clone())) {
+            if let Some(FoundLibrary { library, file }) = search.find(&name, &search_path) {
+                queue.push_back(search.needs_of(&library, Some(&file), Some(&search_path)));
+            } else if search.in_folders(&former_folders, &name).is_some()
+                && search.in_folders(&own_folder, &name).is_none()
+                && search.on_this_machine(&name).is_none()
+            {
+                lost.push(name);
+            }
+        }
+    }
+    lost
 }
 
 /// Windows and macOS tie each import to one library, unless that re-exports another.

@@ -81,7 +81,10 @@ fn load(program: Library, path: &Path, providers: &Providers) -> Process {
     let mut process = Process { modules, absent: Vec::new(), rules };
     // A plugin finds the symbols of the program that loads it, and of all that this needs.
     for source in providers.files.iter().flat_map(|input| &input.libraries) {
-        if let Some(host) = source.contents.as_ref().filter(|host| host.evidence.is_program)
+        if let Some(host) = source
+            .contents
+            .as_ref()
+            .filter(|host| host.abi.loader.as_ref().is_some_and(|loader| loader.program))
             && search.fits(host.abi.target.as_ref())
         {
             queue.push_front(search.needs_of(host, source.file.as_ref(), None));

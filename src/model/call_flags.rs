@@ -3,6 +3,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::Convention;
+
 /// The effects of the flags on one signature. After `normalize`, only those are left that change
 /// where one of its values is.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -12,8 +14,54 @@ pub struct CallFlags {
     pub struct_results: Option<StructResults>,
     /// The sign of a plain `char`. `None` is the machine's.
     pub signed_char: Option<bool>,
-    /// One of `CONVENTIONS`.
-    pub convention: Option<&'static str>,
+    pub convention: Option<&'static ConventionFlag>,
+}
+
+/// A flag under which values travel by rules that symgate does not know.
+#[derive(Debug, PartialEq, Eq)]
+pub struct ConventionFlag {
+    pub flag: &'static str,
+    /// Other machines ignore it.
+    pub machines: &'static [Convention],
+    pub moves: Moved,
+}
+
+/// The values that a flag may move.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Moved {
+    All,
+    FloatsAndVectors,
+    Vectors,
+    Structs,
+}
+
+pub static CONVENTION_FLAGS: [ConventionFlag; 11] = {
+    use Convention::{Aapcs32, Aapcs64, PowerElfV2, S390x, SystemVAmd64, SystemVI386};
+    use Moved::{All, FloatsAndVectors, Structs, Vectors};
+    [
+        ConventionFlag::new("-mabi=ms", &[SystemVAmd64], All),
+        ConventionFlag::new("-mrtd", &[SystemVI386], All),
+        ConventionFlag::new("-mregparm=1", &[SystemVI386], All),
+        ConventionFlag::new("-mregparm=2", &[SystemVI386], All),
+        ConventionFlag::new("-mregparm=3", &[SystemVI386], All),
+        ConventionFlag::new("-msseregparm", &[SystemVI386], FloatsAndVectors),
+        ConventionFlag::new("-mno-fp-ret-in-387", &[SystemVI386], FloatsAndVectors),
+        ConventionFlag::new("-msoft-float", &[SystemVI386, PowerElfV2, S390x], FloatsAndVectors),
+        ConventionFlag::new("-mgeneral-regs-only", &[SystemVAmd64, SystemVI386], FloatsAndVectors),
+        ConventionFlag::new("-mno-altivec", &[PowerElfV2], Vectors),
+        ConventionFlag::new("-fpack-struct", &[Aapcs32, Aapcs64, PowerElfV2], Structs),
+    ]
+};
+
+impl ConventionFlag {
+    const fn new(flag: &'static str, machines: &'static [Convention], moves: Moved) -> Self {
+        Self { flag, machines, moves }
+    }
+
+    /// The flag without its `-m` or `-f`.
+    pub fn name(&self) -> &'static str {
+        &self.flag[2..]
+    }
 }
 
 /// Which vectors travel in registers.
@@ -59,12 +107,9 @@ impl FloatAbi {
 }
 
 impl CallFlags {
-    /// Flags, without their `-m`, that give every function of a unit another convention.
-    pub const CONVENTIONS: [&str; 5] = ["abi=ms", "rtd", "regparm=1", "regparm=2", "regparm=3"];
-
     /// As a signature spells them within `extern(…)`.
     pub fn words(self) -> Vec<String> {
-        let mut words = Vec::from_iter(self.convention.map(str::to_owned));
+        let mut words = Vec::from_iter(self.convention.map(|flag| flag.name().to_owned()));
         match self.vector_registers {
             VectorRegisters::Usual => {}
             VectorRegisters::UpTo(bytes) => words.push(format!("vectors={bytes}")),
@@ -94,7 +139,7 @@ impl CallFlags {
             _ if let Some(Ok(bytes)) = word.strip_prefix("vectors=").map(str::parse) => {
                 self.vector_registers = VectorRegisters::UpTo(bytes);
             }
-            _ if let Some(&known) = Self::CONVENTIONS.iter().find(|known| **known == word) => {
+            _ if let Some(known) = CONVENTION_FLAGS.iter().find(|known| known.name() == word) => {
                 self.convention = Some(known);
             }
             _ => return false,

@@ -30,8 +30,6 @@ pub struct Evidence {
     pub has_version_table: bool,
     /// GNU ld and gold define an absolute symbol named after each node. lld and mold do not.
     pub lacks_node_symbols: bool,
-    /// It is an executable, and no library.
-    pub is_program: bool,
     /// `None` if it is known of each import whether a needed library defines it.
     pub undecided_imports: Option<UndecidedImports>,
 }

@@ -12,6 +12,8 @@ pub struct Loader {
     pub float_abi: FloatAbi,
     /// What else the ELF header says of its ABI, such as `elfv1` or `abi-version=1`.
     pub variant: Vec<String>,
+    /// It is an executable, which no other can load.
+    pub program: bool,
     /// Its own references bind to its own definitions, as after `-Bsymbolic`.
     pub symbolic: bool,
     pub executable_stack: bool,
@@ -25,6 +27,8 @@ pub struct Loader {
     pub page_size: Option<u64>,
     /// The entries of its `RUNPATH` or `RPATH`, without those into a build tree.
     pub search_path: Vec<String>,
+    /// They are an `RPATH`, which also serves the libraries that it needs.
+    pub rpath: bool,
     /// The libraries that it is a filter for, which have to be there.
     pub filters: Vec<String>,
     /// The same, where it does without them.

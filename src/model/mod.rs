@@ -22,7 +22,9 @@ mod uses;
 
 pub use abi::{Abi, Naming, Node, Omission, Requirement};
 pub use api::{Api, Callback, Constant, ConstantValue, Internal};
-pub use call_flags::{CallFlags, FloatAbi, StructResults, VectorRegisters};
+pub use call_flags::{
+    CONVENTION_FLAGS, CallFlags, ConventionFlag, FloatAbi, Moved, StructResults, VectorRegisters,
+};
 pub use evidence::{
     Evidence, HeaderEvidence, InputKind, Local, NoTypes, Remark, SettingOutcome, SettingUse,
     UndecidedImports, UnreadHeader,

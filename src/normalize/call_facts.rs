@@ -6,9 +6,9 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use crate::model::{Abi, Body, CallFlags, Convention, Record, Signature, Type, TypeId};
-use crate::model::{Uses, VectorRegisters};
+use crate::model::{Moved, Uses, VectorRegisters};
 use crate::target::calling::{self, Usage};
-use crate::target::layout::Layout;
+use crate::target::layout::{Layout, Leaf};
 
 pub fn drop_what_no_call_depends_on(abi: &mut Abi) {
     let Uses { arguments, results, .. } = Uses::of(abi);
@@ -170,6 +170,7 @@ fn with_needed_flags(layout: &Layout, ty: &Type) -> Type {
 /// The least flags under which every value of the signature is where its own put it.
 fn needed_flags(layout: &Layout, signature: &Signature) -> CallFlags {
     let mut flags = signature.flags;
+    flags.convention.take_if(|flag| !signature.values().any(|ty| may_move(layout, flag.moves, ty)));
     if !sign_matters(layout.target.convention(), 1) {
         flags.signed_char = None;
     }
@@ -190,6 +191,20 @@ fn needed_flags(layout: &Layout, signature: &Signature) -> CallFlags {
         }
     }
     flags
+}
+
+fn may_move(layout: &Layout, moved: Moved, ty: &Type) -> bool {
+    let leaves = layout.leaves(ty, 0).unwrap_or_default();
+    let has_vector = leaves.iter().any(Leaf::is_vector);
+    match moved {
+        Moved::All => true,
+        Moved::FloatsAndVectors => {
+            let mut classes = leaves.iter().filter_map(|leaf| layout.class(leaf.ty));
+            has_vector || classes.any(|class| !class.is_integer())
+        }
+        Moved::Vectors => has_vector,
+        Moved::Structs => layout.types.record(ty).is_some(),
+    }
 }
 
 fn are_placed_alike(layout: &Layout, signature: &Signature, a: CallFlags, b: CallFlags) -> bool {

@@ -18,10 +18,12 @@ pub fn write(out: &mut String, loader: &Loader) {
         write_line(out, INDENT, "float-abi", loader.float_abi.name());
     }
     for (key, is_set) in [
+        ("program", loader.program),
         ("symbolic", loader.symbolic),
         ("executable-stack", loader.executable_stack),
         ("static-tls", loader.static_tls),
         ("nodlopen", loader.nodlopen),
+        ("rpath", loader.rpath),
     ] {
         if is_set {
             write_line(out, INDENT, key, true);

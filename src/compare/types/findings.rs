@@ -38,7 +38,7 @@ pub fn report(
 ) -> Explanations {
     let mut explanations = Explanations::default();
     for (&root, differences) in roots.iter().zip(results.of_roots) {
-        if let Some(finding) = export_finding(root, differences) {
+        if let Some(finding) = export_finding(context, root, differences) {
             let finding = finding.with_exemption(sides.exemption(root.old));
             explanations.note_export_finding(&finding);
             findings.push(finding);
@@ -140,14 +140,42 @@ fn rule_for(impact: Impact, breaking_rule: Rule) -> Rule {
     }
 }
 
-fn export_finding(root: SymbolPair, differences: Vec<Difference>) -> Option<Finding> {
+fn export_finding(
+    context: &Context,
+    root: SymbolPair,
+    differences: Vec<Difference>,
+) -> Option<Finding> {
     let breaking_rule = match root.old.ty {
         Some(Type::Function(_)) => Rule::SignatureChanged,
         _ => Rule::VariableTypeChanged,
     };
     let rule = rule_for(worst_impact(&differences)?, breaking_rule);
+    let repair = if rule == Rule::SignatureChanged {
+        flags_repair(context, root, &differences)
+    } else {
+        None
+    };
     let finding = Finding::of_symbol(rule, root.old, TypeChange { differences });
-    Some(Finding { location: root.new.location.clone(), ..finding })
+    Some(Finding { location: root.new.location.clone(), repair, ..finding })
+}
+
+/// A flag shows in a signature, or in a built-in type that keeps its name and changes its format.
+fn flags_repair(context: &Context, root: SymbolPair, differences: &[Difference]) -> Option<Repair> {
+    let (Some(Type::Function(old)), Some(Type::Function(new))) = (&root.old.ty, &root.new.ty)
+    else {
+        return None;
+    };
+    let is_same_source = differences.iter().all(|difference| match &difference.kind {
+        DifferenceKind::Retyped { old, new, .. } => old == new && !old.contains("fn("),
+        DifferenceKind::ValueMoved { .. } => true,
+        DifferenceKind::CallingConvention { .. } => old.convention == new.convention,
+        _ => false,
+    });
+    let (old, new) = context.call_flags(old, new);
+    let (mut old, mut new) = (old.words(), new.words());
+    let common: Vec<String> = old.extract_if(.., |word| new.contains(word)).collect();
+    new.retain(|word| !common.contains(word));
+    if is_same_source { Some(Repair::RestoreFlags { old, new }) } else { None }
 }
 
 fn callback_finding(

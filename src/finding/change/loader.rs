@@ -26,6 +26,19 @@ pub enum LoaderChange {
         /// The needed libraries that are known to lie only there.
         libraries: Vec<String>,
     },
+    /// Its `RPATH` is now a `RUNPATH`.
+    SearchPathNotInherited {
+        /// The libraries that others need, and that are known to lie only there.
+        libraries: Vec<String>,
+    },
+    /// `musl` or `glibc`.
+    CLibrary {
+        old: &'static str,
+        new: &'static str,
+    },
+    BecameProgram,
+    /// The subject is the path.
+    NeededByPath,
     /// It is linked with `-Bsymbolic`.
     Symbolic,
     ExecutableStack,

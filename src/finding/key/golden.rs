@@ -89,6 +89,10 @@ fn loader(all: &mut Samples) {
         "no longer searches a, b",
         SearchPathLost { entries: letters(2), libraries: letters(1) },
     );
+    all.add("has a RUNPATH for its RPATH", SearchPathNotInherited { libraries: letters(1) });
+    all.add("is built for musl, and was for glibc", CLibrary { old: "glibc", new: "musl" });
+    all.add("is now an executable", BecameProgram);
+    all.add("is needed by its path", NeededByPath);
     all.add("is linked with -Bsymbolic", Symbolic);
     all.add("needs an executable stack", ExecutableStack);
     all.add("needs static TLS", StaticTls);

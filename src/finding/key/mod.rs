@@ -78,6 +78,10 @@ fn loader(change: &LoaderChange) -> String {
         LoaderChange::SearchPathLost { entries, .. } => {
             format!("no longer searches {}", entries.join(", "))
         }
+        LoaderChange::SearchPathNotInherited { .. } => "has a RUNPATH for its RPATH".to_owned(),
+        LoaderChange::CLibrary { old, new } => format!("is built for {new}, and was for {old}"),
+        LoaderChange::BecameProgram => "is now an executable".to_owned(),
+        LoaderChange::NeededByPath => "is needed by its path".to_owned(),
         LoaderChange::Symbolic => "is linked with -Bsymbolic".to_owned(),
         LoaderChange::ExecutableStack => "needs an executable stack".to_owned(),
         LoaderChange::StaticTls => "needs static TLS".to_owned(),

@@ -2,7 +2,9 @@
 //! it is told not to, and clang only with `-grecord-command-line`.
 
 use super::vector_switches::VectorSwitches;
-use crate::model::{CallFlags, Convention, StructResults, VectorRegisters};
+use crate::model::{
+    CONVENTION_FLAGS, CallFlags, Convention, ConventionFlag, StructResults, VectorRegisters,
+};
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Switches {
@@ -19,8 +21,7 @@ pub struct Switches {
     are_recorded: bool,
     vectors: VectorSwitches,
     struct_results: Option<StructResults>,
-    /// One of `CallFlags::CONVENTIONS`.
-    convention: Option<&'static str>,
+    convention: Option<&'static ConventionFlag>,
 }
 
 impl Switches {
@@ -42,6 +43,10 @@ impl Switches {
                 "-gno-strict-dwarf" => switches.is_strict_dwarf = false,
                 _ if flag.starts_with("-gdwarf") => switches.asks_for_types = true,
                 _ if flag.starts_with("-femit-struct-debug") => switches.leaves_out_structs = true,
+                "-mabi=sysv" | "-mno-rtd" | "-mregparm=0" => switches.convention = None,
+                _ if let Some(known) = CONVENTION_FLAGS.iter().find(|known| known.flag == flag) => {
+                    switches.convention = Some(known);
+                }
                 "-freg-struct-return" => switches.struct_results = Some(StructResults::Registers),
                 "-fpcc-struct-return" => switches.struct_results = Some(StructResults::Memory),
                 _ => {}
@@ -58,10 +63,6 @@ impl Switches {
             self.has_long_double_128 = bits == "128";
         } else if matches!(option, "abi=ieeelongdouble" | "abi=ibmlongdouble") {
             self.has_ieee_long_double = option == "abi=ieeelongdouble";
-        } else if matches!(option, "abi=sysv" | "no-rtd" | "regparm=0") {
-            self.convention = None;
-        } else if let Some(&known) = CallFlags::CONVENTIONS.iter().find(|known| **known == option) {
-            self.convention = Some(known);
         } else {
             self.vectors.add(option);
         }
@@ -86,12 +87,8 @@ impl Switches {
                 None => VectorRegisters::Unrecorded,
             };
         }
-        if machine.is_x86() {
-            flags.struct_results = self.struct_results;
-            // Each of the two machines ignores the other's conventions.
-            let is_64_bit = machine == Convention::SystemVAmd64;
-            flags.convention = self.convention.filter(|&name| (name == "abi=ms") == is_64_bit);
-        }
+        flags.struct_results = self.struct_results;
+        flags.convention = self.convention.filter(|flag| flag.machines.contains(&machine));
         flags
     }
 }

@@ -17,7 +17,10 @@ pub fn read<Elf: Header>(dynamic: &Dynamic<Elf>, imports: &Imports) -> Result<Lo
     let flags = dynamic.value(elf::DT_FLAGS).unwrap_or(0);
     let flags_1 = dynamic.value(elf::DT_FLAGS_1).unwrap_or(0);
     let entries = if imports.runpath.is_empty() { &imports.rpath } else { &imports.runpath };
+    let search_path: Vec<String> =
+        entries.iter().filter_map(|entry| lasting_entry(entry)).collect();
     Ok(Loader {
+        program: dynamic.is_program(),
         float_abi: float_abi(dynamic),
         variant: variant(dynamic),
         symbolic: dynamic.value(elf::DT_SYMBOLIC).is_some() || flags & elf::DF_SYMBOLIC.0 != 0,
@@ -26,7 +29,8 @@ pub fn read<Elf: Header>(dynamic: &Dynamic<Elf>, imports: &Imports) -> Result<Lo
         nodlopen: flags_1 & elf::DF_1_NOOPEN.0 != 0,
         isa_level: isa_level(dynamic),
         page_size: page_size(dynamic),
-        search_path: entries.iter().filter_map(|entry| lasting_entry(entry)).collect(),
+        rpath: imports.runpath.is_empty() && !search_path.is_empty(),
+        search_path,
         filters: dynamic.strings_of(elf::DT_FILTER)?,
         auxiliaries: dynamic.strings_of(elf::DT_AUXILIARY)?,
         from_host: Vec::new(),

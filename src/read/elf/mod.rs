@@ -120,7 +120,6 @@ fn without_symbols<Elf: Header>(dynamic: &Dynamic<Elf>, file_name: &str) -> Resu
         ..Library::default()
     };
     library.abi.loader = Some(loader::read(dynamic, &library.imports)?);
-    library.evidence.is_program = dynamic.is_program();
     Ok(library)
 }
 

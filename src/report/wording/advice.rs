@@ -101,6 +101,16 @@ pub fn repair(finding: &Finding) -> Cow<'static, str> {
             "In the version script, move it to a node that has not shipped:\n{}",
             node_block(node)
         ),
+        Repair::RestoreFlags { old, new } => {
+            let mut text =
+                "The compiler's flags have changed how it is called: build with OLD's.".to_owned();
+            for (side, words) in [("OLD", old), ("NEW", new)] {
+                if !words.is_empty() {
+                    text += &format!(" Only {side} has {}.", words.join(" and "));
+                }
+            }
+            text
+        }
         Repair::BuildWithDebugInfo => "None is needed for functions that became indirect or moved \
              to assembly; otherwise build their files with -g."
             .to_owned(),

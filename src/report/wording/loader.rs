@@ -26,6 +26,17 @@ pub fn predicate(change: &LoaderChange) -> String {
             list_truncated(entries, 3),
             list_truncated(libraries, 3)
         ),
+        LoaderChange::SearchPathNotInherited { libraries } => {
+            let of_whom = if libraries.is_empty() {
+                "what its dependencies need".to_owned()
+            } else {
+                list_truncated(libraries, 3)
+            };
+            format!("has a RUNPATH in place of its RPATH, which does not find {of_whom}")
+        }
+        LoaderChange::CLibrary { old, new } => format!("is built for {new}, and was for {old}"),
+        LoaderChange::BecameProgram => "is now an executable".to_owned(),
+        LoaderChange::NeededByPath => "is needed by its path".to_owned(),
         LoaderChange::Symbolic => "is linked with -Bsymbolic".to_owned(),
         LoaderChange::ExecutableStack => "needs an executable stack".to_owned(),
         LoaderChange::StaticTls => "needs static TLS".to_owned(),

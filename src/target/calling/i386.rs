@@ -3,12 +3,12 @@
 
 use super::placement::{Bank, Call, MachineRegister, Placement, Registers, Stack};
 use super::value::{Kind, Value};
+use super::x86_64::vector_registers;
 use super::{Extension, Request, Trust, Usage};
 use crate::model::{Class, StructResults};
 
 const RESULT: &[&str] = &["eax", "edx"];
 const MMX: &[&str] = &["mm0", "mm1", "mm2"];
-/// Also for the wider registers that these are part of.
 const SSE: &[&str] = &["xmm0", "xmm1", "xmm2"];
 const ST0: MachineRegister = MachineRegister { bank: Bank::X87, name: "st0" };
 const XMM0: MachineRegister = MachineRegister { bank: Bank::Float, name: "xmm0" };
@@ -104,8 +104,12 @@ impl Allocator {
         if value.kind != Kind::Vector || !(8..=self.widest_vector).contains(&value.size) {
             return None;
         }
-        let registers = if value.size == 8 { &mut self.mmx } else { &mut self.sse };
-        Some(Placement::in_register(value.size, registers.take()?))
+        let register = if value.size == 8 {
+            self.mmx.take()
+        } else {
+            self.sse.take_as(vector_registers(value.size))
+        };
+        Some(Placement::in_register(value.size, register?))
     }
 }
 

@@ -22,8 +22,10 @@ pub use summary::{Passing, Register, summarize};
 pub use value::is_non_trivial;
 
 use super::layout::Layout;
-use crate::model::{CallFlags, Convention, FloatAbi, Signature, Type, VectorRegisters};
-use value::Value;
+use crate::model::{
+    CallFlags, Convention, FloatAbi, Signature, StructResults, Type, VectorRegisters,
+};
+use value::{Kind, Value};
 
 /// Which way a value goes in a call.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -111,8 +113,17 @@ fn place_values<'a>(
     if convention == Convention::Unknown || flags.convention.is_some() {
         return Err(Unplaced::UnknownConvention);
     }
+    let mut result = Value::of(layout, result)?;
+    // s390x returns every struct in memory anyway, and gcc for RISC-V ignores the flag.
+    if flags.struct_results == Some(StructResults::Memory)
+        && result.kind == Kind::Aggregate
+        && !matches!(convention, Convention::S390x | Convention::RiscV64)
+    {
+        result.kind = Kind::NonTrivial;
+        result.leaves.clear();
+    }
     let request = Request {
-        result: Value::of(layout, result)?,
+        result,
         arguments: arguments.map(|ty| Value::of(layout, ty)).collect::<Result<_, _>>()?,
         is_variadic,
         flags,

@@ -200,6 +200,12 @@ impl Registers {
         Some(MachineRegister { bank: self.bank, name })
     }
 
+    /// Under the name that it has among these, as part of a wider register.
+    pub fn take_as(&mut self, names: &'static [&'static str]) -> Option<MachineRegister> {
+        let name = names.get(self.used)?;
+        Some(MachineRegister { name, ..self.take()? })
+    }
+
     /// Gives a register to each `width` bytes of a value, as far as they last. Returns how many
     /// bytes got one.
     pub fn fill(&mut self, placement: &mut Placement, size: u64, width: u64) -> u64 {

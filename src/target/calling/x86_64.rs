@@ -5,13 +5,14 @@ use super::placement::{Bank, Call, Placement, Registers, Stack};
 use super::value::{Kind, Value};
 use super::{Extension, Request, Trust, Usage};
 use crate::limits;
-use crate::model::{Class, StructResults, Type};
+use crate::model::{Class, Type};
 use crate::target::layout::{Layout, Leaf, Part, push_bases_and_members};
 
 const INTEGER_ARGUMENTS: &[&str] = &["rdi", "rsi", "rdx", "rcx", "r8", "r9"];
 const INTEGER_RESULTS: &[&str] = &["rax", "rdx"];
-/// Also for the wider registers that these are part of.
-const SSE: &[&str] = &["xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7"];
+const XMM: &[&str] = &["xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7"];
+const YMM: &[&str] = &["ymm0", "ymm1", "ymm2", "ymm3", "ymm4", "ymm5", "ymm6", "ymm7"];
+const ZMM: &[&str] = &["zmm0", "zmm1", "zmm2", "zmm3", "zmm4", "zmm5", "zmm6", "zmm7"];
 const X87_RESULTS: &[&str] = &["st0", "st1"];
 
 /// The psABI's classes, apart from MEMORY, which is `InMemory`. COMPLEX_X87 is two of X87.
@@ -41,12 +42,10 @@ type Classes = [Eightbyte; MAX_EIGHTBYTES];
 
 pub(super) fn place(request: &Request) -> Call {
     let mut allocator = Allocator::new(INTEGER_ARGUMENTS, &[], request.widest_vector);
-    let is_struct_in_memory = request.result.kind == Kind::Aggregate
-        && request.flags.struct_results == Some(StructResults::Memory);
     let mut for_result = Allocator::new(INTEGER_RESULTS, X87_RESULTS, request.widest_vector);
     let result = match for_result.in_registers(&request.result) {
-        Ok(placement) if !is_struct_in_memory => placement,
-        _ => allocator.address(),
+        Ok(placement) => placement,
+        Err(InMemory) => allocator.address(),
     };
     let arguments = request.arguments.iter().map(|value| allocator.argument(value)).collect();
     Call { result, arguments }
@@ -57,6 +56,15 @@ pub(super) fn extension(is_signed: bool, usage: Usage) -> Option<Extension> {
     match usage {
         Usage::Argument => Some(Extension { bytes: 4, is_signed, trusted_by: Trust::AllButGcc }),
         Usage::ReturnValue => None,
+    }
+}
+
+/// The names that the vector registers have for a value of this size.
+pub(super) fn vector_registers(size: u64) -> &'static [&'static str] {
+    match size {
+        ..=16 => XMM,
+        17..=32 => YMM,
+        _ => ZMM,
     }
 }
 
@@ -78,7 +86,7 @@ impl Allocator {
         Self {
             widest_vector: widest_vector.clamp(16, 8 * MAX_EIGHTBYTES as u64),
             integer: Registers::new(Bank::Integer, integer),
-            sse: Registers::new(Bank::Float, SSE),
+            sse: Registers::new(Bank::Float, XMM),
             x87: Registers::new(Bank::X87, x87),
             stack: Stack::new(8),
         }
@@ -119,7 +127,7 @@ impl Allocator {
         for (index, class) in classes.iter().enumerate() {
             let register = match class {
                 Integer => self.integer.take(),
-                Sse => self.sse.take(),
+                Sse => self.sse.take_as(vector_registers(value.size)),
                 X87 => self.x87.take(),
                 NoClass | SseUp | X87Up => continue,
             };

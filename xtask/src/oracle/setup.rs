@@ -20,9 +20,9 @@ impl Setup {
         let flags: &[&str] = match machine.name {
             "x86_64" => &["-mavx", "-funsigned-char", "-fpcc-struct-return"],
             "i686" => &["-msse2", "-msse2", "-freg-struct-return", "-funsigned-char"],
-            "ppc64le" => &["-mabi=ieeelongdouble", "-fsigned-char"],
+            "ppc64le" => &["-mabi=ieeelongdouble", "-fsigned-char", "-fpcc-struct-return"],
             "s390x" => &["-march=z13", "-march=z13", "-fsigned-char"],
-            _ => &["-fsigned-char"],
+            _ => &["-fsigned-char", "-fpcc-struct-return"],
         };
         let flag = flags[rng.usize(..flags.len())];
         let (old_flag, new_flag) = match number % 12 {

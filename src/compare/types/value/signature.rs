@@ -293,10 +293,10 @@ impl<'a> Signatures<'a> {
             && new.is_none()
             && self.flags.0.convention != self.flags.1.convention
         {
-            let old = self.flags.0.convention.map(str::to_owned);
+            let old = self.flags.0.convention.map(|flag| flag.name().to_owned());
             DifferenceKind::CallingConvention {
                 old,
-                new: self.flags.1.convention.map(str::to_owned),
+                new: self.flags.1.convention.map(|flag| flag.name().to_owned()),
             }
         } else {
             return None;
