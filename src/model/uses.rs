@@ -76,8 +76,12 @@ impl Uses {
     }
 
     fn add_call(&mut self, signature: &Signature, caller: Caller) {
-        // Under other rules than the machine's, any value may be passed by its address.
-        if signature.flags != CallFlags::default() || signature.convention.is_some() {
+        // Under other rules than the usual ones, as Arm has for an ellipsis, any value may be passed
+        // by its address.
+        if signature.flags != CallFlags::default()
+            || signature.convention.is_some()
+            || signature.variadic
+        {
             for value in signature.values() {
                 if let Type::Named(id) = value {
                     self.in_memory.insert(*id);

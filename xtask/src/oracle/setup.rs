@@ -52,6 +52,11 @@ impl Setup {
         }
     }
 
+    /// Debug info does not show that, unless a member moves.
+    pub fn may_realign_vectors(&self) -> bool {
+        [self.old_flag, self.new_flag].iter().any(|flag| matches!(*flag, "-msse2" | "-march=z13"))
+    }
+
     pub fn is_64_bit(&self) -> bool {
         !matches!(self.machine.name, "i686" | "armhf")
     }

@@ -14,6 +14,8 @@ struct Site<'f> {
     /// The new library sends it to the old program.
     is_read_by_program: bool,
     is_in_result: bool,
+    /// It is in a union with other members.
+    has_alternatives: bool,
 }
 
 type FieldEdit = fn(&mut Generator, Site) -> Option<()>;
@@ -109,11 +111,14 @@ fn random_site<'f>(generator: &mut Generator, function: &'f mut Function) -> Opt
         is_nested_tightly: false,
         is_read_by_program,
         is_in_result: is_result,
+        has_alternatives: false,
     };
     while matches!(site.field.ty, Type::Record(_)) && generator.one_in(2) {
         let is_anonymous = site.field.is_anonymous;
         let record = site.field.record()?;
         let is_nested_tightly = site.is_nested_tightly || is_anonymous || record.is_union;
+        let has_alternatives =
+            site.has_alternatives || (record.is_union && record.members.len() > 1);
         let index = generator.rng.usize(..record.members.len().max(1));
         let field = record.members.get_mut(index).filter(|member| member.role == Role::Used)?;
         site = Site {
@@ -122,6 +127,7 @@ fn random_site<'f>(generator: &mut Generator, function: &'f mut Function) -> Opt
             is_nested_tightly,
             is_read_by_program,
             is_in_result: is_result,
+            has_alternatives,
         };
     }
     if site.field.prefix == "_Atomic" { None } else { Some(site) }
@@ -268,6 +274,8 @@ fn retype(generator: &mut Generator, site: Site) -> Option<()> {
 
 fn set_scalar(generator: &Generator, site: Site, new: Scalar) -> Option<()> {
     let Type::Scalar { scalar, .. } = &mut site.field.ty else { return None };
+    // Which member of a union the library reads is behaviour.
+    require(!site.has_alternatives)?;
     // Whether a `bool` is sent other values than it may have is behaviour.
     let is_read_as_bool = new == BOOL || (*scalar == BOOL && site.is_read_by_program);
     // Neither side can spell the other's `char` if a flag changes its sign.
@@ -301,6 +309,8 @@ fn add_member(generator: &mut Generator, site: Site) -> Option<()> {
         if generator.one_in(2) { generator.pick(&[CHAR, SHORT, INT]) } else { generator.scalar() };
     let end = record.members.len();
     let index = if generator.one_in(2) { end } else { generator.rng.usize(..=end) };
+    // In the place of a reserved member it would be a use of that.
+    require(record.members.get(index).is_none_or(|next| next.role != Role::Reserved))?;
     record.members.insert(index, Field { role: Role::Added, ..generator.field_of(scalar) });
     Some(())
 }

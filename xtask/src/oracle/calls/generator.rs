@@ -46,7 +46,10 @@ impl<'a> Generator<'a> {
         }
         for _ in 0..self.rng.usize(1..=3) {
             let mut parameter = self.value();
-            parameter.is_pointer = !is_callback && parameter.record().is_some() && self.one_in(4);
+            parameter.is_pointer = !is_callback
+                && !self.setup.may_realign_vectors()
+                && parameter.record().is_some()
+                && self.one_in(4);
             parameters.push(parameter);
         }
         let is_variadic = self.one_in(10);
