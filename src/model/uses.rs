@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Abi, Body, CallFlags, Signature, Type, TypeId};
+use super::{Abi, Body, Signature, Type, TypeId};
 
 /// The side that calls a function. The other one implements it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -14,11 +14,10 @@ pub enum Caller {
 }
 
 #[derive(Default)]
-pub struct Uses {
-    /// The types of parameters, also those of callbacks and virtual functions.
-    pub arguments: FxHashSet<TypeId>,
-    pub results: FxHashSet<TypeId>,
-    /// Those of both that a program may send to the library.
+pub struct Uses<'a> {
+    /// The signatures that take or return a named type, also those of callbacks and virtual functions.
+    pub calls: Vec<&'a Signature>,
+    /// The types among their values that a program may send to the library.
     pub sent_by_programs: FxHashSet<TypeId>,
     /// Those that a variable or an element of an array has, that something points to, or that count
     /// by themselves. The types of members are not among them for that alone.
@@ -36,18 +35,18 @@ impl Caller {
     }
 }
 
-impl Uses {
-    pub fn of(abi: &Abi) -> Self {
+impl<'a> Uses<'a> {
+    pub fn of(abi: &'a Abi) -> Self {
         let mut uses = Self::default();
-        let declared = abi.declared_types();
         for ty in abi.interface().filter_map(|symbol| symbol.ty.as_ref()) {
             match ty {
                 Type::Function(signature) => uses.add_call(signature, Caller::Program),
                 _ => uses.add_object(ty),
             }
         }
-        for ty in &declared {
-            uses.add_object(ty);
+        uses.in_memory.extend(abi.types.declared().chain(abi.types.roots()));
+        for callback in abi.api.iter().flat_map(|api| &api.callbacks) {
+            uses.add_object(&callback.ty);
         }
         for id in abi.reached_types() {
             uses.in_memory.extend(abi.types[id].holds());
@@ -59,7 +58,18 @@ impl Uses {
         uses
     }
 
-    fn add_object(&mut self, ty: &Type) {
+    /// The named types that calls take or return.
+    pub fn passed(&self) -> FxHashSet<TypeId> {
+        let mut passed = FxHashSet::default();
+        for value in self.calls.iter().flat_map(|signature| signature.values()) {
+            if let Type::Named(id) = value {
+                passed.insert(*id);
+            }
+        }
+        passed
+    }
+
+    fn add_object(&mut self, ty: &'a Type) {
         match ty {
             Type::Void | Type::Unknown | Type::Scalar(_) => {}
             Type::Named(id) => {
@@ -75,22 +85,12 @@ impl Uses {
         }
     }
 
-    fn add_call(&mut self, signature: &Signature, caller: Caller) {
-        // Under other rules than the usual ones, as Arm has for an ellipsis, any value may be passed
-        // by its address.
-        if signature.flags != CallFlags::default()
-            || signature.convention.is_some()
-            || signature.variadic
-        {
-            for value in signature.values() {
-                if let Type::Named(id) = value {
-                    self.in_memory.insert(*id);
-                }
-            }
+    fn add_call(&mut self, signature: &'a Signature, caller: Caller) {
+        if signature.values().any(|value| matches!(value, Type::Named(_))) {
+            self.calls.push(signature);
         }
         match &signature.returns {
             Type::Named(id) => {
-                self.results.insert(*id);
                 self.sent_by_programs.extend((caller != Caller::Program).then_some(id));
             }
             other => self.add_object(other),
@@ -98,7 +98,6 @@ impl Uses {
         for parameter in &signature.parameters {
             match &parameter.ty {
                 Type::Named(id) => {
-                    self.arguments.insert(*id);
                     self.sent_by_programs.extend((caller != Caller::Library).then_some(id));
                 }
                 Type::Pointer(pointer) if let Type::Function(callback) = &pointer.to => {

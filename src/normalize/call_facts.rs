@@ -11,8 +11,7 @@ use crate::target::calling::{self, Usage};
 use crate::target::layout::{Layout, Leaf};
 
 pub fn drop_what_no_call_depends_on(abi: &mut Abi) {
-    let Uses { arguments, results, .. } = Uses::of(abi);
-    let passed: FxHashSet<TypeId> = arguments.union(&results).copied().collect();
+    let passed = Uses::of(abi).passed();
     drop_signs(abi, &passed);
     drop_record_facts(abi, &abi.with_parts(passed));
     drop_flags(abi);

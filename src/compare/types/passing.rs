@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::context::{Context, TypeSide};
 use super::queue::{Misplacement, TypePair};
 use crate::finding::change::{Difference, DifferenceKind, Impact, worst_impact};
-use crate::model::{CallFlags, Type, TypeId, Uses};
+use crate::model::{Type, TypeId, Uses};
 use crate::target::calling::{self, Passing, Usage};
 
 /// What to say about how the type travels. If its layout is broken, a summary is enough.
@@ -100,19 +100,20 @@ impl Exchange {
 
 impl ExchangedTypes {
     fn of(side: &TypeSide) -> Self {
-        let Uses { arguments, results, sent_by_programs, mut in_memory } = Uses::of(side.abi);
-        // The callee makes a result in the caller's memory, and the caller destroys a class's copy.
-        for id in results {
-            let ty = Type::Named(id);
-            let placement =
-                calling::place_alone(&side.layout, &ty, Usage::ReturnValue, CallFlags::default());
-            if placement.map_or(true, |placement| placement.by_address) {
-                in_memory.insert(id);
-            }
-        }
-        for id in arguments {
-            if calling::is_non_trivial(side.layout.types, &Type::Named(id)) {
-                in_memory.insert(id);
+        let Uses { calls, sent_by_programs, mut in_memory } = Uses::of(side.abi);
+        for signature in calls {
+            let call = calling::place(&side.layout, signature, signature.flags);
+            for (number, value) in signature.values().enumerate() {
+                // The callee makes such a result in the caller's memory, and the caller destroys the
+                // copy of such a class.
+                let is_shared = match &call {
+                    Ok(call) if number == 0 => call.result.by_address,
+                    Ok(_) => calling::is_non_trivial(side.layout.types, value),
+                    Err(_) => true,
+                };
+                if let (Type::Named(id), true) = (value, is_shared) {
+                    in_memory.insert(*id);
+                }
             }
         }
         Self {

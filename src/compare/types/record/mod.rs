@@ -195,6 +195,14 @@ fn added_members(
     }
     // Once something has moved, what the bits were says nothing.
     let is_broken_already = worst_impact(differences) == Some(Impact::Break);
+    // How the record is used may yet excuse a size or an alignment, but not a member past its end.
+    let has_broken_member = differences.iter().any(|difference| {
+        difference.impact == Impact::Break
+            && !matches!(
+                difference.kind,
+                DifferenceKind::Size { .. } | DifferenceKind::Alignment { .. }
+            )
+    });
     let old_end = old.size.saturating_mul(8);
     let reserved = OccupiedBits::of(old_fields.iter().filter(|field| field.is_reserved()));
     let occupied = OccupiedBits::of(old_fields);
@@ -203,10 +211,12 @@ fn added_members(
 
     for field in added {
         let is_flexible_array_at_end = field.bits.start >= old_end && field.bits.is_empty();
-        let (impact, space) = if is_broken_already || is_flexible_array_at_end {
+        let (impact, space) = if has_broken_member || is_flexible_array_at_end {
             (Impact::Extended, None)
         } else if field.bits.end > old_end {
             (Impact::Growth, None)
+        } else if is_broken_already {
+            (Impact::Extended, None)
         } else if reserved.overlaps(&field.bits) {
             (Impact::Extended, Some(Space::Reserved))
         } else if occupied.overlaps(&field.bits) && field.bits.start < *tail_padding_start {
