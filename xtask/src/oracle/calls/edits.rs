@@ -39,6 +39,7 @@ const OF_FIELDS: &[(&str, FieldEdit)] = &[
     ("reserved space is used", use_reserved),
     ("a union gains an alternative", add_alternative),
     ("an alignment is raised", raise_alignment),
+    ("the first member is aligned to two words", align_first_member),
     ("a struct is packed", pack),
     ("a class gains a base or a destructor", change_class),
 ];
@@ -370,6 +371,15 @@ fn raise_alignment(generator: &mut Generator, site: Site) -> Option<()> {
         Type::Scalar { .. } if site.is_member => site.field.prefix = generator.pick(&ALIGNMENTS),
         _ => return None,
     }
+    Some(())
+}
+
+/// That moves no member, and several machines then start the struct at an even register.
+fn align_first_member(generator: &mut Generator, site: Site) -> Option<()> {
+    require(!site.is_member && !site.is_in_result)?;
+    let first = &mut struct_of(site.field)?.members[0];
+    scalar_of(first)?;
+    first.prefix = ALIGNMENTS[usize::from(generator.setup.is_64_bit())];
     Some(())
 }
 

@@ -70,6 +70,10 @@ impl<'a> Generator<'a> {
                 return self.field_of(scalar);
             }
             3 => self.complex_or_vector(),
+            4 => {
+                let members = vec![self.field_of(LONG), self.field_of(LONG)];
+                Type::Record(Record { tag: self.number(), members, ..Record::default() })
+            }
             _ => self.record(1),
         };
         Field::new(self.number(), ty)
