@@ -1,7 +1,7 @@
 # A function of a library for musl becomes indirect, which that loader does not bind to.
 # needs: musl-gcc
 two_functions
-CC=musl-gcc
+export CC=musl-gcc
 echo 'int puts(const char *); void hello(void) { puts("hello"); }' > hello.c
 echo 'V1 { global: f; g; local: *; };' > old.map
 library old two.c hello.c -Wl,--version-script=old.map

@@ -4,6 +4,7 @@
 two_functions
 echo 'static __thread char buffer[8192]; int f(void) { return ++buffer[0]; }' > t.c
 for CC in aarch64-linux-gnu-gcc cc; do
+    export CC
     library old t.c
     library new t.c -ftls-model=initial-exec
     exits 0 symgate diff old/libt.so.1 new/libt.so.1
