@@ -2,6 +2,9 @@
 
 use std::borrow::Cow;
 
+/// GitHub Actions and Azure Pipelines act on these anywhere in a line of a log.
+const COMMAND_MARKERS: [&str; 2] = ["##[", "##vso["];
+
 /// Whether a terminal, an editor or a YAML parser would treat the character as more than text.
 pub fn is_unprintable(character: char) -> bool {
     match character {
@@ -13,8 +16,32 @@ pub fn is_unprintable(character: char) -> bool {
     }
 }
 
-/// The text on one line, with control characters spelled out.
+/// The text on one line, with control characters spelled out, and with nothing that the runner of a
+/// CI service takes for a command.
 pub fn printable(text: &str) -> Cow<'_, str> {
+    let mut shown = without_control_characters(text);
+    for marker in COMMAND_MARKERS {
+        if shown.contains(marker) {
+            shown = Cow::Owned(shown.replace(marker, &marker.replace('[', "\\[")));
+        }
+    }
+    if shown.trim_start().starts_with("::") {
+        shown = Cow::Owned(shown.replacen("::", "\\::", 1));
+    }
+    shown
+}
+
+/// JSON or a YAML string that means the same, and holds no command for a CI service.
+pub fn escape_command_markers(mut text: String) -> String {
+    for marker in COMMAND_MARKERS {
+        if text.contains(marker) {
+            text = text.replace(marker, &marker.replace('[', "\\u005b"));
+        }
+    }
+    text
+}
+
+fn without_control_characters(text: &str) -> Cow<'_, str> {
     // Nearly all text is ASCII, whose bytes are quicker to test than its characters.
     let is_printable_ascii = text.bytes().all(|byte| (b' '..=b'~').contains(&byte));
     if is_printable_ascii || !text.contains(is_unprintable) {

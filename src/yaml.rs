@@ -11,6 +11,7 @@ use serde_saphyr::{DefaultMessageFormatter, ExternalMessageSource, MessageFormat
 
 use crate::error::{Error, Result};
 use crate::limits;
+use crate::text::escape_command_markers;
 use crate::text::{is_unprintable, nearest};
 
 /// Reads a text that has one document.
@@ -148,7 +149,7 @@ pub fn quoted(text: &str) -> String {
         }
     }
     quoted.push('"');
-    quoted
+    escape_command_markers(quoted)
 }
 
 /// Writes `key:` at an indent.

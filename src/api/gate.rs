@@ -8,9 +8,11 @@ use crate::cli::output::print_report;
 use crate::cli::terminal::Terminal;
 use crate::error::Error;
 use crate::finding::Verdict;
+use crate::gate::Observer;
 use crate::gate::Selection;
 use crate::gate::accept::{self, AcceptAll};
 use crate::gate::check::{self, CheckRequest};
+use crate::report;
 
 /// The libraries of one config, to be checked against their baselines.
 ///
@@ -62,13 +64,13 @@ impl Gate {
     pub fn report(&self) -> Result<Report, Error> {
         let request = CheckRequest { keeps_baseline_texts: true, ..self.request.clone() };
         let warnings = Warnings::default();
-        let report = check::check(&request, &warnings)?;
+        let report = check_all(&request, &warnings)?;
         Ok(Report::new(report, warnings))
     }
 
     /// Runs `symgate check`, and prints its report.
     pub fn check(&self) -> Result<Verdict, Error> {
-        let report = check::check(&self.request, &Terminal::default())?;
+        let report = check_all(&self.request, &Terminal::default())?;
         print_report(&report)?;
         Ok(report.verdict())
     }
@@ -78,7 +80,16 @@ impl Gate {
     pub fn accept(&self, reason: Option<&str>) -> Result<Verdict, Error> {
         accept::validate_reason(reason)?;
         let reviewer = AcceptAll { reason: reason.map(str::to_owned) };
-        let plan = accept::plan(&self.request.selection, &reviewer, &Terminal::default())?;
+        let plan = accept::plan(&self.request.selection, None, &reviewer, &Terminal::default())?;
         accept_all_or_nothing(&plan)
+    }
+}
+
+/// A library that cannot be checked is an error, and no verdict.
+fn check_all(request: &CheckRequest, observer: &dyn Observer) -> Result<report::Report, Error> {
+    let report = check::check(request, observer)?;
+    match report.errors.first() {
+        Some(error) => Err(error.clone()),
+        None => Ok(report),
     }
 }

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::shapes::{Entries, Literal, TextOr};
 use crate::model::{
-    Accepted, Binding, Class, Encoding, Internal, Kind, Loader, Naming, Omission, Spelling,
-    Visibility,
+    Accepted, Binding, Class, Encoding, Internal, Kind, Loader, Naming, Omission, Release, Removed,
+    Spelling, Visibility,
 };
 
 /// What one library exports, as symgate records it.
@@ -28,6 +28,15 @@ pub struct Document {
     pub minimum_system: Option<String>,
     /// The last version recorded as shipped.
     pub release: Option<String>,
+    /// Every release, the first first. Since format 2.
+    #[serde(default)]
+    pub releases: Vec<Release>,
+    /// Every soname that has shipped, unless that is only `library`. Since format 2.
+    #[serde(default)]
+    pub shipped_sonames: Vec<String>,
+    /// The exports that shipped and are gone. Since format 2.
+    #[serde(default)]
+    pub removed: Vec<Removed>,
     /// Why symbols may be missing.
     pub incomplete: Option<String>,
     /// What the source did not say about any symbol.
@@ -140,7 +149,7 @@ pub struct SymbolEntry {
     pub spelling: Spelling,
     /// Further rows of the listing that had the same name.
     pub repeats: u32,
-    /// The first package version that had it.
+    /// The first release that had it, unless that is the first of all.
     pub since: Option<String>,
     pub unknown: Vec<Fact>,
     pub unreleased: bool,

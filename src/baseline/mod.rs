@@ -7,6 +7,7 @@
 mod document;
 mod line_index;
 mod markers;
+mod outline;
 mod read;
 mod shapes;
 mod type_syntax;
@@ -15,6 +16,7 @@ mod write;
 
 pub use document::Document;
 pub use line_index::LineIndex;
+pub use outline::Outline;
 pub use read::{is_baseline, read};
 pub use validate::{refuse_incomplete, require_sound};
-pub use write::write;
+pub use write::{write, write_over};

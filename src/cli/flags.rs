@@ -4,6 +4,7 @@
 use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use clap::{Args, ValueEnum};
 
@@ -11,7 +12,7 @@ use super::output::{eprint_errors, print, stdout_style};
 use crate::config::{JudgingFlags, Settings};
 use crate::error::{Error, Result};
 use crate::finding::Rule;
-use crate::gate::Selection;
+use crate::gate::{Selection, places};
 use crate::input::files;
 use crate::policy::Action;
 use crate::report::{self, Format, Report, Style};
@@ -90,6 +91,8 @@ pub struct ReportFlags {
     /// List every finding and symbol, with a waiver to paste for each failure
     #[arg(long)]
     all: bool,
+    #[arg(skip)]
+    has_printed: AtomicBool,
 }
 
 #[derive(Clone)]
@@ -130,19 +133,57 @@ impl ReportFlags {
     ) -> Result<()> {
         eprint_errors(&report.errors);
         timings::time("write report", || {
+            self.has_printed.store(true, Ordering::Relaxed);
             print(&render(self.format, Style { all: self.all, ..stdout_style() }))?;
-            let style = Style { all: self.all, colour: false };
             for file in &self.files {
-                files::write_output(&file.path, report::render(report, file.format, style))?;
+                self.write_file(file, report)?;
             }
-            if self.wants(Format::Github)
-                && let Some(path) = std::env::var_os("GITHUB_STEP_SUMMARY")
-                && !path.is_empty()
-            {
-                append_step_summary(Path::new(&path), report)?;
-            }
-            Ok(())
+            self.write_step_summary(report)
         })
+    }
+
+    /// Passes on the outcome of a command. An error first takes the place of every report, so that
+    /// none of an earlier run is left to show a pass.
+    pub fn cover<T>(&self, outcome: Result<T>) -> Result<T> {
+        let Err(error) = &outcome else { return outcome };
+        let report = Report { errors: vec![error.clone()], ..Report::default() };
+        // The first error is the one to tell, so further ones are dropped.
+        if !self.has_printed.load(Ordering::Relaxed)
+            && !matches!(self.format, Format::Text | Format::Diff)
+        {
+            let _ = print(&report::render(&report, self.format, Style::default()));
+        }
+        for file in &self.files {
+            let _ = self.write_file(file, &report);
+        }
+        let _ = self.write_step_summary(&report);
+        outcome
+    }
+
+    fn write_file(&self, file: &ReportFile, report: &Report) -> Result<()> {
+        let mut text = String::new();
+        // On a terminal, these two formats leave errors to standard error.
+        if matches!(file.format, Format::Text | Format::Diff) {
+            text.extend(report.errors.iter().map(|error| format!("error: {error}\n")));
+        }
+        text += &report::render(report, file.format, Style { all: self.all, colour: false });
+        files::write_output(&file.path, text)
+    }
+
+    fn write_step_summary(&self, report: &Report) -> Result<()> {
+        match std::env::var_os("GITHUB_STEP_SUMMARY") {
+            Some(path) if self.wants(Format::Github) && !path.is_empty() => {
+                append_step_summary(Path::new(&path), report)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Finds the files that annotations name, if a format has any.
+    pub fn locate_files(&self, report: &mut Report) {
+        if self.wants(Format::Github) || self.wants(Format::Sarif) {
+            places::locate(report);
+        }
     }
 }
 

@@ -36,6 +36,7 @@ fn addition(sides: &Sides, &Added { new, earlier }: &Added) -> Finding {
     // non-default version; so neither can be what a program misses in the old library.
     // musl checks no version, so no node can make a promise there.
     let can_be_missed = new.optionality.is_none()
+        && !new.is_optional
         && new.default_mark() != Some(false)
         && sides.rules == LoaderRules::Glibc;
     let takes_default = !earlier.is_empty() && new.default_mark() == Some(true);

@@ -42,6 +42,7 @@ pub fn report(
     let shared_state = SharedState::new(sides, matching);
     for &Missing { old, successor, .. } in missing {
         let finding = match (old.optionality, successor) {
+            (_, None) if old.is_optional => removed(Rule::OptionalSymbolRemoved, old),
             (Some(Optionality::Tagged), _) => removed(Rule::OptionalSymbolRemoved, old),
             (Some(Optionality::SharedState), _) => match shared_state.loss_of(old) {
                 Some(finding) => finding,

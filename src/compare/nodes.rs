@@ -40,6 +40,10 @@ pub fn compare<'a>(
             }
             continue;
         };
+        // Each of its symbols gets a finding of its own.
+        if lost.iter().all(|missing| missing.old.is_optional && missing.successor.is_none()) {
+            continue;
+        }
         let successors = lost.iter().filter_map(|missing| missing.successor);
         let finding = match renames::renamed_node(sides.old, successors, lost.len()) {
             Some(new_name) => {

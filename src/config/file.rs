@@ -14,6 +14,36 @@ pub fn parse(text: &str) -> Result<Config> {
     parsed.map_err(|error| error.with_kind(ErrorKind::Settings))
 }
 
+/// The text with further entries, which are indented by two, under `libraries:`.
+pub fn with_libraries(text: &str, entries: &str) -> Result<String> {
+    let mut lines: Vec<String> = text.lines().map(str::to_owned).collect();
+    let start = lines.iter().position(|line| line.starts_with("libraries:")).unwrap_or_else(|| {
+        lines.push("libraries:".to_owned());
+        lines.len() - 1
+    });
+    let mut end = start + 1;
+    let mut indent = None;
+    for (index, line) in lines.iter().enumerate().skip(start + 1) {
+        let content = line.trim_start();
+        if content.is_empty() || content.starts_with('#') {
+            continue;
+        }
+        if content.len() == line.len() {
+            break;
+        }
+        indent.get_or_insert(line.len() - content.len());
+        end = index + 1;
+    }
+    let indent = " ".repeat(indent.unwrap_or(2));
+    lines.splice(end..end, entries.lines().map(|line| line.replacen("  ", &indent, 1)));
+    let extended = lines.join("\n") + "\n";
+    match parse(&extended) {
+        Ok(_) => Ok(extended),
+        Err(_) => Err(Error::settings("`libraries` is not written so that it can be extended")
+            .help("add the library by hand, and run `symgate accept`")),
+    }
+}
+
 fn validate(config: Config, text: &str) -> Result<Config> {
     if let Some(format) = config.format
         && format != FORMAT

@@ -10,10 +10,11 @@ use crate::names::Overrides;
 use crate::normalize::Declarations;
 use crate::policy::{Action, PolicyOptions};
 use crate::read::Detail;
+use crate::release::advice::Versioning;
 
 pub fn loosened(old: &Options, new: &Options) -> Vec<Loosening> {
     // With no `..`, a new setting does not compile until it is judged here.
-    let Options { read, policy, max_requires } = new;
+    let Options { read, policy, max_requires, versioning } = new;
     let ReadOptions { detail, api, headers, debug, lib_dir, input_format, arch, declarations } =
         read;
     let Declarations {
@@ -22,6 +23,7 @@ pub fn loosened(old: &Options, new: &Options) -> Vec<Loosening> {
         library_allocated,
         private_nodes,
         interface,
+        optional,
         ignored_constants,
         size_prefixed,
         reserved,
@@ -37,6 +39,7 @@ pub fn loosened(old: &Options, new: &Options) -> Vec<Loosening> {
     found.gained("suppressions", &shown(&old.policy.suppressions), &shown(suppressions));
     found.lost("public", &old_declarations.public.0, &public.0);
     found.lost("interface", &old_declarations.interface.0, &interface.0);
+    found.gained("optional", &old_declarations.optional.0, &optional.0);
     found.gained("size-prefixed", &old_declarations.size_prefixed.0, &size_prefixed.0);
     found.widened("ignore-constants", &old_declarations.ignored_constants, ignored_constants);
     found.widened("reserved", &old_declarations.reserved, reserved);
@@ -68,6 +71,9 @@ pub fn loosened(old: &Options, new: &Options) -> Vec<Loosening> {
     }
     if *only_used && !old.policy.only_used {
         found.0.push(Loosening::SwitchedOn { key: "only-used" });
+    }
+    if old.versioning == Versioning::Semver && *versioning == Versioning::None {
+        found.0.push(Loosening::ValueChanged { key: "versioning" });
     }
     found.lowered_levels(&old.policy.levels, levels);
 

@@ -7,7 +7,7 @@ mod options;
 mod settings;
 mod value;
 
-pub use file::{CONFIG_FILE, parse};
+pub use file::{CONFIG_FILE, parse, with_libraries};
 pub use loosened::loosened;
 pub use options::{ApiOptions, Options, ReadOptions, is_ceiling};
 pub use settings::{Config, Entry, Settings};

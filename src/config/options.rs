@@ -10,6 +10,7 @@ use crate::normalize::Declarations;
 use crate::policy::PolicyOptions;
 use crate::read::Detail;
 use crate::read::listing::Format;
+use crate::release::advice::Versioning;
 
 const DEFAULT_PRIVATE_NODES: [&str; 3] = ["*PRIVATE*", "*EXPERIMENTAL*", "*INTERNAL*"];
 
@@ -20,6 +21,7 @@ pub struct Options {
     pub policy: PolicyOptions,
     /// Ceilings on required versions, each a node with a family and a number.
     pub max_requires: Vec<String>,
+    pub versioning: Versioning,
 }
 
 /// How the inputs on one side are read.
@@ -56,6 +58,7 @@ impl Options {
             sysroot,
             interface,
             ignore_constants,
+            optional,
             headers,
             debug,
             lib_dir,
@@ -73,6 +76,7 @@ impl Options {
             used_by,
             only_used,
             max_requires,
+            versioning,
             rules,
             waivers,
         } = settings;
@@ -84,6 +88,7 @@ impl Options {
         let api = ApiOptions { paths: api, excluded: api_exclude, cc, cflags, sysroot };
         let declarations = Declarations {
             interface: NameSet(interface),
+            optional: NameSet(optional),
             ignored_constants: Overrides::parse(ignore_constants),
             size_prefixed: NameSet(size_prefixed),
             reserved: Overrides::parse(reserved),
@@ -108,6 +113,7 @@ impl Options {
             },
             policy: PolicyOptions { levels: rules, waivers, suppressions, used_by, only_used },
             max_requires,
+            versioning: versioning.unwrap_or_default(),
         })
     }
 }

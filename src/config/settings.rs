@@ -11,6 +11,7 @@ use super::value::{CompilerFlags, Spell, Value};
 use crate::finding::Rule;
 use crate::policy::{Action, Waiver};
 use crate::read::listing::Format;
+use crate::release::advice::Versioning;
 
 /// Declares a part of the config, with keys of its own and then all settings. serde cannot both
 /// flatten a struct and refuse unknown keys, so the settings are written into each part.
@@ -177,6 +178,11 @@ settings! {
             value_name = "GLOB",
             help = "Constants that are no ABI; !GLOB keeps those that would be left out"
         ),
+        /// Wildcards for exports that only some configurations build.
+        optional: Vec<String> => (
+            value_name = "GLOB",
+            help = "Exports that only some configurations build"
+        ),
         /// The public headers. Only types that they define are compared behind pointers.
         headers: Vec<PathBuf> => (
             value_name = "DIR",
@@ -267,6 +273,8 @@ settings! {
     config_only {
         /// Ceilings on required versions, such as GLIBC_2.28.
         max_requires: Vec<String>,
+        /// What the name of a release promises; semver if absent.
+        versioning: Option<Versioning>,
         /// A level for each rule that should not have its own.
         rules: BTreeMap<Rule, Action>,
         /// Single findings that do not fail.

@@ -12,6 +12,7 @@ use serde::{Deserialize, Deserializer};
 use crate::finding::Rule;
 use crate::policy::{Action, Waiver};
 use crate::read::listing::Format;
+use crate::release::advice::Versioning;
 use crate::yaml;
 
 pub trait Value {
@@ -52,6 +53,12 @@ impl Single for String {
 impl Single for Format {
     fn to_yaml(&self) -> String {
         self.name()
+    }
+}
+
+impl Single for Versioning {
+    fn to_yaml(&self) -> String {
+        if *self == Self::Semver { "semver" } else { "none" }.to_owned()
     }
 }
 

@@ -26,6 +26,8 @@ pub struct Comparison {
     pub added: Vec<SymbolName>,
     /// A name for the next node of each family, the largest family first.
     pub next_nodes: Vec<String>,
+    /// In a report, the worst of the findings that stand under another target.
+    pub reported_elsewhere: Option<Verdict>,
 }
 
 impl Comparison {
@@ -34,7 +36,7 @@ impl Comparison {
     }
 
     pub fn verdict(&self) -> Verdict {
-        verdict_of(&self.findings)
+        verdict_of(&self.findings).max(self.reported_elsewhere.unwrap_or(Verdict::Unchanged))
     }
 }
 
@@ -79,6 +81,22 @@ pub enum Observation {
     },
     NoBaselineAtBase {
         revision: String,
+    },
+    /// The baseline at the base cannot be read. `instead` is the last commit at which it can.
+    BaseUnreadable {
+        error: String,
+        instead: Option<String>,
+    },
+    /// The baseline marks these as unreleased, and a tagged commit has them.
+    ShippedInTag {
+        tag: String,
+        names: Vec<String>,
+    },
+    /// Something passes as unreleased, and the clone may lack the tag that shipped it.
+    TagsMayBeMissing,
+    /// This many findings hold for an earlier target too, and stand there.
+    ReportedElsewhere {
+        findings: usize,
     },
     /// How many of a profile's functions are exports of the library, and how many are not.
     Profile {

@@ -53,6 +53,10 @@ pub enum Note {
     WaiverIsForOtherChange,
     /// The baseline accepts another change to the subject.
     OtherChangeAccepted,
+    /// The baseline has it as unreleased in a node that has shipped.
+    MergedAfterRelease,
+    /// The soname is one that has shipped before.
+    SonameHasShipped,
     /// `--format diff` shows how the baseline differs.
     DiffShowsHow,
 }

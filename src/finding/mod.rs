@@ -54,6 +54,8 @@ pub struct Finding {
     pub used_by: Vec<Use>,
     /// In a report, the same edit in other variants of a constructor or instances of a template.
     pub repeats: Vec<Finding>,
+    /// In a report, the targets that it holds for. Empty for a library that has none.
+    pub targets: Vec<String>,
 }
 
 impl Finding {
@@ -75,6 +77,7 @@ impl Finding {
             exemption: None,
             used_by: Vec::new(),
             repeats: Vec::new(),
+            targets: Vec::new(),
         }
     }
 

@@ -212,6 +212,15 @@ rules! {
         "A program built against the new library passes the version check on the old one, \
          starts, and dies later with \"undefined symbol\"."
         "Put it in a new node.";
+    NodeIncomplete "node-incomplete" Violation Changed
+        "A node lacks exports that it has shipped with on another branch"
+        "A program built against that release passes the version check on this library, starts, \
+         and dies later with \"undefined symbol\"."
+        "Backport all of the node, or none of it.";
+    NameReused "name-reused" Violation Changed
+        "A name that was removed is back with another type"
+        "A program built before the removal loads again, and uses it as what it was."
+        "Give it another name, or put it in a new node.";
     AddedWithoutVersion "added-without-version" Violation Added
         "A versioned library gained an export with no version"
         "A program built against the new library starts on the old one, and dies later with \
@@ -510,8 +519,8 @@ rules! {
         "Nothing: the loader treats weak and global, and plain and indirect functions, alike."
         "None needed.";
     OptionalSymbolRemoved "optional-symbol-removed" Compatible Removed
-        "A symbol that the listing tags as optional is gone"
-        "Nothing, by the packager's word." "None needed.";
+        "A symbol that a listing or the settings call optional is gone"
+        "Nothing, by the maintainer's word." "None needed.";
     EmptyNodeRemoved "empty-node-removed" Compatible Removed
         "A node with no symbols was removed"
         "Nothing: no program can have recorded it." "None needed.";

@@ -2,17 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
+use super::baseline_file::Baseline;
 use super::checker::{Mode, PairResult};
-use super::library_check::{Baseline, LibraryCheck};
+use super::library_check::LibraryCheck;
 use super::project::{Project, Selection};
-use super::{Observer, Writes};
+use super::{Observer, Writes, dumps};
 use crate::baseline;
 use crate::error::{Error, Result};
 use crate::finding::{Finding, Verdict};
 use crate::model::SettingUse;
 use crate::policy::{fold_repeats, unused_settings};
-use crate::release::history;
-use crate::report::{Report, wording};
+use crate::release::{history, soname};
+use crate::report::{Report, Section, wording};
 
 #[derive(Default)]
 pub struct AcceptPlan {
@@ -60,16 +61,27 @@ pub struct AcceptAll {
     pub reason: Option<String>,
 }
 
+/// `from` is a dump, or a folder of them, that stands in for the builds.
 pub fn plan(
     selection: &Selection,
+    from: Option<&Path>,
     reviewer: &dyn Reviewer,
     observer: &dyn Observer,
 ) -> Result<AcceptPlan> {
     let project = Project::find(selection)?;
     let mut plan = AcceptPlan::default();
-    for library in project.select(&selection.names)? {
-        for check in LibraryCheck::all_of(library, selection, Mode::new(observer))? {
+    let mode = Mode::new(observer);
+    if let Some(path) = from {
+        for check in dumps::checks(path, &project, selection, mode)? {
             plan.add(check, reviewer)?;
+        }
+    } else {
+        for library in project.select(&selection.names)? {
+            let first = plan.refused.sections.len();
+            for check in LibraryCheck::all_of(library, selection, mode)? {
+                plan.add(check, reviewer)?;
+            }
+            plan.refused.fold_targets(first);
         }
     }
     if project.is_all_selected(selection) {
@@ -97,19 +109,25 @@ impl AcceptPlan {
         let results = check.compare_with_current()?;
         let items = review_items(&check, &results);
         let Some(decisions) = reviewer.review(&check.baseline_path, &items)? else {
-            self.refused.sections.extend(results.into_iter().map(|result| result.section));
+            for result in results {
+                self.refused
+                    .sections
+                    .push(Section { target: check.target.clone(), ..result.section });
+            }
             return Ok(());
         };
 
-        let mut next = check.next_baseline(&results, &|finding| decisions.reason_for(finding));
+        let mut next = check.next_baseline(&results, &|finding| decisions.reason_for(finding))?;
         if !decisions.declined_symbols.is_empty() {
             for library in &mut next {
                 let symbols = &mut library.abi.symbols;
                 symbols.retain(|symbol| !decisions.declined_symbols.contains(&symbol.spelled()));
             }
         }
-        let text = baseline::write(&next);
-        if check.baseline.as_ref().is_some_and(Baseline::is_format_1) {
+        let text = check.text_of(&next);
+        if check.baseline.as_ref().is_some_and(Baseline::is_format_1)
+            && !next.iter().any(|library| library.abi.is_format_1)
+        {
             self.upgraded.push(check.baseline_path.clone());
         }
         if check.baseline.is_some_and(|current| *current.text == text) {
@@ -124,9 +142,11 @@ impl AcceptPlan {
 fn review_items(check: &LibraryCheck, results: &[PairResult]) -> Vec<ReviewItem> {
     let mut items = Vec::new();
     for result in results {
-        let recorded = check.recorded(result);
-        let is_announced =
-            recorded.is_some_and(|old| history::is_announced(old, &result.section.comparison));
+        let is_announced = match (check.recorded(result), check.built(result)) {
+            (Some(old), Some(built)) => soname::announces_break(old, &built.abi),
+            (Some(old), None) => soname::is_new(old),
+            (None, _) => false,
+        };
         let mut findings = result.findings().to_vec();
         fold_repeats(&mut findings);
         for finding in findings {

@@ -1,18 +1,24 @@
 //! `check`: each configured library against its baseline.
 
+use std::mem;
+use std::path::PathBuf;
 use std::thread;
 
-use super::Observer;
 use super::base::{BaseProject, Listed};
-use super::checker::{Mode, PairResult, settings_section};
+use super::checker::{Checker, Mode, PairResult, settings_section};
 use super::library_check::LibraryCheck;
 use super::project::{ConfiguredLibrary, Project, Selection};
+use super::targets::targets_of;
+use super::{Observer, Writes, dumps};
+use crate::config::{Options, ReadOptions};
 use crate::error::Result;
 use crate::finding::change::GateFault;
 use crate::finding::{Finding, Rule, Subject, verdict_of};
-use crate::input::glob;
-use crate::policy::{WaiverTally, unused_settings};
-use crate::report::Report;
+use crate::input::InputReader;
+use crate::policy::{Scope, WaiverTally, unused_settings};
+use crate::read::Detail;
+use crate::release::advice::Versioning;
+use crate::report::{BaselineFile, BaselineTexts, Report, Section};
 
 #[derive(Debug, Clone, Default)]
 pub struct CheckRequest {
@@ -23,31 +29,35 @@ pub struct CheckRequest {
     pub base: Option<String>,
     /// The report can be rendered in the `diff` format.
     pub keeps_baseline_texts: bool,
+    /// A folder that gets a dump of each build, for `accept --from`.
+    pub dumps: Option<PathBuf>,
 }
 
+/// A library that cannot be checked is one of the report's errors, and hides no other.
 pub fn check(request: &CheckRequest, observer: &dyn Observer) -> Result<Report> {
     let selection = &request.selection;
     let project = Project::find(selection)?;
     let base = match &request.base {
-        Some(revision) => Some(BaseProject::open(&project, revision)?),
+        Some(revision) => Some(BaseProject::open(&project, revision, observer)?),
         None => None,
     };
     let mut run = Run {
         request,
-        mode: Mode { keeps_baseline_texts: request.keeps_baseline_texts, ..Mode::new(observer) },
+        mode: Mode::new(observer),
         base: base.as_ref(),
         report: Report::default(),
         settings_findings: Vec::new(),
         waivers: WaiverTally::default(),
+        dumps: Writes::default(),
     };
 
     for library in project.select(&selection.names)? {
-        run.check_library(library, Listed::InConfig)?;
+        run.check_library(library, Listed::InConfig);
     }
     if let Some(base) = &base
         && selection.names.is_empty()
     {
-        for library in base.dropped_from(&project) {
+        for library in base.dropped_libraries() {
             let finding = Finding::new(
                 Rule::SettingsLoosened,
                 Subject::library(library.name),
@@ -55,11 +65,17 @@ pub fn check(request: &CheckRequest, observer: &dyn Observer) -> Result<Report> 
             );
             run.settings_findings.push(finding);
             // A library that is still built stays guarded although the change drops its entry.
-            if is_built(library, selection.target.as_deref()) {
-                run.check_library(library, Listed::OnlyAtBase)?;
+            if !library.built_files(selection.target.as_deref().or(Some("*"))).is_empty() {
+                run.check_library(library, Listed::OnlyAtBase);
             }
         }
     }
+    if run.report.errors.is_empty() {
+        run.add_vanished_libraries(&project)?;
+    } else if run.report.sections.is_empty() && run.report.errors.len() == 1 {
+        return Err(run.report.errors.swap_remove(0));
+    }
+    run.dumps.apply()?;
     Ok(run.finish(&project))
 }
 
@@ -67,26 +83,56 @@ pub fn check(request: &CheckRequest, observer: &dyn Observer) -> Result<Report> 
 struct Run<'a> {
     request: &'a CheckRequest,
     mode: Mode<'a>,
-    base: Option<&'a BaseProject>,
+    base: Option<&'a BaseProject<'a>>,
     report: Report,
     settings_findings: Vec<Finding>,
     waivers: WaiverTally,
+    dumps: Writes,
 }
 
 impl Run<'_> {
-    fn check_library(&mut self, library: ConfiguredLibrary, listed: Listed) -> Result<()> {
-        for check in LibraryCheck::all_of(library, &self.request.selection, self.mode)? {
-            for result in self.results_of(&check, listed)? {
-                self.report.sections.push(result.section);
+    fn check_library(&mut self, library: ConfiguredLibrary, listed: Listed) {
+        let targets = match targets_of(library, self.request.selection.target.as_deref()) {
+            Ok(targets) => targets,
+            Err(error) => return self.report.errors.push(error),
+        };
+        let first = self.report.sections.len();
+        for target in targets {
+            if let Err(error) = self.check_target(library, target, listed) {
+                self.report.errors.push(error);
             }
-            if let Some(base) = self.base
-                && listed == Listed::InConfig
-            {
-                self.settings_findings.extend(base.loosened_settings(&check)?);
-            }
-            check.checker.policy.tally_waivers(&mut self.waivers);
-            free_in_background(check);
         }
+        self.report.fold_targets(first);
+    }
+
+    fn check_target(
+        &mut self,
+        library: ConfiguredLibrary,
+        target: Option<String>,
+        listed: Listed,
+    ) -> Result<()> {
+        let check = LibraryCheck::open(library, target, &self.request.selection, self.mode)?;
+        if let Some(folder) = &self.request.dumps
+            && listed == Listed::InConfig
+        {
+            dumps::add(&mut self.dumps, folder, &check);
+        }
+        for PairResult { mut section, .. } in self.results_of(&check, listed)? {
+            section.target.clone_from(&check.target);
+            if let Some(advice) = &mut section.advice
+                && check.options.versioning == Versioning::None
+            {
+                advice.next_version = None;
+            }
+            self.report.sections.push(section);
+        }
+        if let Some(base) = self.base
+            && listed == Listed::InConfig
+        {
+            self.settings_findings.extend(base.loosened_settings(&check)?);
+        }
+        check.checker.policy.tally_waivers(&mut self.waivers);
+        free_in_background(check);
         Ok(())
     }
 
@@ -99,41 +145,84 @@ impl Run<'_> {
         let reports_staleness = self.request.locked
             && listed == Listed::InConfig
             && verdict_of(results.iter().flat_map(PairResult::findings)).passes()
-            && check.is_stale(&results);
+            && check.is_stale(&results)?;
+        let mut texts = None;
+        if self.request.keeps_baseline_texts {
+            texts = Some(edit_by_accept(check, &results)?);
+        }
         if let Some(base) = self.base {
             results = base.compare(check, listed, results)?;
         }
-        if reports_staleness && let Some(first) = results.first_mut() {
-            check.add_findings(first, vec![check.stale_finding()]);
+        if let Some(first) = results.first_mut() {
+            first.section.texts = texts;
+            if reports_staleness {
+                check.add_findings(first, vec![check.stale_finding()]);
+            }
         }
         check.add_build_findings(&mut results)?;
         Ok(results)
     }
 
+    /// Only what stands at the top of the config can waive them, since they have no entry.
+    fn add_vanished_libraries(&mut self, project: &Project) -> Result<()> {
+        let Some(base) = self.base else { return Ok(()) };
+        let selection = &self.request.selection;
+        let options = Options::new(project.shared_settings().with(selection.settings.clone()))?;
+        let vanished = base.vanished(&selection.names, &options)?;
+        if vanished.is_empty() {
+            return Ok(());
+        }
+        let plain = InputReader::new(&ReadOptions::plain(Detail::Symbols))?;
+        let policy = Checker::new(&options, &plain, self.mode)?.policy;
+        for mut comparison in vanished {
+            let findings = mem::take(&mut comparison.findings);
+            policy.apply(findings, &Scope::Build { release: None }, &mut comparison);
+            let path = project.path.display().to_string();
+            let baseline = Some(BaselineFile { path, text: "".into() });
+            self.report.sections.push(Section { comparison, baseline, ..Section::default() });
+        }
+        policy.tally_waivers(&mut self.waivers);
+        Ok(())
+    }
+
     fn finish(mut self, project: &Project) -> Report {
-        let shared = project.shared_settings();
-        if !self.request.selection.names.is_empty() {
+        let mut shared = project.shared_settings();
+        if let Some(base) = self.base {
+            shared.rules.insert(Rule::SettingsLoosened, base.level_of_loosening());
+        }
+        let has_errors = !self.report.errors.is_empty();
+        if !self.request.selection.names.is_empty() || has_errors {
             // A waiver at the top of the config may be for a library that was not checked.
             self.waivers.forget(&shared.waivers);
         }
         let mut findings = self.settings_findings;
         findings.extend(self.waivers.idle_findings());
-        if project.is_all_selected(&self.request.selection) {
+        if project.is_all_selected(&self.request.selection) && !has_errors {
             findings.extend(unused_settings(self.report.setting_uses()));
         }
         // Each target of a library finds the same.
         findings.dedup_by(|a, b| a.has_rule_and_subject_of(b) && a.change == b.change);
         let levels = shared.with(self.request.selection.settings.clone()).rules;
-        self.report.sections.extend(settings_section(findings, levels));
+        if let Some(mut section) = settings_section(findings, levels) {
+            // Annotations point at the config.
+            let path = project.path.display().to_string();
+            section.baseline = Some(BaselineFile { path, text: "".into() });
+            self.report.sections.push(section);
+        }
         self.report.fold_repeats();
         self.report
     }
 }
 
-fn is_built(library: ConfiguredLibrary, target: Option<&str>) -> bool {
-    let Some(path) = &library.entry.path else { return false };
-    let matches = glob::expand(&library.project.locate(path, target)).unwrap_or_default();
-    matches.first().is_some_and(|path| path.exists())
+/// The baseline's file as it is, and as `accept` would write it. `results` are those against it.
+fn edit_by_accept(check: &LibraryCheck, results: &[PairResult]) -> Result<BaselineTexts> {
+    let next = check.next_baseline(results, &|_| None)?;
+    let path = check.baseline_path.display().to_string();
+    Ok(BaselineTexts {
+        labels: [path.clone(), path],
+        old: check.baseline.as_ref().map(|current| current.text.to_string()).unwrap_or_default(),
+        new: check.text_of(&next),
+    })
 }
 
 /// Freeing a large model piece by piece takes a while, and nothing has to wait for it.

@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use std::mem;
 
 use rayon::prelude::*;
-use semver::Version;
 
 use super::Observer;
 use super::policy_files::load_policy;
@@ -17,7 +16,7 @@ use crate::error::{Error, Result};
 use crate::finding::{Comparison, Finding, Observation, Rule};
 use crate::input::{Input, InputLibrary, InputReader};
 use crate::model::{InputKind, Library};
-use crate::names::{file_name, library_stem};
+use crate::names::{ReleaseNumber, file_name, library_stem};
 use crate::policy::abignore::SuppressionContext;
 use crate::policy::{Action, Policy, Scope};
 use crate::read::Detail;
@@ -35,7 +34,7 @@ pub struct Checker<'a> {
 pub struct Mode<'a> {
     pub observer: &'a dyn Observer,
     /// The release being made, at which waivers may expire.
-    pub release: Option<&'a Version>,
+    pub release: Option<&'a ReleaseNumber>,
     /// Libraries for different machines are compared by their names, rather than refused.
     pub any_target: bool,
     /// Each result keeps both sides as baselines, for a report in the `diff` format.
@@ -115,7 +114,7 @@ impl<'a> Checker<'a> {
     }
 
     /// The release at which waivers expire for a library with this baseline.
-    pub fn release_of(&self, baseline: &Library) -> Option<Version> {
+    pub fn release_of(&self, baseline: &Library) -> Option<ReleaseNumber> {
         self.mode.release.cloned().or_else(|| advice::last_release(baseline))
     }
 
@@ -198,6 +197,7 @@ impl<'a> Checker<'a> {
         };
         if self.mode.keeps_baseline_texts {
             section.texts = Some(BaselineTexts {
+                labels: [section.old.clone(), section.new.clone()],
                 old: old.map(Loaded::baseline_text).unwrap_or_default(),
                 new: new.map(Loaded::baseline_text).unwrap_or_default(),
             });

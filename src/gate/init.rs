@@ -4,9 +4,11 @@ use std::path::{Path, PathBuf};
 
 use super::Writes;
 use super::dump::{Dump, read_in_full};
+use super::project::{Project, TARGET_PLACEHOLDER};
+use super::targets::built_targets;
 use crate::baseline;
 use crate::compare::account::Account;
-use crate::config::{CONFIG_FILE, Options, Settings};
+use crate::config::{self, Options, Settings};
 use crate::error::{Error, Result};
 use crate::finding::Gap;
 use crate::input::script::read_script;
@@ -63,34 +65,54 @@ pub struct BaselineSummary {
 }
 
 pub fn plan(request: &InitRequest) -> Result<InitPlan> {
-    let reader = InputReader::new(&Options::new(request.settings.clone())?.read)?;
+    let is_addition = !request.force && request.config.symlink_metadata().is_ok();
+    let existing = if is_addition { Some(Project::open(&request.config)?) } else { None };
+    let shared = existing.as_ref().map(Project::shared_settings).unwrap_or_default();
+    let reader = InputReader::new(&Options::new(shared.with(request.settings.clone()))?.read)?;
     let settings = request.settings.reading_keys_as_yaml(&|path| request.spell_path(path));
     let mut planner = Planner {
         request,
-        config: format!("{CONFIG_OPENING}{settings}libraries:\n"),
+        entries: String::new(),
+        // The libraries that are there keep their settings.
+        own_settings: if is_addition { &settings } else { "" },
         names: Vec::new(),
         plan: InitPlan::default(),
     };
     for path in &request.inputs {
-        planner.add_input(path, &reader)?;
+        if path.to_string_lossy().contains(TARGET_PLACEHOLDER) {
+            planner.add_targets(path, &reader)?;
+        } else {
+            planner.add_input(path, &reader)?;
+        }
     }
-    let mut plan = planner.plan;
-    plan.writes.add(request.config.clone(), planner.config);
-
-    if !request.force
-        && let Some(path) = plan.writes.paths().rfind(|path| path.symlink_metadata().is_ok())
+    let Planner { mut plan, entries, names, .. } = planner;
+    let is_listed = existing.is_some_and(|project| {
+        names.iter().any(|name| project.config.libraries.contains_key(name))
+    });
+    let present = plan.writes.paths().rfind(|path| path.symlink_metadata().is_ok());
+    if let Some(path) = is_listed.then_some(&*request.config).or(present)
+        && !request.force
     {
-        return Err(Error::new("it exists already").in_file(path.display()).help(format!(
-            "add the library to {CONFIG_FILE} and run `symgate accept`, or start over with --force"
-        )));
+        return Err(Error::new("it exists already, with a library of this name")
+            .in_file(path.display())
+            .help("update its baseline with `symgate accept`, or start over with --force"));
     }
+    let config = if is_addition {
+        config::with_libraries(&files::read_text(&request.config)?, &entries)
+            .map_err(|error| error.in_file(request.config.display()))?
+    } else {
+        format!("{CONFIG_OPENING}{settings}libraries:\n{entries}")
+    };
+    plan.writes.add(request.config.clone(), config);
     Ok(plan)
 }
 
 struct Planner<'a> {
     request: &'a InitRequest,
-    /// The text so far.
-    config: String,
+    /// The lines under `libraries:` so far.
+    entries: String,
+    /// The lines that each entry ends with.
+    own_settings: &'a str,
     /// The names that the config's libraries have taken.
     names: Vec<String>,
     plan: InitPlan,
@@ -142,26 +164,39 @@ impl Planner<'_> {
         Ok(())
     }
 
+    /// One entry, with a baseline for each target that is built.
+    fn add_targets(&mut self, template: &Path, reader: &InputReader) -> Result<()> {
+        let text = template.to_string_lossy();
+        let mut name = None;
+        for target in built_targets(&text, &|path| PathBuf::from(path))? {
+            let path = PathBuf::from(text.replace(TARGET_PLACEHOLDER, &target));
+            let Dump { mut input, errors } = read_in_full(reader.open(&path)?, reader)?;
+            self.plan.errors.extend(errors);
+            input.loaded_mut().for_each(history::forget);
+            let Some(source) = input.libraries.first() else { continue };
+            let name = name.get_or_insert_with(|| self.unique_name(source.name()));
+            let slices = Slices { source, libraries: input.loaded().collect() };
+            self.add_baseline(&slices, &format!("baselines/{target}/{name}.yaml"))?;
+        }
+        let Some(name) = name else {
+            return Err(Error::new("it names no library").in_file(template.display()));
+        };
+        self.add_keys(&name, template, None, &format!("baselines/{TARGET_PLACEHOLDER}/{name}.yaml"))
+    }
+
     /// `soname` picks the library out of what is at `path`.
     fn add_entry(&mut self, slices: &Slices, path: &Path, soname: Option<&str>) -> Result<()> {
+        let name = self.unique_name(slices.source.name());
+        let baseline = format!("baselines/{name}.yaml");
+        self.add_baseline(slices, &baseline)?;
+        self.add_keys(&name, path, soname, &baseline)
+    }
+
+    fn add_baseline(&mut self, slices: &Slices, baseline: &str) -> Result<()> {
         for library in &slices.libraries {
             baseline::require_sound(library, &slices.source.label)?;
             self.plan.setting_uses.extend_from_slice(&library.evidence.settings);
         }
-        let name = self.unique_name(slices.source.name());
-        self.config += &format!("  {}:\n", scalar(&name));
-        self.add_key("path", &self.request.spell_path(path));
-        if let Some(soname) = soname {
-            self.add_key("library", soname);
-        }
-        let baseline = format!("baselines/{name}.yaml");
-        self.add_key("baseline", &baseline);
-        if let Some(script) = &self.request.version_script {
-            // Read only so that a wrong path fails now, and not in the first check.
-            read_script(script)?;
-            self.add_key("version-script", &self.request.spell_path(script));
-        }
-
         let baseline_path = self.request.config.with_file_name(baseline);
         let mut summary = summarize(&baseline_path, slices.libraries[0]);
         if self.request.settings.symbols_only == Some(true) {
@@ -172,8 +207,32 @@ impl Planner<'_> {
         Ok(())
     }
 
+    fn add_keys(
+        &mut self,
+        name: &str,
+        path: &Path,
+        soname: Option<&str>,
+        baseline: &str,
+    ) -> Result<()> {
+        self.entries += &format!("  {}:\n", scalar(name));
+        self.add_key("path", &self.request.spell_path(path));
+        if let Some(soname) = soname {
+            self.add_key("library", soname);
+        }
+        self.add_key("baseline", baseline);
+        if let Some(script) = &self.request.version_script {
+            // Read only so that a wrong path fails now, and not in the first check.
+            read_script(script)?;
+            self.add_key("version-script", &self.request.spell_path(script));
+        }
+        for line in self.own_settings.lines() {
+            self.entries += &format!("    {line}\n");
+        }
+        Ok(())
+    }
+
     fn add_key(&mut self, key: &str, value: &str) {
-        self.config += &format!("    {key}: {}\n", scalar(value));
+        self.entries += &format!("    {key}: {}\n", scalar(value));
     }
 
     fn unique_name(&mut self, soname: &str) -> String {

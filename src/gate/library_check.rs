@@ -1,25 +1,26 @@
 //! One build beside its baseline: what `check`, `accept` and `release` work on.
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::PathBuf;
 
+use super::baseline_file::Baseline;
+use super::build::read_build;
 use super::checker::{Checker, Mode, PairResult, Side};
 use super::lint::lint_library;
 use super::project::{ConfiguredLibrary, Selection};
+use super::tags;
 use super::targets::{target_of_build, targets_of};
 use crate::baseline;
-use crate::config::{Options, ReadOptions};
+use crate::config::Options;
 use crate::error::{Error, ErrorKind, Result};
 use crate::finding::change::GateFault;
-use crate::finding::{Finding, Note, Rule, Subject};
+use crate::finding::{Exemption, Finding, Note, Observation, Rule, Subject};
 use crate::input::script::read_script;
-use crate::input::{Input, InputLibrary, InputReader, cargo, files, glob};
+use crate::input::{Input, InputLibrary, InputReader};
 use crate::model::Library;
-use crate::policy::Scope;
+use crate::policy::{Action, Scope};
 use crate::program::needs;
 use crate::read::Detail;
-use crate::read::listing::Format;
-use crate::release::history;
+use crate::release::{history, history_check, partial_build, soname};
 use crate::report::BaselineFile;
 
 /// One library of the config for one target, with its build read.
@@ -28,45 +29,12 @@ pub struct LibraryCheck<'a> {
     pub target: Option<String>,
     pub options: Options,
     pub checker: Checker<'a>,
+    pub mode: Mode<'a>,
     reader: InputReader,
     pub build: Input,
     pub baseline_path: PathBuf,
     /// `None` if there is no such file yet.
     pub baseline: Option<Baseline>,
-}
-
-/// A baseline file, which describes one library or several.
-pub struct Baseline {
-    pub text: Arc<str>,
-    pub input: Input,
-}
-
-impl Baseline {
-    pub fn parse(label: String, text: String, options: &Options) -> Result<Self> {
-        let reader = InputReader::new(&ReadOptions {
-            input_format: Some(Format::Baseline),
-            declarations: options.read.declarations.clone(),
-            ..ReadOptions::plain(Detail::Types)
-        })?;
-        Ok(Self { input: reader.open_text(label, &text)?, text: text.into() })
-    }
-
-    fn read_if_present(path: &Path, options: &Options) -> Result<Option<Self>> {
-        if path.symlink_metadata().is_err() {
-            return Ok(None);
-        }
-        let text = files::read_text(path)?;
-        Self::parse(path.display().to_string(), text, options).map(Some)
-    }
-
-    pub fn is_format_1(&self) -> bool {
-        self.input.loaded().any(|library| library.abi.is_format_1)
-    }
-
-    /// The library that is the old side of a result.
-    pub fn library_of(&self, result: &PairResult) -> Option<&Library> {
-        self.input.loaded().nth(result.pairing.old_index()?)
-    }
 }
 
 impl<'a> LibraryCheck<'a> {
@@ -78,38 +46,59 @@ impl<'a> LibraryCheck<'a> {
     ) -> Result<Vec<Self>> {
         let mut checks = Vec::new();
         for target in targets_of(configured, selection.target.as_deref())? {
-            let settings = configured.settings(target.as_deref()).with(selection.settings.clone());
-            let options = Options::new(settings)
-                .map_err(|error| error.in_file(configured.project.path.display()))?;
-            checks.push(Self::open(configured, target, options, mode)?);
+            checks.push(Self::open(configured, target, selection, mode)?);
         }
         Ok(checks)
     }
 
-    fn open(
+    pub fn open(
         configured: ConfiguredLibrary<'a>,
-        mut target: Option<String>,
-        options: Options,
+        target: Option<String>,
+        selection: &Selection,
         mode: Mode<'a>,
     ) -> Result<Self> {
+        let options = configured.options(target.as_deref(), selection)?;
         let reader = InputReader::new(&options.read)?;
-        let (build, baseline) = if target.is_none() && configured.has_baseline_per_target() {
+        if target.is_none() && configured.has_baseline_per_target() {
             // Only the build can tell which baseline is its own.
             let build = read_build(configured, None, &reader)?;
-            target = Some(target_of_build(&build)?);
+            let target = Some(target_of_build(&build)?);
             let path = configured.baseline_path(target.as_deref());
-            (build, Baseline::read_if_present(&path, &options)?)
-        } else {
-            let path = configured.baseline_path(target.as_deref());
-            let (build, baseline) = rayon::join(
-                || read_build(configured, target.as_deref(), &reader),
-                || Baseline::read_if_present(&path, &options),
-            );
-            (build?, baseline?)
-        };
+            let baseline = Baseline::read_if_present(&path, &options)?;
+            return Self::new(configured, target, options, reader, (build, baseline), mode);
+        }
+        let path = configured.baseline_path(target.as_deref());
+        let (build, baseline) = rayon::join(
+            || read_build(configured, target.as_deref(), &reader),
+            || Baseline::read_if_present(&path, &options),
+        );
+        Self::new(configured, target, options, reader, (build?, baseline?), mode)
+    }
+
+    pub fn new(
+        configured: ConfiguredLibrary<'a>,
+        target: Option<String>,
+        options: Options,
+        reader: InputReader,
+        (build, mut baseline): (Input, Option<Baseline>),
+        mode: Mode<'a>,
+    ) -> Result<Self> {
         let baseline_path = configured.baseline_path(target.as_deref());
+        if let Some(baseline) = &mut baseline {
+            tags::consult(baseline, &baseline_path, &build, &options, mode)?;
+        }
         let checker = Checker::new(&options, &reader, mode)?;
-        Ok(Self { configured, target, options, checker, reader, build, baseline_path, baseline })
+        Ok(Self {
+            configured,
+            target,
+            options,
+            checker,
+            mode,
+            reader,
+            build,
+            baseline_path,
+            baseline,
+        })
     }
 
     pub fn require_baseline(&self) -> Result<&Baseline> {
@@ -144,9 +133,43 @@ impl<'a> LibraryCheck<'a> {
             let mut result = result?;
             let path = self.baseline_path.display().to_string();
             result.section.baseline = Some(BaselineFile { path, text: baseline.text.clone() });
+            self.add_what_history_shows(&mut result, baseline);
             results.push(result);
         }
         Ok(results)
+    }
+
+    fn add_what_history_shows(&self, result: &mut PairResult, baseline: &Baseline) {
+        let (Some(recorded), Some(built)) = (baseline.library_of(result), self.built(result))
+        else {
+            return;
+        };
+        let mut findings = history_check::reused_names(recorded, &built.abi);
+        let level = self.options.policy.levels.get(&Rule::AddedToReleasedNode);
+        if level.is_none_or(|&level| level == Action::Deny) {
+            findings.extend(history_check::additions_to_shipped_nodes(recorded, &built.abi));
+        }
+        let comparison = &mut result.section.comparison;
+        if let Some(of_tags) =
+            result.pairing.old_index().and_then(|i| baseline.tags.libraries.get(i))
+        {
+            findings.extend_from_slice(&of_tags.findings);
+            comparison.observations.extend_from_slice(&of_tags.observations);
+        }
+        for finding in &mut comparison.findings {
+            if finding.rule == Rule::SonameChanged && !soname::announces_break(recorded, &built.abi)
+            {
+                finding.notes.push(Note::SonameHasShipped);
+            }
+        }
+        let passes_as_unreleased =
+            comparison.findings.iter().any(|f| f.exemption == Some(Exemption::Unreleased));
+        if passes_as_unreleased && baseline.tags.may_be_missing {
+            comparison.observations.push(Observation::TagsMayBeMissing);
+        }
+        if !findings.is_empty() {
+            self.add_findings(result, findings);
+        }
     }
 
     /// The comparison with the current baseline, which is empty if there is none.
@@ -211,13 +234,14 @@ impl<'a> LibraryCheck<'a> {
         &self,
         results: &[PairResult],
         reason: &dyn Fn(&Finding) -> Option<String>,
-    ) -> Vec<Library> {
+    ) -> Result<Vec<Library>> {
         let mut next = Vec::new();
         for (index, built) in self.build.loaded().enumerate() {
             if let Some(result) = results.iter().find(|r| r.pairing.new_index() == Some(index))
                 && let Some(recorded) = self.recorded(result)
             {
-                next.push(history::advance(recorded, built, &result.section.comparison, reason));
+                let abi = partial_build::completed(built, &recorded.abi, self.options.read.detail)?;
+                next.push(history::advance(recorded, abi, &result.section.comparison, reason));
             } else {
                 next.push(built.clone());
             }
@@ -230,75 +254,40 @@ impl<'a> LibraryCheck<'a> {
                 }
             }
         }
-        next
+        Ok(next)
+    }
+
+    /// The text of the baseline file with these libraries in it.
+    pub fn text_of(&self, libraries: &[Library]) -> String {
+        baseline::write_over(self.baseline.as_ref().map_or("", |old| &old.text), libraries)
     }
 
     /// Whether the baseline describes something else than the build. `results` are those against
     /// it.
-    pub fn is_stale(&self, results: &[PairResult]) -> bool {
-        let Some(current) = &self.baseline else { return false };
+    pub fn is_stale(&self, results: &[PairResult]) -> Result<bool> {
+        let Some(current) = &self.baseline else { return Ok(false) };
         // Its text cannot be that of the build, and upgrading symgate must not fail a gate.
         if current.is_format_1() {
             let mut findings = results.iter().flat_map(PairResult::findings);
-            return findings.any(|finding| finding.rule.shows_another_abi());
+            return Ok(findings.any(|finding| self.makes_stale(finding)));
         }
-        let next = self.next_baseline(results, &|_| None);
-        baseline::write(&next) != baseline::write(current.input.loaded())
+        Ok(current.differs_from(&self.next_baseline(results, &|_| None)?, &self.options))
+    }
+
+    fn makes_stale(&self, finding: &Finding) -> bool {
+        match finding.rule {
+            Rule::RequirementRaised => finding.level.fails(),
+            Rule::OptionalSymbolRemoved => {
+                let optional = &self.options.read.declarations.optional;
+                !finding.subject.symbol().is_some_and(|symbol| optional.contains(symbol.name()))
+            }
+            rule => rule.shows_another_abi(),
+        }
     }
 
     pub fn stale_finding(&self) -> Finding {
         let path = self.baseline_path.display().to_string();
         Finding::new(Rule::BaselineStale, Subject::Baseline { path }, GateFault::BaselineStale)
             .with_note(Note::DiffShowsHow)
-    }
-}
-
-/// Everything that a library's `path` or `cargo` names, read in full.
-fn read_build(
-    configured: ConfiguredLibrary,
-    target: Option<&str>,
-    reader: &InputReader,
-) -> Result<Input> {
-    let ConfiguredLibrary { project, entry, .. } = configured;
-    let paths = match &entry.cargo {
-        Some(package) => {
-            let build = cargo::CargoBuild {
-                package,
-                target,
-                features: &entry.features,
-                without_default_features: entry.default_features == Some(false),
-                profile: entry.profile.as_deref(),
-            };
-            vec![cargo::build_cdylib(files::folder_of(&project.path), build)?]
-        }
-        None => glob::expand(&project.locate(entry.path.as_deref().unwrap_or_default(), target))?,
-    };
-    let mut build = Input::default();
-    for path in &paths {
-        let path = without_current_folder(path);
-        if !path.exists() {
-            let help = format!("build it first, or correct its path in {}", project.path.display());
-            return Err(Error::new("there is no such file")
-                .with_kind(ErrorKind::Io)
-                .in_file(path.display())
-                .help(help));
-        }
-        let input = reader.open(path)?;
-        build.label = input.label;
-        build.libraries.extend(input.libraries);
-        build.unread.extend(input.unread);
-    }
-    if let Some(name) = &entry.library {
-        build.select(name)?;
-    }
-    reader.read_all(&mut build)?;
-    Ok(build)
-}
-
-/// A path below the current folder reads better without that folder.
-fn without_current_folder(path: &Path) -> &Path {
-    match std::env::current_dir() {
-        Ok(current) => path.strip_prefix(current).unwrap_or(path),
-        Err(_) => path,
     }
 }

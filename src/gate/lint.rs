@@ -93,8 +93,7 @@ impl Lint {
         let label = path.display().to_string();
         let diff = report::unified_diff(&label, &script.text, &label, &fixed);
         let mut writes = Writes::default();
-        // A link stays a link, and the file behind it is edited.
-        writes.add(path.canonicalize().unwrap_or(path.clone()), fixed);
+        writes.add(path.clone(), fixed);
         Ok(Some(FixPlan { writes, diff }))
     }
 
@@ -116,5 +115,6 @@ pub(super) fn lint_library(
         baseline: shipped.map(|library| &library.abi),
         dependencies,
         private_nodes: &options.read.declarations.private_nodes,
+        optional: &options.read.declarations.optional,
     })
 }

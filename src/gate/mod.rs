@@ -3,17 +3,23 @@
 
 pub mod accept;
 mod base;
+mod baseline_file;
+mod build;
 pub mod check;
 mod checker;
 pub mod diff;
 pub mod dump;
+mod dumps;
 pub mod init;
 mod library_check;
 pub mod lint;
+pub mod merge;
 pub mod needs;
+pub mod places;
 mod policy_files;
 mod project;
 pub mod release;
+mod tags;
 mod targets;
 
 use std::path::{Path, PathBuf};

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::config::{self, CONFIG_FILE, Config, Entry, Settings};
+use crate::config::{self, CONFIG_FILE, Config, Entry, Options, Settings};
 use crate::error::{Error, Result};
-use crate::input::files;
+use crate::input::{files, glob};
 use crate::text::{list_truncated, nearest};
 
 /// In a path of the config, it stands for each machine that the library is built for.
@@ -56,7 +56,25 @@ impl Project {
     pub fn open(path: &Path) -> Result<Self> {
         let text = files::read_text(path)?;
         let config = config::parse(&text).map_err(|error| error.in_file(path.display()))?;
-        Ok(Self { path: path.to_owned(), config })
+        let project = Self { path: path.to_owned(), config };
+        // A malformed setting is refused even by a command that has no use for it.
+        let of_libraries = project.libraries().map(|library| library.settings(None));
+        for settings in of_libraries.chain([project.shared_settings()]) {
+            Options::new(settings).map_err(|error| error.in_file(path.display()))?;
+        }
+        Ok(project)
+    }
+
+    /// The `optional` setting for a file, which may be one of the libraries.
+    pub fn optional_exports_of(&self, file: &Path) -> Vec<String> {
+        let file = file.canonicalize().ok();
+        for library in self.libraries() {
+            if library.built_files(Some("*")).iter().any(|built| built.canonicalize().ok() == file)
+            {
+                return library.settings(None).optional;
+            }
+        }
+        self.shared_settings().optional
     }
 
     /// A path of the config as seen from the current folder.
@@ -122,6 +140,20 @@ impl ConfiguredLibrary<'_> {
         shared.with(self.entry.settings(&|path| self.project.locate(path, target)))
     }
 
+    /// Its settings under those of the command.
+    pub fn options(&self, target: Option<&str>, selection: &Selection) -> Result<Options> {
+        Options::new(self.settings(target).with(selection.settings.clone()))
+            .map_err(|error| error.in_file(self.project.path.display()))
+    }
+
+    /// What is at its `path`.
+    pub fn built_files(&self, target: Option<&str>) -> Vec<PathBuf> {
+        let Some(path) = &self.entry.path else { return Vec::new() };
+        let mut files = glob::expand(&self.project.locate(path, target)).unwrap_or_default();
+        files.retain(|file| file.exists());
+        files
+    }
+
     pub fn baseline_path(&self, target: Option<&str>) -> PathBuf {
         self.project.locate(&self.baseline_template(), target)
     }
@@ -130,7 +162,7 @@ impl ConfiguredLibrary<'_> {
         self.baseline_template().contains(TARGET_PLACEHOLDER)
     }
 
-    fn baseline_template(&self) -> String {
+    pub fn baseline_template(&self) -> String {
         match (&self.entry.baseline, &self.entry.path) {
             (Some(baseline), _) => baseline.clone(),
             (None, Some(path)) if path.contains(TARGET_PLACEHOLDER) => {

@@ -124,10 +124,13 @@ pub fn folder_of(path: &Path) -> &Path {
 pub fn replace(files: &[(PathBuf, String)]) -> Result<()> {
     let mut staged = Vec::new();
     for (path, text) in files {
-        staged.push(stage(path, text).map_err(|error| Error::io("write it", path, error))?);
+        // A link stays a link, and the file behind it is replaced.
+        let real_path = path.canonicalize().unwrap_or(path.clone());
+        let file = stage(&real_path, text).map_err(|error| Error::io("write it", path, error))?;
+        staged.push((file, real_path));
     }
-    for (file, (path, _)) in staged.into_iter().zip(files) {
-        file.persist(path).map_err(|error| Error::io("write it", path, error.error))?;
+    for (file, path) in staged {
+        file.persist(&path).map_err(|error| Error::io("write it", &path, error.error))?;
     }
     Ok(())
 }

@@ -1,42 +1,180 @@
-//! Files as they were at a git revision.
+//! A git repository, and files as they were at a revision of it.
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
 use super::glob::relative_to;
 use crate::error::{Error, ErrorKind, Result};
 use crate::read::text_cleanup;
 
-/// A commit of the repository that a folder belongs to.
-pub struct Revision {
+/// git sets these for a hook, and they hold only in the folder in which the hook starts.
+const HOOK_VARIABLES: [&str; 4] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE"];
+/// As in path_resolution(7).
+const MOST_LINKS: usize = 40;
+
+// The modes of a tree's entries.
+const FOLDER: &str = "040000";
+const LINK: &str = "120000";
+const SUBMODULE: &str = "160000";
+
+/// The repository that a folder belongs to. Paths are as seen from the current folder.
+#[derive(Clone)]
+pub struct Repository {
     folder: PathBuf,
+    /// `None` outside a work tree.
+    top: Option<PathBuf>,
+    /// The way from the top to `folder`.
+    prefix: PathBuf,
+    /// Only the environment says where the repository is.
+    needs_variables: bool,
+}
+
+/// A commit.
+pub struct Revision {
+    repository: Repository,
     /// As the user wrote it.
     pub name: String,
     commit: String,
 }
 
-impl Revision {
+/// A file or folder of a commit, perhaps in a submodule.
+struct Object {
+    repository: Repository,
+    mode: String,
+    id: String,
+}
+
+impl Repository {
+    pub fn around(folder: &Path) -> Result<Self> {
+        let mut repository = Self {
+            folder: folder.to_owned(),
+            top: None,
+            prefix: PathBuf::new(),
+            needs_variables: false,
+        };
+        for needs_variables in [false, true] {
+            repository.needs_variables = needs_variables;
+            let found = repository.git(&["rev-parse", "--show-toplevel", "--show-prefix"])?;
+            if found.status.success() {
+                let text = String::from_utf8_lossy(&found.stdout);
+                repository.top = text.lines().next().map(PathBuf::from);
+                repository.prefix = text.lines().nth(1).unwrap_or_default().into();
+                break;
+            }
+        }
+        Ok(repository)
+    }
+
+    /// `None` without git, or outside a work tree.
+    pub fn with_work_tree(folder: &Path) -> Option<Self> {
+        Self::around(folder).ok().filter(|repository| repository.top.is_some())
+    }
+
     /// Resolves a name such as `origin/main` or `v1.2`: see gitrevisions(7).
-    pub fn find(folder: &Path, name: &str) -> Result<Self> {
+    pub fn revision(&self, name: &str) -> Result<Revision> {
         let as_commit = format!("{name}^{{commit}}");
         let found =
-            git(folder, &["rev-parse", "--verify", "--quiet", "--end-of-options", &as_commit])?;
+            self.git(&["rev-parse", "--verify", "--quiet", "--end-of-options", &as_commit])?;
         if !found.status.success() {
-            let is_shallow = git(folder, &["rev-parse", "--is-shallow-repository"])?;
+            let is_shallow = self.git(&["rev-parse", "--is-shallow-repository"])?;
             return Err(unknown_revision(name, &is_shallow));
         }
         let commit = first_line(&found.stdout);
-        Ok(Self { folder: folder.to_owned(), name: name.to_owned(), commit })
+        Ok(Revision { repository: self.clone(), name: name.to_owned(), commit })
+    }
+
+    pub fn is_shallow(&self) -> bool {
+        let answer = self.output(&["rev-parse", "--is-shallow-repository"]);
+        answer.is_ok_and(|answer| answer.starts_with(b"true"))
+    }
+
+    pub fn tags(&self) -> Result<Vec<String>> {
+        let names = self.output(&["for-each-ref", "--format=%(refname:strip=2)", "refs/tags"])?;
+        Ok(String::from_utf8_lossy(&names).lines().map(str::to_owned).collect())
+    }
+
+    /// The files in the index, from the top.
+    pub fn tracked_files(&self) -> Result<Vec<String>> {
+        Ok(fields(&self.output(&["ls-files", "-z", "--full-name", "--", ":/"])?))
+    }
+
+    /// `None` for a path that leaves the repository.
+    pub fn path_from_top(&self, path: &Path) -> Option<PathBuf> {
+        match self.top.as_ref().and_then(|top| path.strip_prefix(top).ok()) {
+            Some(below_top) => without_dots(below_top),
+            None => without_dots(&self.prefix.join(relative_to(path, &self.folder))),
+        }
+    }
+
+    fn path_from_here(&self, from_top: &Path) -> PathBuf {
+        let way_up = "../".repeat(self.prefix.components().count());
+        relative_to(&self.folder.join(way_up).join(from_top), Path::new("."))
+    }
+
+    /// What git prints if it succeeds.
+    fn output(&self, arguments: &[&str]) -> Result<Vec<u8>> {
+        let output = self.git(arguments)?;
+        if !output.status.success() {
+            let (command, cause) = (arguments.join(" "), first_line(&output.stderr));
+            return Err(Error::tool(format!("`git {command}` failed: {cause}")));
+        }
+        Ok(output.stdout)
+    }
+
+    fn git(&self, arguments: &[&str]) -> Result<Output> {
+        let mut git = Command::new("git");
+        git.arg("-C").arg(&self.folder).args(arguments).env("LC_ALL", "C").stdin(Stdio::null());
+        if !self.needs_variables {
+            for variable in HOOK_VARIABLES {
+                git.env_remove(variable);
+            }
+        }
+        git.output()
+            .map_err(|error| Error::tool(format!("cannot run git: {error}")).help("install git"))
+    }
+}
+
+impl Revision {
+    /// Where HEAD branched off from it. A shallow clone may not know, and then it stays.
+    pub fn merge_base(mut self) -> Self {
+        if let Ok(commit) = self.repository.output(&["merge-base", "HEAD", &self.commit]) {
+            self.commit = first_line(&commit);
+        }
+        self
+    }
+
+    /// The last commits up to this one that changed a file, the newest first.
+    pub fn changes_to(&self, path: &Path, most: usize) -> Result<Vec<Self>> {
+        let pathspec = format!(":(top,literal){}", self.inside(path)?.display());
+        let arguments = ["rev-list", "--abbrev-commit", &format!("-{most}"), &self.commit];
+        let commits = self.repository.output(&[&arguments[..], &["--", &pathspec]].concat())?;
+        let commits = String::from_utf8_lossy(&commits);
+        commits.lines().map(|commit| self.repository.revision(commit)).collect()
+    }
+
+    /// The files that match a wildcard such as `*.yaml` and hold a text.
+    pub fn files_with(&self, text: &str, wildcard: &str) -> Result<Vec<PathBuf>> {
+        let pathspec = format!(":/{wildcard}");
+        let arguments = ["grep", "-lzF", "--full-name", "-e", text, &self.commit, "--", &pathspec];
+        let mut paths = Vec::new();
+        // It fails if nothing matches.
+        for hit in fields(&self.repository.git(&arguments)?.stdout) {
+            if let Some((_commit, path)) = hit.split_once(':') {
+                paths.push(self.repository.path_from_here(Path::new(path)));
+            }
+        }
+        Ok(paths)
     }
 
     /// A file by its path as git takes it: from the top of the repository, or after `./` from
     /// the current folder. The `./` may be left out.
     pub fn show(&self, path: &str) -> Result<Vec<u8>> {
-        if let Some(bytes) = self.blob(path)? {
-            return Ok(bytes);
-        }
-        if let Some(bytes) = self.blob(&format!("./{path}"))? {
-            return Ok(bytes);
+        let from_top = if path.starts_with("./") { None } else { without_dots(Path::new(path)) };
+        let from_here = self.repository.path_from_top(Path::new(path));
+        for candidate in [from_top, from_here].iter().flatten() {
+            if let Some(bytes) = self.blob(candidate)? {
+                return Ok(bytes);
+            }
         }
         Err(Error::new(format!("there is no file {path} at {}", self.name))
             .with_kind(ErrorKind::Io))
@@ -44,10 +182,25 @@ impl Revision {
 
     /// The text of a file of the work tree at this revision, if it was there.
     pub fn text_of(&self, path: &Path) -> Result<Option<String>> {
-        let from_folder = format!("./{}", relative_to(path, &self.folder).display());
-        let Some(bytes) = self.blob(&from_folder)? else { return Ok(None) };
+        let Some(bytes) = self.blob(&self.inside(path)?)? else { return Ok(None) };
         let text = text_cleanup::decode(&bytes).map_err(|error| error.in_file(self.label(path)))?;
         Ok(Some(text.into_owned()))
+    }
+
+    /// What a folder of the work tree held at this revision.
+    pub fn names_in(&self, folder: &Path) -> Result<Vec<String>> {
+        match self.object(&self.inside(folder)?, MOST_LINKS)? {
+            Some(Object { repository, mode, id }) if mode == FOLDER => {
+                Ok(fields(&repository.output(&[
+                    "ls-tree",
+                    "-z",
+                    "--full-tree",
+                    "--name-only",
+                    &id,
+                ])?))
+            }
+            _ => Ok(Vec::new()),
+        }
     }
 
     /// `REV:path`, for reports and errors.
@@ -55,20 +208,90 @@ impl Revision {
         format!("{}:{}", self.name, path.display())
     }
 
-    /// `None` only if the revision has no such file: any other failure must not read as that.
-    fn blob(&self, path: &str) -> Result<Option<Vec<u8>>> {
-        let object = format!("{}:{path}", self.commit);
-        let listed = git(&self.folder, &["rev-parse", "--verify", "--quiet", &object])?;
-        if listed.status.code() == Some(1) {
-            return Ok(None);
-        }
-        let shown = git(&self.folder, &["cat-file", "blob", &object])?;
-        if !shown.status.success() {
-            let cause = first_line(&shown.stderr);
-            return Err(Error::tool(format!("cannot read {path} at {}: {cause}", self.name)));
-        }
-        Ok(Some(shown.stdout))
+    fn inside(&self, path: &Path) -> Result<PathBuf> {
+        self.repository.path_from_top(path).ok_or_else(|| self.outside(path))
     }
+
+    fn outside(&self, path: &Path) -> Error {
+        Error::tool(format!("it leads out of the repository, so {} does not have it", self.name))
+            .in_file(path.display())
+            .help("keep it in the repository, or in a submodule")
+    }
+
+    /// `None` only if the revision has no such file: any other failure must not read as that.
+    fn blob(&self, from_top: &Path) -> Result<Option<Vec<u8>>> {
+        match self.object(from_top, MOST_LINKS)? {
+            Some(Object { repository, mode, id }) if mode != FOLDER => {
+                repository.output(&["cat-file", "blob", &id]).map(Some)
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// Follows links and enters submodules, as the file system would in a checkout.
+    fn object(&self, from_top: &Path, links_left: usize) -> Result<Option<Object>> {
+        for ancestor in from_top.ancestors() {
+            let Some(object) = self.entry(ancestor)? else { continue };
+            let rest = from_top.strip_prefix(ancestor).unwrap_or(from_top);
+            if object.mode == SUBMODULE {
+                return self.submodule(ancestor, &object.id)?.object(rest, links_left);
+            }
+            if object.mode != LINK {
+                return Ok(if ancestor == from_top { Some(object) } else { None });
+            }
+            if links_left == 0 {
+                return Err(Error::tool("its links form a loop").in_file(self.label(from_top)));
+            }
+            let target = first_line(&self.repository.output(&["cat-file", "blob", &object.id])?);
+            let followed = ancestor.with_file_name(target).join(rest);
+            let followed = if followed.is_absolute() {
+                self.repository.path_from_top(&followed)
+            } else {
+                without_dots(&followed)
+            };
+            return self.object(&followed.ok_or_else(|| self.outside(from_top))?, links_left - 1);
+        }
+        Ok(None)
+    }
+
+    fn entry(&self, from_top: &Path) -> Result<Option<Object>> {
+        let repository = self.repository.clone();
+        if from_top.as_os_str().is_empty() {
+            return Ok(Some(Object { repository, mode: FOLDER.into(), id: self.commit.clone() }));
+        }
+        let path = from_top.to_string_lossy();
+        let arguments =
+            ["--literal-pathspecs", "ls-tree", "--full-tree", &self.commit, "--", &path];
+        let line = first_line(&repository.output(&arguments)?);
+        Ok(match line.split([' ', '\t']).collect::<Vec<&str>>()[..] {
+            [mode, _kind, id, ..] => Some(Object { repository, mode: mode.into(), id: id.into() }),
+            _ => None,
+        })
+    }
+
+    fn submodule(&self, from_top: &Path, commit: &str) -> Result<Self> {
+        let folder = self.repository.path_from_here(from_top);
+        match Repository::around(&folder)?.revision(commit) {
+            Ok(revision) => Ok(Self { name: self.name.clone(), ..revision }),
+            Err(_) => Err(Error::tool(format!("this submodule lacks its commit of {}", self.name))
+                .in_file(folder.display())
+                .help(format!("check it out, and run `git fetch origin {commit}` in it"))),
+        }
+    }
+}
+
+/// `None` if the path climbs above where it starts.
+fn without_dots(path: &Path) -> Option<PathBuf> {
+    let mut clean = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::Normal(name) => clean.push(name),
+            Component::CurDir => {}
+            Component::ParentDir if clean.pop() => {}
+            _ => return None,
+        }
+    }
+    Some(clean)
 }
 
 /// `is_shallow` is git's answer to whether the clone is shallow, which fails outside a repository.
@@ -90,17 +313,11 @@ fn unknown_revision(name: &str, is_shallow: &Output) -> Error {
     }
 }
 
-fn git(folder: &Path, arguments: &[&str]) -> Result<Output> {
-    let output = Command::new("git")
-        .arg("-C")
-        .arg(folder)
-        .args(arguments)
-        .env("LC_ALL", "C")
-        .stdin(Stdio::null())
-        .output();
-    output.map_err(|error| Error::tool(format!("cannot run git: {error}")).help("install git"))
-}
-
 fn first_line(bytes: &[u8]) -> String {
     String::from_utf8_lossy(bytes).lines().next().unwrap_or_default().to_owned()
+}
+
+/// The items of what git prints with `-z`.
+fn fields(bytes: &[u8]) -> Vec<String> {
+    String::from_utf8_lossy(bytes).split_terminator('\0').map(str::to_owned).collect()
 }

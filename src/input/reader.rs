@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::file_reader::FileReader;
-use super::git::Revision;
+use super::git::Repository;
 use super::opened::{Input, InputLibrary};
 use super::virtual_path::VirtualPath;
 use super::{collection, dependencies, files, surroundings};
@@ -208,6 +208,6 @@ impl<'a> PathInGit<'a> {
     }
 
     fn read(&self) -> Result<Vec<u8>> {
-        Revision::find(Path::new("."), self.revision)?.show(self.path)
+        Repository::around(Path::new("."))?.revision(self.revision)?.show(self.path)
     }
 }

@@ -81,7 +81,7 @@ pub struct Node {
     pub private: bool,
     /// Added since the last release, so it may still change.
     pub unreleased: bool,
-    /// The first package version that had it, from a Debian symbols file.
+    /// The first release that had it, unless that is the first of all.
     pub since: Option<Arc<str>>,
 }
 

@@ -29,7 +29,7 @@ pub use evidence::{
     Evidence, HeaderEvidence, InputKind, Local, NoTypes, Remark, SettingOutcome, SettingUse,
     UndecidedImports, UnreadHeader,
 };
-pub use history::{Accepted, History};
+pub use history::{Accepted, History, Release, Removed};
 pub use imports::{Import, Imports, RequiredVersion};
 pub use loader::{Loader, LoaderRules};
 pub use location::Location;

@@ -49,11 +49,13 @@ pub struct Symbol {
     pub bases: Option<Vec<String>>,
     /// `None` for a symbol that has to stay.
     pub optionality: Option<Optionality>,
+    /// Only some configurations build it, by the `optional` setting. Baselines do not store this.
+    pub is_optional: bool,
     /// `None` for a symbol that programs may use, as all may unless the headers were compiled.
     pub internal: Option<Internal>,
     /// Added since the last release, so nothing that shipped can use it.
     pub unreleased: bool,
-    /// The first package version that had it, from a Debian symbols file.
+    /// The first release that had it, unless that is the first of all.
     pub since: Option<Arc<str>>,
     /// Its number in a DLL.
     pub ordinal: Option<u32>,
@@ -106,7 +108,7 @@ pub enum Version {
 // The next three follow the gABI's "Symbol Table": the type and the binding in `st_info`, and the
 // visibility in `st_other`. Their doc comments are part of the baseline's schema.
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Kind {
     Function,

@@ -11,6 +11,27 @@ impl Types {
         write_type(self, ty, &mut text);
         text
     }
+
+    /// The same without the names of parameters and without `const`, on which no call depends.
+    pub fn show_bare(&self, ty: &Type) -> String {
+        self.show(&bare(ty))
+    }
+}
+
+fn bare(ty: &Type) -> Type {
+    match ty {
+        Type::Pointer(pointer) => Type::pointer_to(bare(&pointer.to)),
+        Type::Function(signature) => {
+            let mut signature = Signature::clone(signature);
+            signature.returns = bare(&signature.returns);
+            for parameter in &mut signature.parameters {
+                parameter.name = None;
+                parameter.ty = bare(&parameter.ty);
+            }
+            Type::Function(signature.into())
+        }
+        other => other.clone(),
+    }
 }
 
 fn write_type(types: &Types, ty: &Type, out: &mut String) {

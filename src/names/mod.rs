@@ -13,7 +13,7 @@ mod version;
 mod wildcard;
 
 pub use library::{file_name, library_stem};
-pub use release::parse_version;
+pub use release::ReleaseNumber;
 pub use symbol::{escape_final_at, name_from_bytes, words};
 pub use version::{split_node, version_order};
 pub use wildcard::{NameSet, Overrides, glob_matches, regex};

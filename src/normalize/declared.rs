@@ -18,6 +18,8 @@ pub struct Declarations {
     pub private_nodes: NameSet,
     /// Exports that count although no header declares them.
     pub interface: NameSet,
+    /// Exports that only some configurations build.
+    pub optional: NameSet,
     /// Constants that are no ABI, and those that are whatever their names suggest.
     pub ignored_constants: Overrides,
     /// Structs that carry their own size or version.
@@ -51,6 +53,9 @@ pub fn apply_declarations(abi: &mut Abi, declarations: &Declarations) {
         if symbol.is_named_in(&declarations.interface) {
             symbol.internal = None;
         }
+    }
+    for symbol in &mut abi.symbols {
+        symbol.is_optional = symbol.is_named_in(&declarations.optional);
     }
     drop_ignored_constants(abi, declarations);
     visibility::hide_opaque(abi, &declarations.opaque);

@@ -15,7 +15,6 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use jiff::civil::Date;
-use semver::Version;
 
 pub use level::Action;
 pub use repeats::fold_repeats;
@@ -24,6 +23,7 @@ pub use unused_settings::unused_settings;
 pub use waiver::{Waiver, WaiverTally};
 
 use crate::finding::{Comparison, Exemption, Finding, Rule};
+use crate::names::ReleaseNumber;
 use crate::program::Users;
 use abignore::{SuppressionContext, Suppressions};
 use waiver::Waivers;
@@ -52,9 +52,9 @@ pub struct Policy {
 /// the one being made: waivers may expire at it.
 pub enum Scope<'a> {
     /// The change from one library to another.
-    Change { libraries: SuppressionContext<'a>, release: Option<&'a Version> },
+    Change { libraries: SuppressionContext<'a>, release: Option<&'a ReleaseNumber> },
     /// One build, or its baseline. Suppressions and users speak of changes, and do not apply.
-    Build { release: Option<&'a Version> },
+    Build { release: Option<&'a ReleaseNumber> },
     /// The settings themselves, which must not be able to waive their own loosening.
     Settings,
 }

@@ -4,14 +4,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use jiff::civil::Date;
 use schemars::JsonSchema;
-use semver::Version;
 use serde::Deserialize;
 
 use crate::error::{Error, Result};
 use crate::finding::change::GateFault;
 use crate::finding::{Exemption, Finding, Level, Note, Rule, Subject};
 use crate::names::demangle::demangle;
-use crate::names::{NameSet, glob_matches, parse_version};
+use crate::names::{NameSet, ReleaseNumber, glob_matches};
 
 #[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -31,7 +30,7 @@ pub struct Waiver {
 
 enum Expiry {
     Day(Date),
-    Release(Version),
+    Release(ReleaseNumber),
 }
 
 impl Waiver {
@@ -50,14 +49,14 @@ impl Waiver {
         if looks_like_day && let Ok(day) = text.parse() {
             return Ok(Some(Expiry::Day(day)));
         }
-        if !looks_like_day && let Ok(version) = parse_version(text) {
+        if !looks_like_day && let Some(version) = ReleaseNumber::read(text) {
             return Ok(Some(Expiry::Release(version)));
         }
         Err(Error::new(format!("`expires: {text}` is neither a version nor a date"))
             .help("write it as 2.0.0 or 2030-12-31"))
     }
 
-    fn has_expired(&self, release: Option<&Version>, today: Date) -> bool {
+    fn has_expired(&self, release: Option<&ReleaseNumber>, today: Date) -> bool {
         match self.expiry() {
             Ok(Some(Expiry::Day(day))) => today >= day,
             Ok(Some(Expiry::Release(version))) => {
@@ -123,7 +122,7 @@ impl Waivers {
     }
 
     /// `release` is the last one, or the one being made.
-    pub fn apply(&self, findings: &mut [Finding], release: Option<&Version>) {
+    pub fn apply(&self, findings: &mut [Finding], release: Option<&ReleaseNumber>) {
         for TrackedWaiver { waiver, has_matched, has_expired } in &self.tracked {
             if waiver.has_expired(release, self.today) {
                 has_expired.store(true, Ordering::Relaxed);

@@ -1,13 +1,12 @@
 //! What a change means for the next release: its number, its soname and its libtool version.
 
 use schemars::JsonSchema;
-use semver::Version;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::history;
+use super::{history, soname};
 use crate::finding::{Comparison, Exemption, Finding, Level, Rule};
-use crate::model::{Accepted, Library};
-use crate::names::parse_version;
+use crate::model::{Abi, Accepted, Library};
+use crate::names::ReleaseNumber;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -15,6 +14,16 @@ pub enum Bump {
     Patch,
     Minor,
     Major,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Versioning {
+    /// Its number tells whether something was added or broken.
+    #[default]
+    Semver,
+    /// It is a label, and the soname carries the promise.
+    None,
 }
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
@@ -64,7 +73,8 @@ impl Bump {
     pub fn of_accepted(entry: &Accepted) -> Self {
         match Rule::named(&entry.rule) {
             Ok(rule) => {
-                Self::of(rule, entry.reason.is_some() && rule.describe().level == Level::Breaking)
+                let counts = entry.reason.is_some() && !entry.waived;
+                Self::of(rule, counts && rule.describe().level == Level::Breaking)
             }
             // A rule of a later symgate may be anything.
             Err(_) => Self::Major,
@@ -75,13 +85,19 @@ impl Bump {
     pub fn pending(baseline: &Library) -> Self {
         let has_additions = baseline.abi.symbols.iter().any(|symbol| symbol.unreleased)
             || baseline.abi.nodes.iter().any(|node| node.unreleased);
+        Self::of_changes(&baseline.abi, history::pending(baseline).collect(), has_additions)
+    }
+
+    /// What these entries add up to, where they have led to `abi`.
+    pub fn of_changes(abi: &Abi, entries: Vec<&Accepted>, has_additions: bool) -> Self {
         let least = if has_additions { Self::Minor } else { Self::Patch };
-        history::pending(baseline).map(Self::of_accepted).fold(least, Self::max)
+        let entries = soname::without_undone_changes(abi, entries);
+        entries.into_iter().map(Self::of_accepted).fold(least, Self::max)
     }
 
     /// The smallest version after `last` that allows it.
-    pub fn smallest_after(self, last: &Version) -> Version {
-        let mut parts = [last.major, last.minor, last.patch];
+    pub fn smallest_after(self, last: &ReleaseNumber) -> ReleaseNumber {
+        let mut parts = last.first_parts();
         let usual_index = match self {
             Self::Major => 0,
             Self::Minor => 1,
@@ -91,29 +107,32 @@ impl Bump {
         let leading_zeros = parts.iter().take_while(|&&part| part == 0).count();
         let index = (usual_index + leading_zeros).min(2);
         // A pre-release of `x.0.0` or `x.y.0` has taken its step already.
-        let has_stepped = !last.pre.is_empty() && parts[index + 1..].iter().all(|&part| part == 0);
+        let has_stepped = last.is_pre_release() && parts[index + 1..].iter().all(|&part| part == 0);
         if !has_stepped {
             parts[index] = parts[index].saturating_add(1);
             parts[index + 1..].fill(0);
         }
-        Version::new(parts[0], parts[1], parts[2])
+        ReleaseNumber::from_parts(parts)
     }
 
-    pub fn allows(self, last: &Version, next: &Version) -> bool {
-        next.cmp_precedence(last).is_gt()
-            && Version::new(next.major, next.minor, next.patch) >= self.smallest_after(last)
+    pub fn allows(self, last: &ReleaseNumber, next: &ReleaseNumber) -> bool {
+        // A fourth part or a letter is a step too, if nothing was added.
+        next > last
+            && (self == Self::Patch
+                || next.first_parts() >= self.smallest_after(last).first_parts())
     }
 }
 
-pub fn last_release(baseline: &Library) -> Option<Version> {
-    parse_version(baseline.history.release.as_ref()?).ok()
+/// `None` if there is none, or if its name is only a label.
+pub fn last_release(baseline: &Library) -> Option<ReleaseNumber> {
+    ReleaseNumber::read(baseline.history.release.as_ref()?)
 }
 
 pub fn advise(comparison: &Comparison, old: Option<&Library>) -> Advice {
     let findings = &comparison.findings;
     let pending = old.map_or(Bump::Patch, Bump::pending);
     let bump = findings.iter().map(Bump::of_finding).fold(pending, Bump::max);
-    let has_other_soname = old.is_some_and(history::has_new_soname)
+    let has_other_soname = old.is_some_and(soname::is_new)
         || findings
             .iter()
             .any(|finding| matches!(finding.rule, Rule::SonameChanged | Rule::LibraryRemoved));
@@ -148,19 +167,24 @@ mod tests {
             ("2.1.0-rc.1", Bump::Minor, "2.1.0"),
             ("2.1.0-rc.1", Bump::Major, "3.0.0"),
         ] {
-            assert_eq!(bump.smallest_after(&parse_version(last).unwrap()).to_string(), smallest);
+            assert_eq!(
+                bump.smallest_after(&ReleaseNumber::parse(last).unwrap()).to_string(),
+                smallest
+            );
         }
     }
 
     #[test]
     fn a_release_must_come_after_the_last() {
         let allows = |bump: Bump, last, next| {
-            bump.allows(&parse_version(last).unwrap(), &parse_version(next).unwrap())
+            bump.allows(&ReleaseNumber::parse(last).unwrap(), &ReleaseNumber::parse(next).unwrap())
         };
         assert!(allows(Bump::Major, "1.4", "2.0.0-rc.1"));
         assert!(allows(Bump::Major, "2.0.0-rc.1", "2.0.0-rc.2"));
         assert!(!allows(Bump::Patch, "2.0.0-rc.2", "2.0.0-rc.1"));
         assert!(!allows(Bump::Patch, "1.4", "1.4.0+build"));
         assert!(!allows(Bump::Minor, "1.4", "1.4.9"));
+        assert!(allows(Bump::Patch, "1.3", "1.3.0.1"));
+        assert!(!allows(Bump::Minor, "1.1.1v", "1.1.1w"));
     }
 }

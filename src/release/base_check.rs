@@ -1,34 +1,42 @@
 //! Judges a change against its base revision, so that it cannot talk the gate round by editing the
 //! baseline.
 
-use std::collections::BTreeSet;
+use std::cell::OnceCell;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use super::advice::last_release;
-use super::history;
-use crate::finding::change::{GateFault, Tampering};
-use crate::finding::{Exemption, Finding, Note, Rule, Subject};
-use crate::model::{Abi, Accepted, Body, Library, Symbol};
-use crate::policy::added_declarations;
+use super::{history, soname};
+use crate::baseline::Outline;
+use crate::finding::{Exemption, Finding, Note, Rule};
+use crate::model::{Abi, Accepted, Library};
 
-/// Lets through what `accept` recorded in `current` since `base`.
-pub fn exempt_accepted(findings: &mut [Finding], base: &Library, current: &Library) {
+/// Lets through what `accept` recorded in `current` since `base`. There is no `build` of a library
+/// that is gone.
+pub fn exempt_accepted(
+    findings: &mut [Finding],
+    base: &Library,
+    current: &Library,
+    build: Option<&Abi>,
+) {
     let entries = accepted_since(base, current);
-    let announcement = soname_announcement(findings, &entries, base);
-    let mut by_subject = EntriesBySubject::default();
+    let announcement = build.and_then(|build| soname_announcement(&entries, base, build));
+    // Once the new soname has shipped, it covers only what was accepted before that.
+    let covers_all = soname::is_new(current) || base.abi.is_format_1;
+    let mut record =
+        Record { by_subject: FxHashMap::default(), base, current, outlines: OnceCell::new() };
     for entry in entries {
-        by_subject.0.entry(&entry.subject).or_default().push(entry);
+        record.by_subject.entry(&entry.subject).or_default().push(entry);
     }
 
     for finding in findings {
-        let mut reason = by_subject.reason_for(finding);
-        if finding.level.fails() {
+        let has_entries = !record.about(finding.subject.key()).is_empty();
+        let mut reason = record.reason_for(finding);
+        if finding.level.fails() && (covers_all || has_entries) {
             reason = reason.or(announcement);
         }
         if let Some(reason) = reason {
             finding.exempt(Exemption::Accepted(reason.to_owned()));
-        } else if finding.level.fails() && !by_subject.about(finding.subject.key()).is_empty() {
+        } else if finding.level.fails() && has_entries {
             finding.notes.push(Note::OtherChangeAccepted);
         }
     }
@@ -38,11 +46,11 @@ pub fn exempt_accepted(findings: &mut [Finding], base: &Library, current: &Libra
 fn accepted_since<'a>(base: &Library, current: &'a Library) -> Vec<&'a Accepted> {
     let mut in_base: FxHashMap<Accepted, usize> = FxHashMap::default();
     for entry in &base.history.accepted {
-        *in_base.entry(without_release(entry)).or_default() += 1;
+        *in_base.entry(entry.without_release()).or_default() += 1;
     }
     let mut entries = Vec::new();
     for entry in &current.history.accepted {
-        match in_base.get_mut(&without_release(entry)) {
+        match in_base.get_mut(&entry.without_release()) {
             Some(count) if *count > 0 => *count -= 1,
             _ => entries.push(entry),
         }
@@ -50,32 +58,31 @@ fn accepted_since<'a>(base: &Library, current: &'a Library) -> Vec<&'a Accepted>
     entries
 }
 
-/// A release since the base has changed nothing else in an entry.
-fn without_release(entry: &Accepted) -> Accepted {
-    Accepted { release: None, ..entry.clone() }
-}
-
-/// The reason for a new soname that has not shipped, which covers every break.
+/// The reason for a soname that had not shipped at the base, which covers every break.
 fn soname_announcement<'a>(
-    findings: &[Finding],
     entries: &[&'a Accepted],
     base: &'a Library,
+    build: &Abi,
 ) -> Option<&'a str> {
-    let mut candidates = Vec::new();
-    if findings.iter().any(|finding| finding.rule == Rule::SonameChanged) {
-        candidates.extend(entries);
+    if !soname::announces_break(base, build) {
+        return None;
     }
-    candidates.extend(history::pending(base));
-    candidates.retain(|entry: &&Accepted| entry.rule == Rule::SonameChanged.name());
-    candidates.into_iter().find_map(|entry| entry.reason.as_deref())
+    let candidates = entries.iter().rev().copied().chain(history::pending(base));
+    candidates.filter(|entry| soname::is_change(entry)).find_map(|entry| entry.reason.as_deref())
 }
 
-#[derive(Default)]
-struct EntriesBySubject<'a>(FxHashMap<&'a str, Vec<&'a Accepted>>);
+/// What was accepted since the base.
+struct Record<'a> {
+    by_subject: FxHashMap<&'a str, Vec<&'a Accepted>>,
+    base: &'a Library,
+    current: &'a Library,
+    /// Of those two.
+    outlines: OnceCell<[Outline; 2]>,
+}
 
-impl<'a> EntriesBySubject<'a> {
+impl<'a> Record<'a> {
     fn about(&self, subject: &str) -> &[&'a Accepted] {
-        self.0.get(subject).map_or(&[], Vec::as_slice)
+        self.by_subject.get(subject).map_or(&[], Vec::as_slice)
     }
 
     fn last_reason_about(&self, subject: &str) -> Option<&'a str> {
@@ -83,19 +90,44 @@ impl<'a> EntriesBySubject<'a> {
     }
 
     fn reason_for(&self, finding: &Finding) -> Option<&'a str> {
-        let entries = self.about(finding.subject.key());
-        // If a subject was accepted several times, the base sees the sum of those changes, and no
-        // entry has the key of the sum.
-        let is_sum = entries.len() > 1;
-        for entry in entries.iter().rev() {
+        let subject = finding.subject.key();
+        for entry in self.about(subject).iter().rev() {
             if entry.rule == finding.rule.name()
-                && (is_sum || finding.change.has_key(&entry.change))
                 && let Some(reason) = &entry.reason
+                && (finding.change.has_key(&entry.change) || self.is_sum_of_entries(subject))
             {
                 return Some(reason);
             }
         }
         if finding.rule == Rule::NodeRemoved { self.reason_for_removed_node(finding) } else { None }
+    }
+
+    /// If a subject was accepted several times, the base sees the sum of those changes, and no
+    /// entry has its key. The entries must then lead from the base to the baseline without a gap.
+    fn is_sum_of_entries(&self, subject: &str) -> bool {
+        let entries = self.about(subject);
+        if entries.len() < 2 {
+            return false;
+        }
+        let mut edits: Vec<&str> =
+            entries.iter().filter_map(|entry| entry.edit.as_deref()).collect();
+        // Format 1 has no checksums.
+        if self.base.abi.is_format_1 && edits.len() < entries.len() {
+            return true;
+        }
+        // One `accept` may have several findings about a subject.
+        edits.dedup();
+        let outlines =
+            self.outlines.get_or_init(|| [&self.base.abi, &self.current.abi].map(Outline::of));
+        let [at_base, now] = outlines.each_ref().map(|outline| outline.checksum(subject));
+        let mut reached = at_base.as_str();
+        for edit in &edits {
+            match edit.split_once("..") {
+                Some((before, after)) if before == reached => reached = after,
+                _ => return false,
+            }
+        }
+        edits.len() > 1 && reached == now
     }
 
     /// A node may have been renamed first, or have lost its symbols one by one.
@@ -109,132 +141,4 @@ impl<'a> EntriesBySubject<'a> {
         }
         last
     }
-}
-
-/// A finding if something that had shipped at the base, and is still built, is no longer guarded
-/// by the `current` baseline.
-pub fn baseline_tampering(
-    base: &Library,
-    current: Option<&Library>,
-    build: &Library,
-) -> Option<Finding> {
-    let subject = Subject::library(build.abi.label());
-    let Some(current) = current else {
-        return Some(Finding::new(Rule::BaselineEdited, subject, GateFault::BaselineRemoved));
-    };
-    let mut edits = Vec::new();
-    let mut symbols = unguarded_symbols(&base.abi, &current.abi, &build.abi);
-    symbols.extend(unshipped_declarations(base, current));
-    if !symbols.is_empty() {
-        edits.push(Tampering::SymbolsUnguarded { symbols });
-    }
-    let nodes = unshipped_nodes(&base.abi, &current.abi);
-    if !nodes.is_empty() {
-        edits.push(Tampering::NodesUnreleased { nodes });
-    }
-    let types = types_made_opaque(&base.abi, &current.abi, &build.abi);
-    if !types.is_empty() {
-        edits.push(Tampering::TypesMadeOpaque { types });
-    }
-    edits.extend(edited_history(base, current));
-    if edits.is_empty() {
-        return None;
-    }
-    Some(Finding::new(Rule::BaselineEdited, subject, GateFault::BaselineEdited { edits }))
-}
-
-fn unguarded_symbols(base: &Abi, current: &Abi, build: &Abi) -> Vec<String> {
-    let mut symbols = Vec::new();
-    for shipped in base.interface().filter(|symbol| !symbol.unreleased) {
-        if let Some(built) = build.symbol(shipped.key())
-            && !built.is_toolchain_artifact()
-            && !current.symbol(shipped.key()).is_some_and(|recorded| {
-                let was_made_internal =
-                    base.api.is_some() && shipped.internal.is_none() && recorded.internal.is_some();
-                guards(recorded, shipped, built) && !was_made_internal
-            })
-        {
-            symbols.push(shipped.spelled());
-        }
-    }
-    symbols
-}
-
-/// Whether a baseline's entry says all that both the base and the build say.
-fn guards(recorded: &Symbol, shipped: &Symbol, built: &Symbol) -> bool {
-    let was_made_optional = recorded.optionality.is_some()
-        && shipped.optionality.is_none()
-        && built.optionality.is_none();
-    let lost_its_type = recorded.ty.is_none() && shipped.ty.is_some() && built.ty.is_some();
-    !recorded.unreleased && !was_made_optional && !lost_its_type
-}
-
-/// The constants and types that had shipped at the base, and are now recorded as added since.
-fn unshipped_declarations(base: &Library, current: &Library) -> Vec<String> {
-    let Some(api) = &base.abi.api else { return Vec::new() };
-    let mut shipped: FxHashSet<&str> =
-        api.constants.iter().map(|constant| &*constant.name).collect();
-    shipped.extend(api.callbacks.iter().map(|callback| &*callback.name));
-    let definitions = base.abi.types.ids().map(|id| &base.abi.types[id]);
-    shipped.extend(
-        definitions.filter(|definition| definition.in_headers).map(|definition| &*definition.name),
-    );
-    for name in added_declarations(&base.history) {
-        shipped.remove(name);
-    }
-    added_declarations(&current.history)
-        .filter(|name| shipped.contains(name))
-        .map(str::to_owned)
-        .collect()
-}
-
-fn unshipped_nodes(base: &Abi, current: &Abi) -> Vec<String> {
-    let mut nodes = Vec::new();
-    for node in base.nodes.iter().filter(|node| !node.unreleased) {
-        if current.node(&node.name).is_some_and(|recorded| recorded.unreleased) {
-            nodes.push(node.name.to_string());
-        }
-    }
-    nodes
-}
-
-fn types_made_opaque(base: &Abi, current: &Abi, build: &Abi) -> Vec<String> {
-    let open_at_base = names_of_open_types(base);
-    let open_in_build = names_of_open_types(build);
-    let mut names = BTreeSet::new();
-    for definition in current.types.ids().map(|id| &current.types[id]) {
-        let name = definition.name.as_str();
-        if is_opaque(definition.public_body())
-            && open_at_base.contains(name)
-            && open_in_build.contains(name)
-        {
-            names.insert(name.to_owned());
-        }
-    }
-    names.into_iter().collect()
-}
-
-fn names_of_open_types(abi: &Abi) -> FxHashSet<&str> {
-    let definitions = abi.types.ids().map(|id| &abi.types[id]);
-    let open = definitions.filter(|definition| !is_opaque(definition.public_body()));
-    open.map(|definition| definition.name.as_str()).collect()
-}
-
-fn is_opaque(body: &Body) -> bool {
-    matches!(body, Body::Opaque { .. })
-}
-
-fn edited_history(base: &Library, current: &Library) -> Option<Tampering> {
-    if last_release(current) < last_release(base) {
-        return Some(Tampering::ReleaseLowered { old: base.history.release.clone()? });
-    }
-    // A release is free to drop entries.
-    if current.history.release != base.history.release {
-        return None;
-    }
-    let kept: FxHashSet<&Accepted> = current.history.accepted.iter().collect();
-    let dropped =
-        history::pending(base).filter(|entry| entry.reason.is_some() && !kept.contains(entry));
-    let subjects: Vec<String> = dropped.map(|entry| entry.subject.clone()).collect();
-    if subjects.is_empty() { None } else { Some(Tampering::AcceptedBreaksDropped { subjects }) }
 }

@@ -1,30 +1,27 @@
 //! What a baseline remembers between releases: what has not shipped, and what was let through.
 
+use std::cell::LazyCell;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
-use semver::Version;
 
+use super::soname;
+use crate::baseline::Outline;
 use crate::finding::{Change, Comparison, Direction, Exemption, Finding, Level, Rule};
-use crate::model::{Abi, Accepted, Library};
+use crate::model::{Abi, Accepted, History, Library, Release, Removed, Symbol};
 
-/// The reason that a baseline records for a new soname, unless the user gives one.
-const SONAME_REASON: &str = "the new soname announces the break";
+const UNUSED_REASON: &str = "no program under `used-by` is affected";
 
 /// The changes accepted since the last release.
 pub fn pending(baseline: &Library) -> impl Iterator<Item = &Accepted> {
     baseline.history.accepted.iter().filter(|entry| entry.release.is_none())
 }
 
-/// Whether the soname has changed since the last release, so that nothing has shipped under it.
-pub fn has_new_soname(baseline: &Library) -> bool {
-    pending(baseline).any(|entry| entry.rule == Rule::SonameChanged.name())
-}
-
-/// Whether a new soname tells programs that the library broke.
-pub fn is_announced(old: &Library, comparison: &Comparison) -> bool {
-    has_new_soname(old)
-        || comparison.findings.iter().any(|finding| finding.rule == Rule::SonameChanged)
+/// Whether it has taken in anything since the last release.
+pub fn has_unreleased(baseline: &Library) -> bool {
+    pending(baseline).next().is_some()
+        || baseline.abi.symbols.iter().any(|symbol| symbol.unreleased)
+        || baseline.abi.nodes.iter().any(|node| node.unreleased)
 }
 
 pub fn needs_reason(finding: &Finding, is_announced: bool) -> bool {
@@ -38,53 +35,110 @@ pub fn entry(finding: &Finding, reason: Option<String>) -> Accepted {
         change: finding.change.key(),
         reason,
         release: None,
+        waived: false,
+        edit: None,
     }
 }
 
-/// The baseline that follows `old` for the build `new`. `reason_for` gives the reason for a
+/// The baseline that follows `old`, and describes `abi`. `reason_for` gives the reason for a
 /// finding that needs one.
 pub fn advance(
     old: &Library,
-    new: &Library,
+    abi: Abi,
     comparison: &Comparison,
     reason_for: &dyn Fn(&Finding) -> Option<String>,
 ) -> Library {
-    let mut next = Library { history: old.history.clone(), ..Library::from(new.abi.clone()) };
-    keep_what_was_not_found(&mut next.abi, &old.abi, new);
+    let mut next = Library { history: old.history.clone(), ..Library::from(abi) };
     mark_unreleased_symbols(&mut next.abi, &old.abi, comparison);
     mark_unreleased_nodes(&mut next.abi, &old.abi, comparison);
+    remember_removed(&mut next, &old.abi, comparison);
+    // Without a soname, there is nothing that the list could be told from.
+    if next.abi.soname().is_some() {
+        soname::set_shipped(&mut next, soname::shipped(old));
+    }
 
-    let accepted = &mut next.history.accepted;
-    let is_announced = is_announced(old, comparison);
+    let is_announced = soname::announces_break(old, &next.abi);
+    let outlines = LazyCell::new(|| [&old.abi, &next.abi].map(Outline::of));
     for finding in &comparison.findings {
-        if finding.rule == Rule::SonameChanged {
-            let reason = reason_for(finding).unwrap_or_else(|| SONAME_REASON.to_owned());
-            accepted.push(entry(finding, Some(reason)));
-        } else if needs_reason(finding, is_announced) {
-            if let Some(reason) = reason_for(finding) {
-                accepted.push(entry(finding, Some(reason)));
-            }
-        } else if !is_announced && belongs_in_release_notes(finding) {
-            accepted.push(entry(finding, None));
+        let Some(mut entry) = entry_for(finding, is_announced, reason_for) else { continue };
+        if soname::is_change(&entry) && !is_announced {
+            give_reason_to_announced_breaks(&mut next.history, entry.reason.as_deref());
         }
+        let [before, after] = outlines.each_ref().map(|side| side.checksum(&entry.subject));
+        if entry.rule != Rule::SymbolRemoved.name() && before != after {
+            entry.edit = Some(format!("{before}..{after}"));
+        }
+        next.history.accepted.push(entry);
     }
     next
 }
 
-/// A machine that lacks a needed library changes nothing in the baseline.
-fn keep_what_was_not_found(next: &mut Abi, old: &Abi, build: &Library) {
-    if let (Some(next), Some(old), Some(undecided)) =
-        (&mut next.loader, &old.loader, &build.evidence.undecided_imports)
-    {
-        let kept =
-            old.from_host.iter().filter(|name| undecided.imports.binary_search(name).is_ok());
-        next.from_host.extend(kept.cloned());
-        next.from_host.sort();
+fn entry_for(
+    finding: &Finding,
+    is_announced: bool,
+    reason_for: &dyn Fn(&Finding) -> Option<String>,
+) -> Option<Accepted> {
+    if finding.rule == Rule::SonameChanged {
+        let reason = reason_for(finding).unwrap_or_else(|| soname::REASON.to_owned());
+        return Some(entry(finding, Some(reason)));
     }
-    for library in &next.reexports {
-        if let Some(names) = old.reexported.get(library) {
-            next.reexported.entry(library.clone()).or_insert_with(|| names.clone());
+    if needs_reason(finding, is_announced) {
+        return Some(entry(finding, Some(reason_for(finding)?)));
+    }
+    let waiver_reason = match &finding.exemption {
+        Some(Exemption::Waived(reason)) => Some(reason.clone()),
+        Some(Exemption::Unused) => Some(UNUSED_REASON.to_owned()),
+        _ => None,
+    };
+    if waiver_reason.is_some() && finding.rule.describe().level.fails() {
+        return Some(Accepted { waived: true, ..entry(finding, waiver_reason) });
+    }
+    // A break under a new soname needs no reason, unless the soname is taken back.
+    let is_worth_an_entry = finding.level.fails() || belongs_in_release_notes(finding);
+    is_worth_an_entry.then(|| entry(finding, None))
+}
+
+fn give_reason_to_announced_breaks(history: &mut History, reason: Option<&str>) {
+    let pending = history.accepted.iter_mut().filter(|entry| entry.release.is_none());
+    for entry in pending.skip_while(|entry| !soname::is_change(entry)) {
+        let fails = Rule::named(&entry.rule).is_ok_and(|rule| rule.describe().level.fails());
+        if fails && entry.reason.is_none() {
+            entry.reason = reason.map(str::to_owned);
         }
+    }
+}
+
+/// Adds the exports that had shipped and are gone.
+fn remember_removed(next: &mut Library, old: &Abi, comparison: &Comparison) {
+    let removed = &mut next.history.removed;
+    for finding in &comparison.findings {
+        let is_loss = matches!(
+            finding.rule,
+            Rule::SymbolRemoved | Rule::SymbolReversioned | Rule::NodeRemoved | Rule::NodeRenamed
+        );
+        if !is_loss || finding.exemption == Some(Exemption::PrivateNode) {
+            continue;
+        }
+        for name in finding.affected_symbols() {
+            let key = (name.name(), name.node());
+            if let Some(symbol) = old.symbol(key)
+                && !symbol.unreleased
+                && next.abi.symbol(key).is_none()
+            {
+                removed.push(as_removed(symbol, old));
+            }
+        }
+    }
+    removed.sort_by(|a, b| (&a.name, &a.node).cmp(&(&b.name, &b.node)));
+    removed.dedup();
+}
+
+pub fn as_removed(symbol: &Symbol, abi: &Abi) -> Removed {
+    Removed {
+        name: symbol.name.clone(),
+        node: symbol.node().map(str::to_owned),
+        kind: symbol.kind,
+        ty: symbol.ty.as_ref().map(|ty| abi.types.show_bare(ty)),
     }
 }
 
@@ -136,18 +190,17 @@ fn belongs_in_release_notes(finding: &Finding) -> bool {
         && concerns_users
 }
 
-/// Marks everything as shipped. Accepted breaks stay for one release more, so that a pull
-/// request that both accepts and releases can still be checked against its base.
-pub fn release(baseline: &mut Library, version: &Version) {
+/// Marks everything as shipped. The accepted changes stay for one release more, so that its notes
+/// can be written again, and a pull request that both accepts and releases can be checked.
+pub fn release(baseline: &mut Library, release: Release) {
+    soname::ship(baseline);
     let Library { abi, history, .. } = baseline;
-    let version = version.to_string();
-    history.accepted.retain(|entry| entry.release.is_none() && entry.reason.is_some());
+    history.accepted.retain(|entry| entry.release.is_none());
     for entry in &mut history.accepted {
-        entry.release = Some(version.clone());
+        entry.release = Some(release.name.clone());
     }
-    // Only a baseline that began as a Debian symbols file keeps versions for its symbols.
-    let keeps_versions = abi.symbols.iter().any(|symbol| symbol.since.is_some());
-    let since = if keeps_versions { Some(Arc::from(version.as_str())) } else { None };
+    history.removed.retain(|export| abi.symbol((&export.name, export.node.as_deref())).is_none());
+    let since = Some(Arc::from(release.name.as_str()));
     for symbol in abi.symbols.iter_mut().filter(|symbol| symbol.unreleased) {
         symbol.unreleased = false;
         symbol.since = since.clone();
@@ -156,12 +209,18 @@ pub fn release(baseline: &mut Library, version: &Version) {
         node.unreleased = false;
         node.since = since.clone();
     }
-    history.release = Some(version);
+    let last = history.release.replace(release.name.clone());
+    // Format 1 had no list.
+    if history.releases.is_empty() {
+        history.releases.extend(last.map(|name| Release { name, reason: None }));
+    }
+    history.releases.push(release);
 }
 
 /// For a plain comparison, in which all of OLD has shipped.
 pub fn forget(baseline: &mut Library) {
     baseline.history.accepted.clear();
+    baseline.history.shipped_sonames.clear();
     for symbol in &mut baseline.abi.symbols {
         symbol.unreleased = false;
     }

@@ -1,13 +1,19 @@
-//! Releases: what a baseline remembers of them, the number of the next, and the check of a change
-//! against its base.
+//! Releases: what a baseline remembers of them, the number of the next, the check of a change
+//! against its base, and the merge of two branches.
 
 pub mod advice;
 pub mod base_check;
 pub mod history;
-
-use semver::Version;
+pub mod history_check;
+pub mod merge;
+pub mod partial_build;
+pub mod soname;
+pub mod tags;
+pub mod tampering;
 
 use advice::Bump;
+
+use crate::names::ReleaseNumber;
 
 /// Why a release cannot be recorded.
 pub enum Refusal {
@@ -20,8 +26,13 @@ pub enum Refusal {
     /// What changed since `last` needs a `bump` that `version` is not.
     VersionTooSmall {
         library: String,
-        version: Version,
-        last: Version,
+        version: ReleaseNumber,
+        last: ReleaseNumber,
         bump: Bump,
+    },
+    /// Something else has shipped under this name.
+    NameTaken {
+        library: String,
+        name: String,
     },
 }

@@ -1,7 +1,9 @@
 //! The closing line of a report.
 
+use rustc_hash::FxHashSet;
+
 use super::{Report, ReportKind};
-use crate::finding::{Exemption, Gap, Level, Rule, Verdict};
+use crate::finding::{Exemption, Gap, Level, NodeTally, Rule, Verdict};
 use crate::text::pluralize;
 
 /// The verdict and what led to it, as in `breaking (1 break; 2 exports added)`.
@@ -76,7 +78,7 @@ fn changed_exports(report: &Report) -> String {
     let mut removed = ExportCounts::default();
     let mut reversioned = ExportCounts::default();
     let mut added = ExportCounts::default();
-    for tally in report.sections.iter().flat_map(|section| &section.comparison.nodes) {
+    for tally in distinct_tallies(report) {
         removed.exports += tally.removed;
         removed.nodes += usize::from(tally.is_gone);
         reversioned.exports += tally.reversioned;
@@ -91,6 +93,23 @@ fn changed_exports(report: &Report) -> String {
         }
     }
     phrases.join(", ")
+}
+
+/// What several targets of a library have in common counts once.
+fn distinct_tallies(report: &Report) -> Vec<&NodeTally> {
+    let mut seen = FxHashSet::default();
+    let mut tallies = Vec::new();
+    for section in &report.sections {
+        for tally in &section.comparison.nodes {
+            let counts = (tally.removed, tally.reversioned, tally.added);
+            if section.target.is_none()
+                || seen.insert((&section.comparison.library, &tally.name, counts))
+            {
+                tallies.push(tally);
+            }
+        }
+    }
+    tallies
 }
 
 /// What no verdict covers, so that `unchanged` is not taken for more than it says.

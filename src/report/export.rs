@@ -5,6 +5,7 @@ use crate::heuristics::private_nodes::is_private_by_convention;
 use crate::model::{
     Abi, InputKind, Kind, Library, Pattern, PatternSyntax, Spelling, Symbol, Version,
 };
+use crate::names::ReleaseNumber;
 use crate::names::mangling::is_mangled;
 use crate::script;
 use crate::text::printable;
@@ -63,9 +64,12 @@ struct DebianRow {
 
 impl DebianRow {
     fn new(tagged: String, key: String, since: Option<&str>, library: &Library) -> Self {
-        // To dpkg, a version with `~` comes before the release, as a candidate should.
-        let since =
-            since.or(library.history.release.as_deref()).unwrap_or("0").replace("-rc", "~rc");
+        let since = since.or(library.history.first_release()).unwrap_or("0");
+        // A version from a symbols file is spelled for dpkg already.
+        let since = match ReleaseNumber::read(since) {
+            Some(number) if library.history.has_release(since) => number.for_dpkg(),
+            _ => since.replace("-rc", "~rc").replace(char::is_whitespace, "."),
+        };
         Self { key, line: format!(" {tagged} {since}\n") }
     }
 }

@@ -6,11 +6,12 @@ use super::Report;
 use super::conclusion::conclusion;
 use super::section::{FileLine, Locator};
 use super::wording::paragraph;
-use crate::finding::{Finding, Level};
-use crate::text::printable;
+use crate::finding::{Finding, Level, Rule};
+use crate::text::{printable, shortened};
 
-/// GitHub shows only a few annotations for each step, so the worst must come first.
-const MOST_ANNOTATIONS: usize = 50;
+/// GitHub shows this many errors, warnings and notices each for a step, so the worst come first.
+const MOST_OF_A_KIND: usize = 10;
+const MESSAGE_CHARACTERS: usize = 4_000;
 
 struct Annotation<'a> {
     finding: &'a Finding,
@@ -23,32 +24,46 @@ pub fn render(report: &Report) -> String {
     for section in &report.sections {
         let locator = Locator::new(section);
         let library = &section.comparison.library;
-        let notable = section.findings().iter().filter(|finding| finding.is_notable());
-        for finding in notable.take(MOST_ANNOTATIONS) {
-            annotations.push(Annotation { finding, library, place: locator.locate(finding) });
+        for finding in section.findings() {
+            if finding.is_notable() || finding.rule == Rule::SettingsLoosened {
+                annotations.push(Annotation { finding, library, place: locator.locate(finding) });
+            }
         }
     }
-    annotations
-        .sort_by_key(|Annotation { finding, .. }| Reverse((finding.verdict(), finding.level)));
+    // A loosened setting may be why nothing else is shown.
+    annotations.sort_by_key(|Annotation { finding, .. }| {
+        Reverse((finding.rule == Rule::SettingsLoosened, finding.verdict(), finding.level))
+    });
 
-    let mut out: String = annotations.iter().take(MOST_ANNOTATIONS).map(command).collect();
-    for error in &report.errors {
+    let mut out = String::new();
+    for error in report.errors.iter().take(MOST_OF_A_KIND) {
         out += &format!("::error::{}\n", escape_data(&error.to_string()));
+    }
+    for (name, taken) in [("error", report.errors.len()), ("warning", 0), ("notice", 0)] {
+        let of_kind = annotations.iter().filter(|annotation| kind(annotation.finding) == name);
+        out.extend(of_kind.take(MOST_OF_A_KIND.saturating_sub(taken)).map(command));
     }
     out + &format!("verdict: {}\n", conclusion(report))
 }
 
-fn command(Annotation { finding, library, place }: &Annotation) -> String {
-    let name = if !finding.verdict().passes() {
+fn kind(finding: &Finding) -> &'static str {
+    if !finding.verdict().passes() {
         "error"
-    } else if finding.level == Level::Warning {
+    } else if finding.level == Level::Warning || finding.rule == Rule::SettingsLoosened {
         "warning"
     } else {
         "notice"
-    };
-    let file = escape_property(place.file);
+    }
+}
+
+fn command(Annotation { finding, library, place }: &Annotation) -> String {
+    let name = kind(finding);
+    let message = escape_data(&shortened(&paragraph(finding).join("\n"), MESSAGE_CHARACTERS));
     let title = escape_property(&format!("{} in {library}", finding.rule.name()));
-    let message = escape_data(&paragraph(finding).join("\n"));
+    if place.file.is_empty() {
+        return format!("::{name} title={title}::{message}\n");
+    }
+    let file = escape_property(place.file);
     format!("::{name} file={file},line={},title={title}::{message}\n", place.line)
 }
 

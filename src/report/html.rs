@@ -51,7 +51,7 @@ fn library(section: &Section) -> Value {
     }
     let findings: Vec<Value> = section.findings().iter().map(finding).collect();
     json!({
-        "name": printable(&section.comparison.library),
+        "name": printable(&section.title()),
         "sides": [printable(&section.old), printable(&section.new)],
         "facts": facts,
         "nodes": section.comparison.nodes,

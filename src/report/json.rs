@@ -15,7 +15,7 @@ use crate::finding::{
 use crate::model::Location;
 use crate::program::needs::Need;
 use crate::release::advice::Advice;
-use crate::text::shortened;
+use crate::text::{escape_command_markers, shortened};
 
 /// How many of a finding's symbols are listed without `--all`.
 const SYMBOLS_LISTED: usize = 1_000;
@@ -79,6 +79,9 @@ struct FindingEntry<'a> {
     reason: Option<&'a str>,
     #[serde(skip_serializing_if = "<[Use]>::is_empty")]
     used_by: &'a [Use],
+    /// What `{target}` stood for, wherever it holds.
+    #[serde(skip_serializing_if = "<[String]>::is_empty")]
+    targets: &'a [String],
     /// The same edit in other variants of a constructor, or in other instances of a template.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     also: Vec<FindingEntry<'a>>,
@@ -91,6 +94,9 @@ struct FindingEntry<'a> {
 #[derive(Serialize, JsonSchema)]
 struct LibraryEntry<'a> {
     name: &'a str,
+    /// What `{target}` stood for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    target: Option<&'a str>,
     old: &'a str,
     new: &'a str,
     verdict: Verdict,
@@ -112,7 +118,7 @@ pub fn render(report: &Report, style: Style) -> String {
 }
 
 pub fn pretty(value: &impl Serialize) -> String {
-    serde_json::to_string_pretty(value).unwrap_or_default() + "\n"
+    escape_command_markers(serde_json::to_string_pretty(value).unwrap_or_default()) + "\n"
 }
 
 fn is_zero(number: &usize) -> bool {
@@ -172,6 +178,7 @@ impl<'a> FindingEntry<'a> {
             excuse: finding.exemption.as_ref().map(Exemption::name),
             reason: finding.exemption.as_ref().map(wording::exemption_reason),
             used_by: &finding.used_by,
+            targets: &finding.targets,
             also: finding.repeats.iter().map(|repeat| Self::of(library, repeat, style)).collect(),
             subject_data: &finding.subject,
             change_data: &finding.change,
@@ -186,6 +193,7 @@ impl<'a> LibraryEntry<'a> {
         let unseen = gaps.clone().filter(|gap| !gap.is_private());
         Self {
             name: &comparison.library,
+            target: section.target.as_deref(),
             old: &section.old,
             new: &section.new,
             verdict: comparison.verdict(),

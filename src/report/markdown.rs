@@ -48,7 +48,7 @@ pub fn render(report: &Report) -> String {
 }
 
 fn heading(section: &Section) -> String {
-    let mut out = format!("\n### {}\n\n", escape(&section.comparison.library));
+    let mut out = format!("\n### {}\n\n", escape(&section.title()));
     for (label, text) in section.labelled_facts(NOTES_SHOWN) {
         out += &format!("- {label}: {}\n", escape(&text));
     }

@@ -14,6 +14,7 @@ pub mod needs;
 pub mod notes;
 mod sarif;
 mod section;
+mod targets;
 pub mod text;
 pub mod usage;
 pub mod wording;
@@ -96,7 +97,7 @@ fn baseline_diffs(report: &Report) -> String {
     let mut out = String::new();
     for section in &report.sections {
         if let Some(texts) = &section.texts {
-            out += &unified_diff(&section.old, &texts.old, &section.new, &texts.new);
+            out += &unified_diff(&texts.labels[0], &texts.old, &texts.labels[1], &texts.new);
         }
     }
     out
@@ -120,6 +121,11 @@ impl Report {
         for section in &mut self.sections {
             policy::fold_repeats(&mut section.comparison.findings);
         }
+    }
+
+    /// Shows each finding once for the sections from `first` on, which are one library's targets.
+    pub fn fold_targets(&mut self, first: usize) {
+        targets::fold(&mut self.sections[first..]);
     }
 
     /// What the settings matched in each library.

@@ -1,5 +1,7 @@
 //! SARIF 2.1.0, for code scanning.
 
+use std::cmp::Reverse;
+
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
@@ -9,6 +11,9 @@ use super::section::{FileLine, Locator};
 use super::wording::paragraph;
 use crate::finding::{Exemption, Finding, Level, Rule, Verdict};
 
+/// GitHub's code scanning keeps this many results of a run, and refuses five times as many.
+const MOST_RESULTS: usize = 5_000;
+
 /// All but the unreserved characters of RFC 3986, `/` and `+`.
 const ENCODED_IN_PATHS: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~').remove(b'/').remove(b'+');
@@ -17,19 +22,24 @@ pub fn render(report: &Report) -> String {
     let mut rules: Vec<Rule> = report.findings().map(|finding| finding.rule).collect();
     rules.sort();
     rules.dedup();
-    let mut results = Vec::new();
+    let mut located = Vec::new();
     for section in &report.sections {
         let locator = Locator::new(section);
         for finding in section.findings() {
-            results.push(result(
-                finding,
-                &section.comparison.library,
-                locator.locate(finding),
-                &rules,
-            ));
+            located.push((finding, &section.comparison.library, locator.locate(finding)));
         }
     }
     let mut notifications = Vec::new();
+    if located.len() > MOST_RESULTS {
+        let text = format!("only the worst {MOST_RESULTS} of {} findings are here", located.len());
+        notifications.push(json!({"level": "warning", "message": {"text": text}}));
+        located.sort_by_key(|(finding, ..)| Reverse((finding.verdict(), finding.level)));
+        located.truncate(MOST_RESULTS);
+    }
+    let mut results = Vec::new();
+    for (finding, library, place) in located {
+        results.push(result(finding, library, place, &rules));
+    }
     for error in &report.errors {
         notifications
             .push(json!({"level": "error", "message": {"text": plain(&error.to_string())}}));

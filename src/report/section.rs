@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::wording;
 use crate::baseline::LineIndex;
 use crate::finding::{Compared, Comparison, Coverage, Finding, Gap, Verdict};
@@ -17,9 +19,13 @@ pub struct Section {
     /// What the user calls each side; empty if there is none.
     pub old: String,
     pub new: String,
+    /// What `{target}` stood for.
+    pub target: Option<String>,
     pub advice: Option<Advice>,
     pub baseline: Option<BaselineFile>,
     pub texts: Option<BaselineTexts>,
+    /// The files that it names, from the top of the repository. `None` if there is no repository.
+    pub repository_paths: Option<FxHashMap<String, String>>,
 }
 
 /// The committed baseline, into which annotations point.
@@ -30,6 +36,8 @@ pub struct BaselineFile {
 
 /// Both sides as baselines, for `Format::Diff`.
 pub struct BaselineTexts {
+    /// For `old` and `new`.
+    pub labels: [String; 2],
     pub old: String,
     pub new: String,
 }
@@ -37,6 +45,14 @@ pub struct BaselineTexts {
 impl Section {
     pub fn findings(&self) -> &[Finding] {
         &self.comparison.findings
+    }
+
+    /// The library, with its target if it has one.
+    pub(super) fn title(&self) -> String {
+        match &self.target {
+            Some(target) => format!("{} for {target}", self.comparison.library),
+            None => self.comparison.library.clone(),
+        }
     }
 
     /// Findings that share a heading.
@@ -121,16 +137,25 @@ impl<'a> Locator<'a> {
         Self { section, baseline_lines: LineIndex::new(text) }
     }
 
-    /// In the source if that is known, or else in the baseline.
+    /// In the source if the repository has that, or else in the baseline.
     pub fn locate(&self, finding: &'a Finding) -> FileLine<'a> {
-        if let Some(location) = &finding.location {
-            return FileLine { file: &location.file, line: (location.line as usize).max(1) };
+        let baseline = self.section.baseline.as_ref();
+        if let Some(location) = &finding.location
+            && let Some(file) =
+                self.path_of(&location.file).or(baseline.is_none().then_some(&*location.file))
+        {
+            return FileLine { file, line: (location.line as usize).max(1) };
         }
-        let Some(baseline) = &self.section.baseline else {
-            return FileLine { file: &self.section.new, line: 1 };
-        };
         let own_line = self.baseline_lines.line_of(finding.subject.key());
         let line = own_line.or_else(|| self.baseline_lines.line_of(finding.node.as_ref()?));
-        FileLine { file: &baseline.path, line: line.unwrap_or(1) }
+        let file = baseline.map_or(&self.section.new, |baseline| &baseline.path);
+        FileLine { file: self.path_of(file).unwrap_or(file), line: line.unwrap_or(1) }
+    }
+
+    fn path_of(&self, file: &'a str) -> Option<&'a str> {
+        match &self.section.repository_paths {
+            Some(paths) => paths.get(file).map(String::as_str),
+            None => Some(file),
+        }
     }
 }

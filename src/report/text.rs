@@ -24,7 +24,7 @@ pub fn render(report: &Report, style: Style) -> String {
     let counts_unchanged = report.sections.len() > MOST_LIBRARIES_IN_FULL && !style.all;
     let mut unchanged = Vec::new();
     for section in &report.sections {
-        if counts_unchanged && section.findings().is_empty() {
+        if counts_unchanged && section.comparison.verdict() == Verdict::Unchanged {
             unchanged.push(section);
         } else {
             page.section(section, report.kind);

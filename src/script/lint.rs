@@ -23,6 +23,8 @@ pub struct LintInput<'a> {
     pub baseline: Option<&'a Abi>,
     pub dependencies: &'a [Library],
     pub private_nodes: &'a NameSet,
+    /// Names of the script that the library may lack.
+    pub optional: &'a NameSet,
 }
 
 pub fn lint(input: &LintInput) -> Vec<Finding> {
@@ -35,7 +37,7 @@ pub fn lint(input: &LintInput) -> Vec<Finding> {
         } else if has_none_of_its_nodes(abi, script) {
             findings.push(about(abi, Rule::ScriptNotApplied, ScriptFault::ScriptNodesMissing));
         } else {
-            findings.extend(misplaced_names(input.library, script));
+            findings.extend(misplaced_names(input.library, script, input.optional));
             for symbol in unlisted {
                 findings.push(Finding::of_symbol(
                     Rule::ScriptNodeMismatch,
@@ -82,7 +84,7 @@ fn unlisted_exports<'a>(abi: &'a Abi, script: &Abi) -> Vec<&'a Symbol> {
 }
 
 /// The script's names that the library lacks, or has in another node.
-fn misplaced_names(library: &Library, script: &Abi) -> Vec<Finding> {
+fn misplaced_names(library: &Library, script: &Abi, optional: &NameSet) -> Vec<Finding> {
     let abi = &library.abi;
     let mut promised = Cow::Borrowed(script);
     align::align(&mut promised, &mut Cow::Borrowed(abi));
@@ -95,6 +97,8 @@ fn misplaced_names(library: &Library, script: &Abi) -> Vec<Finding> {
                 let fault = ScriptFault::InOtherNode { node: actual.shared_node().cloned() };
                 findings.push(Finding::of_symbol(Rule::ScriptNodeMismatch, entry, fault));
             }
+        } else if entry.is_named_in(optional) {
+            continue;
         } else if locals.contains(&entry.name) {
             let finding =
                 Finding::of_symbol(Rule::ScriptNameMissing, entry, ScriptFault::NameNotExported);

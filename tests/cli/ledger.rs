@@ -55,23 +55,23 @@ fn each_kind_of_change_leaves_its_record_and_sets_the_next_release() {
 }
 
 #[test]
-fn a_break_is_remembered_for_one_release_and_a_lesser_change_for_none() {
+fn changes_are_remembered_for_one_release() {
     let sandbox = released();
     let source = SHIPPED.replace("int a", "int b").replace("struct s *p", "struct s *p, int n");
     sandbox.library("t", &source, NODES).sh("symgate accept --reason why");
     assert_eq!(recorded_rules(&sandbox), ["signature-changed", "source-changed"]);
     sandbox.sh("symgate release 2.0");
-    assert_eq!(recorded_rules(&sandbox), ["signature-changed"]);
+    assert_eq!(recorded_rules(&sandbox), ["signature-changed", "source-changed"]);
     sandbox.sh("symgate release 2.0.1");
     assert!(recorded_rules(&sandbox).is_empty());
 }
 
 #[test]
-fn under_a_new_soname_only_the_soname_is_recorded() {
+fn under_a_new_soname_changes_are_recorded_too() {
     let sandbox = released();
     sandbox.edit("t.h", "int a", "int b");
     sandbox.sh("so t t.c -Wl,-soname,libt.so.2; symgate accept");
-    assert_eq!(recorded_rules(&sandbox), ["soname-changed"]);
+    assert_eq!(recorded_rules(&sandbox), ["soname-changed", "source-changed"]);
 }
 
 #[test]

@@ -55,6 +55,9 @@ fn library(mut document: Document) -> Result<Library, BadEntry> {
     let history = History {
         release: document.release.take(),
         accepted: std::mem::take(&mut document.accepted),
+        releases: std::mem::take(&mut document.releases),
+        shipped_sonames: std::mem::take(&mut document.shipped_sonames),
+        removed: std::mem::take(&mut document.removed),
     };
     let evidence = Evidence {
         input: InputKind::Baseline,

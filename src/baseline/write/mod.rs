@@ -2,13 +2,14 @@
 //! left out, and the reader fills it in again.
 
 mod api;
+mod history;
 mod lines;
 mod loader;
 mod symbols;
 mod types;
 
 use super::markers::{CLOSING, FIRST_FORMAT, FORMAT, OPENING};
-use crate::model::{Abi, Accepted, History, Library, Naming, Pattern, PatternSyntax};
+use crate::model::{Abi, History, Library, Naming, Pattern, PatternSyntax};
 use crate::model::{Requirement, Target};
 use crate::yaml::{list, scalar, write_key};
 use lines::{FlowMapping, variant_list, variant_name, write_line};
@@ -31,10 +32,26 @@ pub fn write<'a>(libraries: impl IntoIterator<Item = &'a Library>) -> String {
     out
 }
 
+/// The text that replaces `old_text`. It keeps the comment that stands first, such as a licence.
+pub fn write_over<'a>(old_text: &str, libraries: impl IntoIterator<Item = &'a Library>) -> String {
+    let mut out = String::new();
+    for line in old_text.lines().take_while(|line| !line.starts_with(OPENING)) {
+        if line.starts_with('#') || (line.trim().is_empty() && !out.is_empty()) {
+            out.extend([line, "\n"]);
+        } else if !line.trim().is_empty() && line != "---" {
+            break;
+        }
+    }
+    out + &write(libraries)
+}
+
 fn write_document(out: &mut String, name: Option<&str>, abi: &Abi, history: &History) {
     let symbols = SymbolTable::of(abi);
     write_identity(out, name, abi);
     write_optional_text(out, "release", history.release.as_deref());
+    if !abi.is_format_1 {
+        history::write_releases(out, history);
+    }
     write_optional_text(out, "incomplete", abi.incomplete.as_deref());
     if !symbols.unknown_to_all.is_empty() {
         write_line(out, "", "unknown", variant_list(&symbols.unknown_to_all));
@@ -42,7 +59,10 @@ fn write_document(out: &mut String, name: Option<&str>, abi: &Abi, history: &His
     if !abi.omits.is_empty() {
         write_line(out, "", "omits", variant_list(&abi.omits));
     }
-    write_accepted(out, &history.accepted);
+    history::write_accepted(out, &history.accepted, abi.is_format_1);
+    if !abi.is_format_1 {
+        history::write_removed(out, &history.removed);
+    }
     if let Some(requirements) = &abi.requires {
         write_requirements(out, requirements);
     }
@@ -77,21 +97,6 @@ fn write_identity(out: &mut String, name: Option<&str>, abi: &Abi) {
 fn write_optional_text(out: &mut String, key: &str, text: Option<&str>) {
     if let Some(text) = text {
         write_line(out, "", key, scalar(text));
-    }
-}
-
-fn write_accepted(out: &mut String, accepted: &[Accepted]) {
-    if !accepted.is_empty() {
-        out.push_str("accepted:\n");
-    }
-    for entry in accepted {
-        let mut fields = FlowMapping::default();
-        fields.add_text("rule", &entry.rule);
-        fields.add_text("subject", &entry.subject);
-        fields.add_text("change", &entry.change);
-        fields.add_optional_text("reason", entry.reason.as_deref());
-        fields.add_optional_text("release", entry.release.as_deref());
-        fields.write_as_item(out, "  ");
     }
 }
 

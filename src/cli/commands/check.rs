@@ -1,5 +1,7 @@
 //! `symgate check`
 
+use std::path::PathBuf;
+
 use clap::Args;
 
 use crate::cli::flags::{PolicyFlags, ProjectFlags, ReportFlags};
@@ -19,6 +21,9 @@ pub struct Arguments {
     /// Judge against the baselines at this git revision
     #[arg(long, value_name = "REV")]
     base: Option<String>,
+    /// Write a dump of each build into this folder, for `accept --from`
+    #[arg(long, value_name = "DIR")]
+    dumps: Option<PathBuf>,
     #[command(flatten)]
     project: ProjectFlags,
     #[command(flatten)]
@@ -30,14 +35,20 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<u8> {
+    arguments.reporting.cover(report(arguments))
+}
+
+fn report(arguments: &Arguments) -> Result<u8> {
     let settings = arguments.reading.settings().with(arguments.policy.settings());
     let request = CheckRequest {
         selection: arguments.project.selection(&arguments.names, settings),
         locked: arguments.locked,
         base: arguments.base.clone(),
         keeps_baseline_texts: arguments.reporting.wants(Format::Diff),
+        dumps: arguments.dumps.clone(),
     };
-    let report = check::check(&request, &Terminal::default())?;
+    let mut report = check::check(&request, &Terminal::default())?;
+    arguments.reporting.locate_files(&mut report);
     arguments.reporting.emit(&report)?;
     Ok(report.exit_code())
 }

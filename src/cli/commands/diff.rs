@@ -133,6 +133,10 @@ impl OneSide {
 }
 
 pub fn run(arguments: &Arguments) -> Result<u8> {
+    arguments.reporting.cover(report(arguments))
+}
+
+fn report(arguments: &Arguments) -> Result<u8> {
     if arguments.old == Path::new("-") && arguments.new == Path::new("-") {
         return Err(Error::settings("only one side can be standard input"));
     }
@@ -155,7 +159,8 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
         any_target: arguments.any_target,
         keeps_baseline_texts: arguments.reporting.wants(Format::Diff),
     };
-    let report = diff::diff(&mut old, &mut new, &new_options, &request, &Terminal::default())?;
+    let mut report = diff::diff(&mut old, &mut new, &new_options, &request, &Terminal::default())?;
+    arguments.reporting.locate_files(&mut report);
     arguments.reporting.emit(&report)?;
     let status = report.exit_code();
     // The process is about to end, and freeing a large model piece by piece takes a while.

@@ -17,13 +17,13 @@ const NAMES_SHOWN: usize = 5;
 
 #[derive(Args)]
 pub struct Arguments {
-    /// Libraries, listings, folders or packages
+    /// Libraries, listings, folders or packages; a path may hold {target}
     #[arg(required = true)]
     inputs: Vec<PathBuf>,
     /// The version script, against which `check` will also lint the library
     #[arg(long, value_name = "FILE")]
     version_script: Option<PathBuf>,
-    /// The config to write
+    /// The config to write, or to add to
     #[arg(long, value_name = "FILE", default_value = CONFIG_FILE)]
     config: PathBuf,
     /// Replace an existing config and baselines
@@ -55,6 +55,11 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
     warn_of_unused_settings(&plan.setting_uses);
     let next_step = "commit these files, and run `symgate check` after each build";
     eprint_labelled("wrote", &format!("{}; {next_step}", arguments.config.display()));
+    eprint_labelled(
+        "to merge branches",
+        "put `baselines/**/*.yaml merge=symgate` in .gitattributes, and run \
+         `git config merge.symgate.driver 'symgate merge %O %A %B'`",
+    );
     Ok(if plan.errors.is_empty() { 0 } else { ERROR_EXIT_CODE })
 }
 

@@ -1,13 +1,14 @@
 //! `symgate lint`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
 use crate::cli::flags::{LevelFlags, ReportFlags};
 use crate::cli::output::{eprint_line, print};
-use crate::config::{Options, ReadingFlags};
+use crate::config::{CONFIG_FILE, Options, ReadingFlags};
 use crate::error::{Error, Result};
+use crate::gate::Project;
 use crate::gate::lint::Lint;
 use crate::report::Format;
 
@@ -36,7 +37,16 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<u8> {
-    let options = Options::new(arguments.reading.settings().with(arguments.levels.settings()))?;
+    arguments.reporting.cover(report(arguments))
+}
+
+fn report(arguments: &Arguments) -> Result<u8> {
+    let mut settings = arguments.reading.settings().with(arguments.levels.settings());
+    let config = Path::new(CONFIG_FILE);
+    if config.is_file() {
+        settings.optional.extend(Project::open(config)?.optional_exports_of(&arguments.library));
+    }
+    let options = Options::new(settings)?;
     let lint = Lint::open(
         &arguments.library,
         arguments.version_script.as_deref(),
@@ -55,7 +65,8 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
         return Err(Error::settings("lint has no two baselines to show a diff of")
             .help("--fix shows the change to the script"));
     }
-    let report = lint.report();
+    let mut report = lint.report();
+    arguments.reporting.locate_files(&mut report);
     arguments.reporting.emit(&report)?;
     if arguments.fix {
         eprint_line(

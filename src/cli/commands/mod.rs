@@ -8,6 +8,7 @@ mod dump;
 mod generate;
 mod init;
 mod lint;
+mod merge;
 mod needs;
 mod release;
 mod usage;
@@ -74,6 +75,9 @@ enum Command {
     /// Record a release, if its number is large enough for what changed
     #[command(after_help = "Example:\n  symgate release 1.3.0 --dry-run")]
     Release(Box<release::Arguments>),
+    /// Merge two branches' baselines, as a merge driver of git
+    #[command(after_help = "Example:\n  git config merge.symgate.driver 'symgate merge %O %A %B'")]
+    Merge(Box<merge::Arguments>),
     /// Check one library against versioning practice and its version script
     #[command(
         after_help = "Example:\n  symgate lint build/libtide.so --version-script tide.map --fix"
@@ -133,6 +137,7 @@ fn run(command: Command) -> Result<u8> {
         Command::Check(arguments) => check::run(&arguments),
         Command::Accept(arguments) => accept::run(&arguments),
         Command::Release(arguments) => release::run(&arguments),
+        Command::Merge(arguments) => merge::run(&arguments),
         Command::Lint(arguments) => lint::run(&arguments),
         Command::Needs(arguments) => needs::run(&arguments),
         Command::Usage(arguments) => usage::run(&arguments),

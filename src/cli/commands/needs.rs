@@ -30,6 +30,10 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<u8> {
+    arguments.reporting.cover(report(arguments))
+}
+
+fn report(arguments: &Arguments) -> Result<u8> {
     let default_config = Path::new(CONFIG_FILE);
     let configured = match &arguments.config {
         Some(path) => Project::open(path)?.shared_settings(),

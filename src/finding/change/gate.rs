@@ -11,6 +11,8 @@ pub enum GateFault {
     BaselineStale,
     /// The library had a baseline at the base revision.
     BaselineRemoved,
+    /// The base had this baseline, of a target that was not checked, and nothing took its place.
+    BaselineVanished,
     BaselineEdited {
         edits: Vec<Tampering>,
     },
@@ -48,6 +50,15 @@ pub enum Tampering {
     /// Its release is earlier than this one, which the base had.
     ReleaseLowered {
         old: String,
+    },
+    /// `release` would not have recorded this one, or not so.
+    ReleaseRaised {
+        new: String,
+    },
+    /// A list that only grows has lost items.
+    HistoryDropped {
+        key: &'static str,
+        items: Vec<String>,
     },
     AcceptedBreaksDropped {
         subjects: Vec<String>,

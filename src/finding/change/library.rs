@@ -66,6 +66,11 @@ pub struct Renumbering {
 pub enum NodeChange {
     NodeAdded,
     EmptyNodeRemoved,
+    /// It lacks this many of the exports that it had in a tagged release.
+    NodeIncomplete {
+        symbols: usize,
+        tag: String,
+    },
     NodeRemoved {
         symbols: usize,
     },

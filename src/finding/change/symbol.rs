@@ -16,6 +16,11 @@ pub enum SymbolChange {
         node: Arc<str>,
     },
     AddedWithoutVersion,
+    /// It was removed, and is back. Each is a type, or else a kind.
+    NameReused {
+        old: String,
+        new: String,
+    },
     SymbolRemoved,
     /// Its name is exported only with another version.
     Reversioned {

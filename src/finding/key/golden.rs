@@ -111,6 +111,7 @@ fn libraries_and_nodes(all: &mut Samples) {
     all.add("was added, with 1 export", LibraryAdded { exports: 1 });
     all.add("was removed, with 2 exports", LibraryRemoved { exports: 2 });
     all.add("is now libt.so.2", SonameChanged { new: "libt.so.2".into() });
+    all.add("lacks 2 exports that it has in v1", NodeIncomplete { symbols: 2, tag: "v1".into() });
     all.add("lost its soname", SonameLost);
     all.add("had no soname before", SonameGained);
     all.add(
@@ -146,6 +147,7 @@ fn symbols(all: &mut Samples) {
     let default = SymbolName::of(&Symbol::new("f", Version::node("V2", Some(true))));
     all.add("was added", SymbolAdded);
     all.add("was added, but V1 has shipped", AddedToReleasedNode { node: "V1".into() });
+    all.add("is back as long, and was int", NameReused { old: "int".into(), new: "long".into() });
     all.add("was added with no version", AddedWithoutVersion);
     all.add("was removed", SymbolRemoved);
     all.add("is now only @@V2", Reversioned { new: default.clone() });
@@ -325,6 +327,7 @@ fn gate(all: &mut Samples) {
     let rule = Rule::SymbolRemoved;
     all.add("is out of date", BaselineStale);
     all.add("has no baseline any more", BaselineRemoved);
+    all.add("is gone, so nothing guards its target", BaselineVanished);
     all.add("is no longer in the config", LibraryUnlisted);
     all.add("has a waiver for symbol-removed that matches no finding", WaiverUnused { rule });
     all.add(
@@ -336,6 +339,8 @@ fn gate(all: &mut Samples) {
         NodesUnreleased { nodes: letters(6) },
         TypesMadeOpaque { types: letters(6) },
         ReleaseLowered { old: "1.2.0".into() },
+        ReleaseRaised { new: "3.0".into() },
+        HistoryDropped { key: "removed", items: letters(1) },
         AcceptedBreaksDropped { subjects: letters(6) },
     ];
     all.add(
@@ -343,6 +348,8 @@ fn gate(all: &mut Samples) {
          nodes marked as not shipped: a, b, c, d, e and 1 more; \
          types made opaque: a, b, c, d, e and 1 more; \
          the release that it went back from: 1.2.0; \
+         a release that `release` did not record: 3.0; \
+         dropped from `removed`: a; \
          accepted breaks dropped: a, b, c, d, e and 1 more",
         BaselineEdited { edits },
     );

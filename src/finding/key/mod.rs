@@ -94,6 +94,9 @@ fn loader(change: &LoaderChange) -> String {
 
 fn node(change: &NodeChange) -> String {
     match change {
+        NodeChange::NodeIncomplete { symbols, tag } => {
+            format!("lacks {} that it has in {tag}", pluralize(*symbols, "export"))
+        }
         NodeChange::NodeAdded => "was added".to_owned(),
         NodeChange::EmptyNodeRemoved => "was removed; it had no symbols".to_owned(),
         NodeChange::NodeRemoved { symbols } => {
@@ -116,6 +119,7 @@ fn symbol(change: &SymbolChange) -> String {
     match change {
         SymbolChange::SymbolAdded => "was added".to_owned(),
         SymbolChange::AddedToReleasedNode { node } => format!("was added, but {node} has shipped"),
+        SymbolChange::NameReused { old, new } => format!("is back as {new}, and was {old}"),
         SymbolChange::AddedWithoutVersion => "was added with no version".to_owned(),
         SymbolChange::SymbolRemoved => "was removed".to_owned(),
         SymbolChange::Reversioned { new } => format!("is now only {}", new.version_suffix()),
@@ -264,6 +268,7 @@ fn gate(fault: &GateFault) -> String {
     match fault {
         GateFault::BaselineStale => "is out of date".to_owned(),
         GateFault::BaselineRemoved => "has no baseline any more".to_owned(),
+        GateFault::BaselineVanished => "is gone, so nothing guards its target".to_owned(),
         GateFault::LibraryUnlisted => "is no longer in the config".to_owned(),
         GateFault::BaselineEdited { edits } => join(edits, tampering, "; "),
         GateFault::SettingsLoosened { settings } => join(settings, loosening, "; "),
@@ -291,6 +296,12 @@ fn tampering(edit: &Tampering) -> String {
             format!("types made opaque: {}", list_truncated(types, 5))
         }
         Tampering::ReleaseLowered { old } => format!("the release that it went back from: {old}"),
+        Tampering::ReleaseRaised { new } => {
+            format!("a release that `release` did not record: {new}")
+        }
+        Tampering::HistoryDropped { key, items } => {
+            format!("dropped from `{key}`: {}", list_truncated(items, 5))
+        }
         Tampering::AcceptedBreaksDropped { subjects } => {
             format!("accepted breaks dropped: {}", list_truncated(subjects, 5))
         }

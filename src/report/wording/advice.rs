@@ -50,6 +50,15 @@ pub fn note(note: &Note, finding: &Finding) -> String {
         Note::OtherChangeAccepted => "the baseline accepts another change to it; \
              restore the baseline from the base, and accept again"
             .to_owned(),
+        Note::MergedAfterRelease => {
+            "the baseline has it so, as after a merge with a branch that released the node"
+                .to_owned()
+        }
+        Note::SonameHasShipped => {
+            "that soname has shipped, so it announces nothing, and the breaks \
+             that were accepted since it was given up count again"
+                .to_owned()
+        }
         Note::DiffShowsHow => "`symgate check --format diff` shows how".to_owned(),
     }
 }

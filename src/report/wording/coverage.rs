@@ -228,6 +228,24 @@ pub fn observation(observation: &Observation) -> String {
         Observation::NoBaselineAtBase { revision } => {
             format!("there is no baseline at {revision}, so the current one was used")
         }
+        Observation::BaseUnreadable { error, instead } => match instead {
+            Some(commit) => format!("the base is broken, so {commit} was used: {error}"),
+            None => format!("the base is broken, so the current baseline was used: {error}"),
+        },
+        Observation::ShippedInTag { tag, names } => format!(
+            "taken for shipped, since the tag {tag} has it although no `symgate release` \
+             recorded that: {}",
+            list_truncated(names, 5)
+        ),
+        Observation::TagsMayBeMissing => "this clone is shallow, so a tag may have shipped what \
+             passes as unreleased; fetch the tags"
+            .to_owned(),
+        Observation::ReportedElsewhere { findings } => {
+            format!(
+                "{} in common with another target, and shown there",
+                pluralize(*findings, "finding")
+            )
+        }
         Observation::Profile { file, seen, unmatched } => format!(
             "{file} saw {} of this library in use; {} could not be matched to an export",
             pluralize(*seen, "function"),

@@ -100,6 +100,9 @@ pub fn facts(finding: &Finding, names_shown: usize) -> Vec<String> {
         ));
     }
     lines.extend(users(&finding.used_by, names_shown));
+    if !finding.targets.is_empty() {
+        lines.push(format!("targets: {}", finding.targets.join(", ")));
+    }
     lines
 }
 

@@ -1,0 +1,82 @@
+//! Finds or makes the build of a configured library, and reads it.
+
+use std::path::Path;
+
+use rustc_hash::FxHashMap;
+
+use super::project::ConfiguredLibrary;
+use crate::error::{Error, ErrorKind, Result};
+use crate::input::{Input, InputReader, cargo, files, glob};
+use crate::model::Target;
+
+/// Everything that a library's `path` or `cargo` names, read in full.
+pub fn read_build(
+    configured: ConfiguredLibrary,
+    target: Option<&str>,
+    reader: &InputReader,
+) -> Result<Input> {
+    let ConfiguredLibrary { project, entry, .. } = configured;
+    let paths = match &entry.cargo {
+        Some(package) => {
+            let build = cargo::CargoBuild {
+                package,
+                target,
+                features: &entry.features,
+                without_default_features: entry.default_features == Some(false),
+                profile: entry.profile.as_deref(),
+            };
+            vec![cargo::build_cdylib(files::folder_of(&project.path), build)?]
+        }
+        None => glob::expand(&project.locate(entry.path.as_deref().unwrap_or_default(), target))?,
+    };
+    let mut build = Input::default();
+    for path in &paths {
+        let path = without_current_folder(path);
+        if !path.exists() {
+            let help = format!("build it first, or correct its path in {}", project.path.display());
+            return Err(Error::new("there is no such file")
+                .with_kind(ErrorKind::Io)
+                .in_file(path.display())
+                .help(help));
+        }
+        let input = reader.open(path)?;
+        build.label = input.label;
+        build.libraries.extend(input.libraries);
+        build.unread.extend(input.unread);
+    }
+    if let Some(name) = &entry.library {
+        build.select(name)?;
+    }
+    reader.read_all(&mut build)?;
+    if paths.len() > 1 {
+        refuse_shared_soname(&build)?;
+    }
+    Ok(build)
+}
+
+/// A wildcard may also match what an earlier build has left, which would then be checked in place
+/// of the new one.
+fn refuse_shared_soname(build: &Input) -> Result<()> {
+    let mut files = FxHashMap::default();
+    for (source, library) in build.libraries.iter().zip(build.loaded()) {
+        let machine = library.abi.target.as_ref().map(Target::name);
+        if let Some(soname) = library.abi.soname()
+            && let Some(other) = files.insert((soname, machine), &source.label)
+        {
+            return Err(Error::new(format!("it has the soname {soname}, and so has {other}"))
+                .in_file(&source.label)
+                .help(
+                    "delete the one that an earlier build left, or narrow the library's `path`",
+                ));
+        }
+    }
+    Ok(())
+}
+
+/// A path below the current folder reads better without that folder.
+fn without_current_folder(path: &Path) -> &Path {
+    match std::env::current_dir() {
+        Ok(current) => path.strip_prefix(current).unwrap_or(path),
+        Err(_) => path,
+    }
+}

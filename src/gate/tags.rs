@@ -1,0 +1,118 @@
+//! Reads a baseline as the version tags have it, for projects that tag and record no release.
+
+use std::path::Path;
+
+use super::baseline_file::{Baseline, LibraryEvidence, TagEvidence};
+use super::checker::Mode;
+use crate::compare::pairing::{self, Identity, Pairing};
+use crate::config::Options;
+use crate::error::Result;
+use crate::finding::Observation;
+use crate::input::Input;
+use crate::input::git::Repository;
+use crate::model::{Abi, Library};
+use crate::names::ReleaseNumber;
+use crate::release::advice::last_release;
+use crate::release::tags;
+
+/// Marks as shipped what a tagged commit had in the baseline at `path`.
+pub fn consult(
+    baseline: &mut Baseline,
+    path: &Path,
+    build: &Input,
+    options: &Options,
+    mode: Mode,
+) -> Result<()> {
+    let builds = counterparts(&baseline.input, build);
+    let no_build = Abi::default();
+    let builds: Vec<&Abi> =
+        builds.iter().map(|built| built.map_or(&no_build, |b| &b.abi)).collect();
+    if !baseline.input.loaded().zip(&builds).any(|(old, built)| tags::may_matter(old, built)) {
+        return Ok(());
+    }
+    let Some(repository) = repository_of(path) else { return Ok(()) };
+    let last = baseline.input.loaded().next().and_then(last_release);
+    let mut evidence = vec![LibraryEvidence::default(); builds.len()];
+    // Nodes are judged by what the file itself says to have shipped.
+    let recorded: Vec<Library> = baseline.input.loaded().cloned().collect();
+    let mut previous_text = String::new();
+    for (number, tag) in version_tags(&repository, last.as_ref())? {
+        // A tag may also name something other than a commit.
+        let Ok(revision) = repository.revision(&format!("refs/tags/{tag}")) else { continue };
+        let Some(text) = revision.text_of(path)? else { continue };
+        if text == previous_text {
+            continue;
+        }
+        previous_text.clone_from(&text);
+        let tagged = match Baseline::parse(format!("{tag}:{}", path.display()), text, options) {
+            Ok(tagged) => tagged,
+            Err(error) => {
+                mode.observer.warning(&format!("what this tag shipped is not known: {error}"));
+                continue;
+            }
+        };
+        // The release that is being made may have been tagged already.
+        let is_past = mode.release.is_none_or(|release| number < *release);
+        let is_later = last.as_ref().is_some_and(|last| number > *last);
+        let in_tag = counterparts(&baseline.input, &tagged.input);
+        for (index, library) in baseline.input.loaded_mut().enumerate() {
+            let Some(tagged) = in_tag[index] else { continue };
+            if !is_later && tagged.history.release != library.history.release {
+                continue;
+            }
+            let LibraryEvidence { findings, observations } = &mut evidence[index];
+            for finding in
+                tags::incomplete_nodes(&recorded[index], builds[index], &tagged.abi, &tag)
+            {
+                if !findings.iter().any(|known| known.has_rule_and_subject_of(&finding)) {
+                    findings.push(finding);
+                }
+            }
+            if is_past {
+                let names = tags::ship(library, tagged, &number.to_string());
+                if !names.is_empty() {
+                    observations.push(Observation::ShippedInTag { tag: tag.clone(), names });
+                }
+            }
+        }
+    }
+    baseline.tags = TagEvidence { libraries: evidence, may_be_missing: repository.is_shallow() };
+    Ok(())
+}
+
+/// That of the current folder, or else of the file's own, which may be gone.
+fn repository_of(path: &Path) -> Option<Repository> {
+    let folders = [Path::new(".")].into_iter().chain(path.ancestors().find(|path| path.is_dir()));
+    folders.filter_map(Repository::with_work_tree).find(|found| found.path_from_top(path).is_some())
+}
+
+/// In ascending order. Those before the last recorded release have nothing to add.
+fn version_tags(
+    repository: &Repository,
+    last: Option<&ReleaseNumber>,
+) -> Result<Vec<(ReleaseNumber, String)>> {
+    let mut tags = Vec::new();
+    for tag in repository.tags()? {
+        if let Some(number) = ReleaseNumber::in_tag(&tag)
+            && last.is_none_or(|last| number >= *last)
+        {
+            tags.push((number, tag));
+        }
+    }
+    tags.sort();
+    Ok(tags)
+}
+
+/// For each library of `input`, the same one in `other`.
+fn counterparts<'a>(input: &Input, other: &'a Input) -> Vec<Option<&'a Library>> {
+    let [ours, theirs] = [input, other].map(|side| {
+        side.libraries.iter().map(|library| &library.identity).collect::<Vec<&Identity>>()
+    });
+    let mut found = vec![None; ours.len()];
+    for pairing in pairing::pair(&ours, &theirs) {
+        if let Pairing::Both { old, new } = pairing {
+            found[old] = other.loaded().nth(new);
+        }
+    }
+    found
+}

@@ -1,0 +1,86 @@
+//! Faults that only a baseline's memory shows, and no comparison of two builds.
+
+use rustc_hash::FxHashSet;
+
+use super::{history, soname};
+use crate::finding::change::SymbolChange;
+use crate::finding::{Finding, Note, Rule};
+use crate::model::{Abi, Kind, Library, LoaderRules, Removed, Symbol};
+
+/// The exports of the build to which a program that was built before their removal binds again,
+/// and finds something else.
+pub fn reused_names(baseline: &Library, build: &Abi) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    if soname::announces_break(baseline, build) {
+        return findings;
+    }
+    for old in &baseline.history.removed {
+        let Some(symbol) = bound_by(old, build) else { continue };
+        let new = history::as_removed(symbol, build);
+        let was_accepted = baseline.abi.symbol(symbol.key()).is_some_and(|recorded| {
+            difference(&history::as_removed(recorded, &baseline.abi), &new).is_none()
+        });
+        if let Some(change) = difference(old, &new)
+            && !was_accepted
+        {
+            findings.push(Finding::of_symbol(Rule::NameReused, symbol, change));
+        }
+    }
+    findings
+}
+
+/// A reference without a version takes the default one, and a definition without one serves any.
+fn bound_by<'a>(old: &Removed, build: &'a Abi) -> Option<&'a Symbol> {
+    let versions = build.versions_of(&old.name);
+    build.symbol((&old.name, old.node.as_deref())).or_else(|| match old.node {
+        Some(_) => build.symbol((&old.name, None)),
+        None => versions.iter().find(|symbol| symbol.default_mark() == Some(true)),
+    })
+}
+
+fn difference(old: &Removed, new: &Removed) -> Option<SymbolChange> {
+    let is_data = |kind: Kind| matches!(kind, Kind::Object | Kind::Tls);
+    let (old, new) = match ((&old.ty, &new.ty), (old.kind, new.kind)) {
+        ((Some(old), Some(new)), _) if old != new => (old.clone(), new.clone()),
+        (_, (Some(old), Some(new))) if old != new && (is_data(old) || is_data(new)) => {
+            (old.name().to_owned(), new.name().to_owned())
+        }
+        _ => return None,
+    };
+    Some(SymbolChange::NameReused { old, new })
+}
+
+/// The unreleased exports in nodes that have shipped, for which no reason is on record. `accept`
+/// writes no such baseline, but a merge does.
+pub fn additions_to_shipped_nodes(baseline: &Library, build: &Abi) -> Vec<Finding> {
+    let abi = &baseline.abi;
+    let mut findings = Vec::new();
+    // Format 1 has no record of what was waived.
+    if abi.is_format_1
+        || abi.loader_rules() != LoaderRules::Glibc
+        || soname::announces_break(baseline, build)
+    {
+        return findings;
+    }
+    let with_reason = history::pending(baseline).filter(|entry| entry.reason.is_some());
+    let excused: FxHashSet<&str> =
+        with_reason.filter_map(|entry| entry.subject.split('@').next()).collect();
+    for symbol in abi.offered().filter(|symbol| symbol.unreleased) {
+        let can_be_missed = symbol.optionality.is_none()
+            && !symbol.is_optional
+            && symbol.default_mark() != Some(false)
+            && abi.symbol((&symbol.name, None)).is_none();
+        if let Some(node) = symbol.node().and_then(|name| abi.node(name))
+            && let Some(built) = build.symbol(symbol.key())
+            && can_be_missed
+            && !node.unreleased
+            && !node.private
+            && !excused.contains(symbol.name.as_str())
+        {
+            let change = SymbolChange::AddedToReleasedNode { node: node.name.clone() };
+            let finding = Finding::of_symbol(Rule::AddedToReleasedNode, built, change);
+            findings.push(finding.with_note(Note::MergedAfterRelease));
+        }
+    }
+    findings
+}
