@@ -2,14 +2,23 @@ name: symgate
 description: Check shared libraries against their ABI baselines
 inputs:
   base:
-    description: The git revision to judge against; empty to use the committed baselines
+    description: The commit, branch or tag to judge against; empty to use the committed baselines
     default: ${{ github.event.pull_request.base.sha }}
   config:
     description: The config file
     default: symgate.yaml
   arguments:
-    description: Further arguments for `symgate check`, separated by blanks
+    description: Further arguments for `symgate check`, separated by blanks or line breaks
     default: ""
+  comment:
+    description: Whether to keep one comment on the pull request up to date
+    default: "false"
+  token:
+    description: The token for that comment, which must be allowed to write to pull requests
+    default: ${{ github.token }}
+  artifact:
+    description: The artifact in which a failing check leaves its dumps; unique within a workflow
+    default: symgate-dumps-${{ github.job }}-${{ strategy.job-index }}
 runs:
   using: composite
   steps:
@@ -22,10 +31,38 @@ runs:
         BASE: ${{ inputs.base }}
         CONFIG: ${{ inputs.config }}
         ARGUMENTS: ${{ inputs.arguments }}
+        PULL_REQUEST: ${{ inputs.comment == 'true' && github.event.pull_request.number || '' }}
+        TOKEN: ${{ inputs.comment == 'true' && inputs.token || '' }}
+        COMMENT_NAME: ${{ inputs.artifact }}
       run: |
-        read -ra arguments <<< "$ARGUMENTS"
+        read -d '' -ra arguments <<< "$ARGUMENTS" || true
+        # A whole clone must not be made shallow.
+        depth=()
+        if [ "$(git rev-parse --is-shallow-repository)" = true ]; then depth=(--depth=1); fi
+        # Tags show what has shipped. symgate says so if they may be missing.
+        git fetch --quiet "${depth[@]}" origin 'refs/tags/*:refs/tags/*' || true
         if [ -n "$BASE" ]; then
-          git rev-parse --quiet --verify "$BASE^{commit}" > /dev/null || git fetch --no-tags --depth=1 origin "$BASE"
+          if ! git rev-parse --quiet --verify --end-of-options "$BASE^{commit}" > /dev/null; then
+            git fetch --quiet --no-tags "${depth[@]}" origin -- "${BASE#origin/}"
+            BASE=$(git rev-parse 'FETCH_HEAD^{commit}')
+          fi
           arguments+=(--base "$BASE")
         fi
-        symgate check --config "$CONFIG" --format github "${arguments[@]}"
+        output=${RUNNER_TEMP:-$(mktemp -d)}/symgate
+        status=0
+        TOKEN='' symgate check --config "$CONFIG" --format github --dumps "$output/dumps" \
+          --report "markdown=$output/report.md" "${arguments[@]}" || status=$?
+        if [ -n "${PULL_REQUEST:-}" ]; then
+          # The token of a fork's pull request cannot write, which says nothing about the ABI.
+          "$GITHUB_ACTION_PATH/action/comment" "$output/report.md" ||
+            echo '::warning::symgate could not comment on the pull request'
+        fi
+        exit "$status"
+    - name: Keep the dumps
+      if: failure()
+      uses: actions/upload-artifact@v4
+      with:
+        name: ${{ inputs.artifact }}
+        path: ${{ runner.temp }}/symgate/dumps
+        if-no-files-found: ignore
+        overwrite: true

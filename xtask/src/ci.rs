@@ -8,9 +8,10 @@ use crate::workspace::{self, cargo, root};
 use crate::{abi_diff, codegen, oracle};
 
 /// The linters of what is not Rust, as command lines.
-const LINTERS: [&str; 4] = [
-    "shellcheck .ci/install .ci/run",
+const LINTERS: [&str; 5] = [
+    "shellcheck .ci/install .ci/run action/comment",
     "find tests/workflows -name *.sh -exec shellcheck --shell=sh {} +",
+    "pyflakes3 tests/workflows/ci/comments.py",
     "actionlint",
     "tsc --noEmit --allowJs --strict --target es2022 src/report/html/script.js",
 ];
