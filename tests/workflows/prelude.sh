@@ -54,3 +54,42 @@ dll() {
     clang --target=x86_64-pc-windows-msvc -c two.c -o two.obj
     lld-link /dll /noentry /nodefaultlib "/def:$1/t.def" two.obj "/out:$1/t.dll"
 }
+
+# build NAME…: builds $OUT, or else build/libt.so, with a function of each name. $SONAME and the
+# version script $MAP are optional.
+build() {
+    mkdir -p "$(dirname "${OUT:-build/libt.so}")"
+    printf 'int %s(void) { return 0; }\n' "$@" | cc -xc -g -fPIC -shared - -o "${OUT:-build/libt.so}" \
+        -Wl,-soname,"${SONAME:-libt.so.1}" ${MAP:+"-Wl,--version-script=$MAP"}
+}
+
+# repository: makes this folder one, on the branch main.
+repository() {
+    git init -q -b main
+    git config user.name test
+    git config user.email test@example.org
+    printf 'build\nreport\n' > .gitignore
+}
+
+# project NAME…: a repository that has released these functions as 1.0.
+project() {
+    repository
+    build "$@"
+    symgate init build/libt.so
+    symgate release 1.0
+    commit
+}
+
+# two_targets: a project whose targets `one` and `two` have the functions f and g.
+two_targets() {
+    repository
+    for target in one two; do OUT=build/$target/libt.so build f g; done
+    symgate init 'build/{target}/libt.so'
+    commit
+}
+
+# merge_driver: lets git merge baselines with symgate.
+merge_driver() {
+    echo 'baselines/**/*.yaml merge=symgate' > .git/info/attributes
+    git config merge.symgate.driver 'symgate merge %O %A %B'
+}
