@@ -16,6 +16,7 @@ mod profiles;
 mod programs;
 mod registers;
 mod reports;
+mod sequences;
 mod settings;
 mod stability;
 #[path = "../support/mod.rs"]
