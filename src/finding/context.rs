@@ -55,6 +55,10 @@ pub enum Note {
     OtherChangeAccepted,
     /// The baseline has it as unreleased in a node that has shipped.
     MergedAfterRelease,
+    /// The baseline has forgotten it, and this tag has it.
+    ShippedInTag {
+        tag: String,
+    },
     /// The soname is one that has shipped before.
     SonameHasShipped,
     /// `--format diff` shows how the baseline differs.

@@ -9,7 +9,7 @@ use crate::config::Options;
 use crate::error::Result;
 use crate::finding::Observation;
 use crate::input::Input;
-use crate::input::git::Repository;
+use crate::input::git::{Repository, Revision};
 use crate::model::{Abi, Library};
 use crate::names::ReleaseNumber;
 use crate::release::advice::last_release;
@@ -27,29 +27,37 @@ pub fn consult(
     let no_build = Abi::default();
     let builds: Vec<&Abi> =
         builds.iter().map(|built| built.map_or(&no_build, |b| &b.abi)).collect();
-    if !baseline.input.loaded().zip(&builds).any(|(old, built)| tags::may_matter(old, built)) {
-        return Ok(());
-    }
     let Some(repository) = repository_of(path) else { return Ok(()) };
     let last = baseline.input.loaded().next().and_then(last_release);
+    let version_tags = version_tags(&repository, last.as_ref())?;
     let mut evidence = vec![LibraryEvidence::default(); builds.len()];
+
+    // A revert or a merge may have taken out of the baseline what the last tag has shipped.
+    let unrecorded = version_tags.iter().filter(|(number, _)| Some(number) > last.as_ref());
+    let mut revisions = unrecorded.rev().filter_map(|(_, tag)| tag_revision(&repository, tag));
+    if let Some(revision) = revisions.find(|revision| repository.has_merged(revision))
+        && let Some(tagged) = tagged_baseline(&revision, path, &mut String::new(), options, mode)
+    {
+        let in_tag = counterparts(&baseline.input, &tagged.input);
+        for (index, library) in baseline.input.loaded().enumerate() {
+            let Some(tagged) = in_tag[index] else { continue };
+            evidence[index].findings =
+                tags::forgotten_exports(library, builds[index], &tagged.abi, &revision.name);
+        }
+    }
+    if !baseline.input.loaded().zip(&builds).any(|(old, built)| tags::may_matter(old, built)) {
+        baseline.tags.libraries = evidence;
+        return Ok(());
+    }
+
     // Nodes are judged by what the file itself says to have shipped.
     let recorded: Vec<Library> = baseline.input.loaded().cloned().collect();
     let mut previous_text = String::new();
-    for (number, tag) in version_tags(&repository, last.as_ref())? {
-        // A tag may also name something other than a commit.
-        let Ok(revision) = repository.revision(&format!("refs/tags/{tag}")) else { continue };
-        let Some(text) = revision.text_of(path)? else { continue };
-        if text == previous_text {
+    for (number, tag) in version_tags {
+        let Some(revision) = tag_revision(&repository, &tag) else { continue };
+        let Some(tagged) = tagged_baseline(&revision, path, &mut previous_text, options, mode)
+        else {
             continue;
-        }
-        previous_text.clone_from(&text);
-        let tagged = match Baseline::parse(format!("{tag}:{}", path.display()), text, options) {
-            Ok(tagged) => tagged,
-            Err(error) => {
-                mode.observer.warning(&format!("what this tag shipped is not known: {error}"));
-                continue;
-            }
         };
         // The release that is being made may have been tagged already.
         let is_past = mode.release.is_none_or(|release| number < *release);
@@ -78,6 +86,34 @@ pub fn consult(
     }
     baseline.tags = TagEvidence { libraries: evidence, may_be_missing: repository.is_shallow() };
     Ok(())
+}
+
+/// A tag may also name something other than a commit.
+fn tag_revision(repository: &Repository, tag: &str) -> Option<Revision> {
+    let mut revision = repository.revision(&format!("refs/tags/{tag}")).ok()?;
+    revision.name = tag.to_owned();
+    Some(revision)
+}
+
+/// `None` if the tag has none that can be read, or the same as the tag before.
+fn tagged_baseline(
+    tag: &Revision,
+    path: &Path,
+    previous_text: &mut String,
+    options: &Options,
+    mode: Mode,
+) -> Option<Baseline> {
+    let baseline = tag.text_of(path).transpose()?.and_then(|text| {
+        if text == *previous_text {
+            return Ok(None);
+        }
+        previous_text.clone_from(&text);
+        Baseline::parse(tag.label(path), text, options).map(Some)
+    });
+    baseline.unwrap_or_else(|error| {
+        mode.observer.warning(&format!("what the tag {} shipped is not known: {error}", tag.name));
+        None
+    })
 }
 
 /// That of the current folder, or else of the file's own, which may be gone.

@@ -93,6 +93,11 @@ impl Repository {
         Ok(String::from_utf8_lossy(&names).lines().map(str::to_owned).collect())
     }
 
+    /// Whether HEAD descends from a commit.
+    pub fn has_merged(&self, revision: &Revision) -> bool {
+        self.output(&["merge-base", "--is-ancestor", &revision.commit, "HEAD"]).is_ok()
+    }
+
     /// The files in the index, from the top.
     pub fn tracked_files(&self) -> Result<Vec<String>> {
         Ok(fields(&self.output(&["ls-files", "-z", "--full-name", "--", ":/"])?))

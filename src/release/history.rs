@@ -51,6 +51,7 @@ pub fn advance(
     let mut next = Library { history: old.history.clone(), ..Library::from(abi) };
     mark_unreleased_symbols(&mut next.abi, &old.abi, comparison);
     mark_unreleased_nodes(&mut next.abi, &old.abi, comparison);
+    restore_returned(&mut next);
     remember_removed(&mut next, &old.abi, comparison);
     // Without a soname, there is nothing that the list could be told from.
     if next.abi.soname().is_some() {
@@ -106,6 +107,35 @@ fn give_reason_to_announced_breaks(history: &mut History, reason: Option<&str>) 
             entry.reason = reason.map(str::to_owned);
         }
     }
+}
+
+/// An export that went under a new soname, and is back as it was before that shipped, never left.
+fn restore_returned(next: &mut Library) {
+    let Library { abi, history, .. } = next;
+    let is_announced_removal = |entry: &Accepted| {
+        entry.rule == Rule::SymbolRemoved.name()
+            && entry.reason.is_none()
+            && entry.release.is_none()
+    };
+    let entries = history.accepted.iter().filter(|entry| is_announced_removal(entry));
+    let gone: FxHashSet<&str> = entries.map(|entry| entry.subject.as_str()).collect();
+    if gone.is_empty() {
+        return;
+    }
+    let mut returned = FxHashSet::default();
+    history.removed.retain(|export| match abi.symbol((&export.name, export.node.as_deref())) {
+        Some(symbol) if gone.contains(&*symbol.spelled()) && as_removed(symbol, abi) == *export => {
+            returned.insert(symbol.spelled());
+            false
+        }
+        _ => true,
+    });
+    for symbol in abi.symbols.iter_mut().filter(|symbol| symbol.unreleased) {
+        symbol.unreleased = !returned.contains(&symbol.spelled());
+    }
+    history
+        .accepted
+        .retain(|entry| !(is_announced_removal(entry) && returned.contains(&entry.subject)));
 }
 
 /// Adds the exports that had shipped and are gone.

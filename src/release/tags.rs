@@ -5,8 +5,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::{history, soname};
-use crate::finding::change::NodeChange;
-use crate::finding::{Finding, Rule, Subject};
+use crate::finding::change::{NodeChange, SymbolChange};
+use crate::finding::{Finding, Note, Rule, Subject};
 use crate::model::{Abi, Accepted, Library, Symbol};
 
 /// Whether tags can tell anything about a baseline and its build.
@@ -45,6 +45,33 @@ pub fn ship(baseline: &mut Library, tagged: &Library, name: &str) -> Vec<String>
         }
     }
     shipped
+}
+
+/// The exports of `tagged` that neither the baseline nor the build has, with no reason on record.
+pub fn forgotten_exports(baseline: &Library, build: &Abi, tagged: &Abi, tag: &str) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    // Format 1 has no record of what was waived.
+    if baseline.abi.is_format_1 || build.soname() != tagged.soname() {
+        return findings;
+    }
+    let with_reason = baseline.history.accepted.iter().filter(|entry| entry.reason.is_some());
+    let excused: FxHashSet<&str> =
+        with_reason.filter_map(|entry| entry.subject.split('@').next()).collect();
+    for symbol in tagged.offered() {
+        let node = symbol.node().and_then(|name| tagged.node(name));
+        let may_go = symbol.optionality.is_some()
+            || symbol.is_optional
+            || excused.contains(symbol.name.as_str())
+            || node.is_some_and(|node| node.private || excused.contains(&*node.name));
+        let is_gone =
+            [&baseline.abi, build].iter().all(|abi| abi.versions_of(&symbol.name).is_empty());
+        if is_gone && !may_go {
+            let finding =
+                Finding::of_symbol(Rule::SymbolRemoved, symbol, SymbolChange::SymbolRemoved);
+            findings.push(finding.with_note(Note::ShippedInTag { tag: tag.to_owned() }));
+        }
+    }
+    findings
 }
 
 /// The nodes of the build that are new on this branch, and that had more exports in `tagged`.

@@ -56,8 +56,11 @@ pub fn note(note: &Note, finding: &Finding) -> String {
         }
         Note::SonameHasShipped => {
             "that soname has shipped, so it announces nothing, and the breaks \
-             that were accepted since it was given up count again"
+             that were accepted since it was given up count again; `accept` needs --reason"
                 .to_owned()
+        }
+        Note::ShippedInTag { tag } => {
+            format!("the baseline lacks it, but the tag {tag} has shipped it")
         }
         Note::DiffShowsHow => "`symgate check --format diff` shows how".to_owned(),
     }
