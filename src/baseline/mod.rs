@@ -19,4 +19,4 @@ pub use line_index::LineIndex;
 pub use outline::Outline;
 pub use read::{is_baseline, read};
 pub use validate::{refuse_incomplete, require_sound};
-pub use write::{write, write_over};
+pub use write::{leading_comment, write, write_over};

@@ -32,13 +32,8 @@ pub fn report(sides: &Sides, matching: &Matching, findings: &mut Vec<Finding>) {
 }
 
 fn addition(sides: &Sides, &Added { new, earlier }: &Added) -> Finding {
-    // Programs have their own copy of what may be inline, and new ones cannot link to a
-    // non-default version; so neither can be what a program misses in the old library.
     // musl checks no version, so no node can make a promise there.
-    let can_be_missed = new.optionality.is_none()
-        && !new.is_optional
-        && new.default_mark() != Some(false)
-        && sides.rules == LoaderRules::Glibc;
+    let can_be_missed = new.can_be_missed() && sides.rules == LoaderRules::Glibc;
     let takes_default = !earlier.is_empty() && new.default_mark() == Some(true);
 
     // An unversioned definition in OLD serves a reference to any version.

@@ -50,12 +50,15 @@ impl Baseline {
         })
     }
 
+    pub fn read(path: &Path, options: &Options) -> Result<Self> {
+        Self::parse(path.display().to_string(), files::read_text(path)?, options)
+    }
+
     pub fn read_if_present(path: &Path, options: &Options) -> Result<Option<Self>> {
         if path.symlink_metadata().is_err() {
             return Ok(None);
         }
-        let text = files::read_text(path)?;
-        Self::parse(path.display().to_string(), text, options).map(Some)
+        Self::read(path, options).map(Some)
     }
 
     pub fn is_format_1(&self) -> bool {

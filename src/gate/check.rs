@@ -177,8 +177,7 @@ impl Run<'_> {
         for mut comparison in vanished {
             let findings = mem::take(&mut comparison.findings);
             policy.apply(findings, &Scope::Build { release: None }, &mut comparison);
-            let path = project.path.display().to_string();
-            let baseline = Some(BaselineFile { path, text: "".into() });
+            let baseline = Some(annotated_config(project));
             self.report.sections.push(Section { comparison, baseline, ..Section::default() });
         }
         policy.tally_waivers(&mut self.waivers);
@@ -204,14 +203,17 @@ impl Run<'_> {
         findings.dedup_by(|a, b| a.has_rule_and_subject_of(b) && a.change == b.change);
         let levels = shared.with(self.request.selection.settings.clone()).rules;
         if let Some(mut section) = settings_section(findings, levels) {
-            // Annotations point at the config.
-            let path = project.path.display().to_string();
-            section.baseline = Some(BaselineFile { path, text: "".into() });
+            section.baseline = Some(annotated_config(project));
             self.report.sections.push(section);
         }
         self.report.fold_repeats();
         self.report
     }
+}
+
+/// Annotations that have no baseline to point into point at the top of the config.
+fn annotated_config(project: &Project) -> BaselineFile {
+    BaselineFile { path: project.path.display().to_string(), text: "".into() }
 }
 
 /// The baseline's file as it is, and as `accept` would write it. `results` are those against it.

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::Observer;
 use super::policy_files::load_policy;
 use crate::baseline;
-use crate::compare::pairing::{self, Identity, Pairing};
+use crate::compare::pairing::{self, Pairing};
 use crate::compare::{self, Aligned, Dependencies, Depth};
 use crate::config::{CONFIG_FILE, Options};
 use crate::error::{Error, Result};
@@ -85,7 +85,7 @@ impl<'a> Checker<'a> {
     /// Compares the libraries that belong together. One that cannot be read gives an error in
     /// place of its result.
     pub fn compare_all(&self, old: Side, new: Side) -> Vec<Result<PairResult>> {
-        let mut pairings = pairing::pair(&old.identities(), &new.identities());
+        let mut pairings = pairing::pair(&old.input.identities(), &new.input.identities());
         // A library whose file could not be read has not been removed or added.
         pairings.retain(|pairing| match *pairing {
             Pairing::Removed { old: index } => !new.failed_to_read(&old.input.libraries[index]),
@@ -254,10 +254,6 @@ pub fn settings_section(findings: Vec<Finding>, levels: BTreeMap<Rule, Action>) 
 }
 
 impl<'a> Side<'a> {
-    fn identities(&self) -> Vec<&'a Identity> {
-        self.input.libraries.iter().map(|library| &library.identity).collect()
-    }
-
     /// Whether one of the files that could not be read is named like `other`.
     fn failed_to_read(&self, other: &InputLibrary) -> bool {
         self.input.unread.iter().any(|file| library_stem(&file.name) == library_stem(other.name()))

@@ -9,7 +9,7 @@ use crate::baseline;
 use crate::config::{Options, Settings};
 use crate::error::Result;
 use crate::finding::Finding;
-use crate::input::{InputReader, files};
+use crate::input::InputReader;
 use crate::model::Library;
 use crate::release::base_check;
 use crate::release::merge::{self, Conflict};
@@ -25,8 +25,9 @@ pub fn plan(base: &Path, ours: &Path, theirs: &Path, observer: &dyn Observer) ->
     let options = Options::new(Settings::default())?;
     // git gives an empty file if both sides added the baseline.
     let is_added = base.metadata().is_ok_and(|metadata| metadata.is_file() && metadata.len() == 0);
-    let base = if is_added { None } else { Some(read(base, &options)?) };
-    let (our_file, their_file) = (read(ours, &options)?, read(theirs, &options)?);
+    let base = if is_added { None } else { Some(Baseline::read(base, &options)?) };
+    let (our_file, their_file) =
+        (Baseline::read(ours, &options)?, Baseline::read(theirs, &options)?);
     let count = our_file.input.libraries.len();
     if base.iter().chain([&their_file]).any(|side| side.input.libraries.len() != count) {
         return Ok(MergePlan::Conflicts(vec![Conflict::OtherLibraries]));
@@ -41,7 +42,7 @@ pub fn plan(base: &Path, ours: &Path, theirs: &Path, observer: &dyn Observer) ->
         }
     }
     let has_our_comment = base.as_ref().is_none_or(|base| {
-        baseline::write_over(&base.text, []) != baseline::write_over(&our_file.text, [])
+        baseline::leading_comment(&base.text) != baseline::leading_comment(&our_file.text)
     });
     let commented = if has_our_comment { &our_file.text } else { &their_file.text };
     let text = baseline::write_over(commented, &libraries);
@@ -61,10 +62,6 @@ pub fn plan(base: &Path, ours: &Path, theirs: &Path, observer: &dyn Observer) ->
     let mut writes = Writes::default();
     writes.add(ours.to_owned(), text);
     Ok(MergePlan::Merged(writes))
-}
-
-fn read(path: &Path, options: &Options) -> Result<Baseline> {
-    Baseline::parse(path.display().to_string(), files::read_text(path)?, options)
 }
 
 struct Judge<'a> {

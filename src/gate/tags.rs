@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::baseline_file::{Baseline, LibraryEvidence, TagEvidence};
 use super::checker::Mode;
-use crate::compare::pairing::{self, Identity, Pairing};
+use crate::compare::pairing::{self, Pairing};
 use crate::config::Options;
 use crate::error::Result;
 use crate::finding::Observation;
@@ -141,11 +141,8 @@ fn version_tags(
 
 /// For each library of `input`, the same one in `other`.
 fn counterparts<'a>(input: &Input, other: &'a Input) -> Vec<Option<&'a Library>> {
-    let [ours, theirs] = [input, other].map(|side| {
-        side.libraries.iter().map(|library| &library.identity).collect::<Vec<&Identity>>()
-    });
-    let mut found = vec![None; ours.len()];
-    for pairing in pairing::pair(&ours, &theirs) {
+    let mut found = vec![None; input.libraries.len()];
+    for pairing in pairing::pair(&input.identities(), &other.identities()) {
         if let Pairing::Both { old, new } = pairing {
             found[old] = other.loaded().nth(new);
         }

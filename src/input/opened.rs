@@ -51,6 +51,11 @@ impl Input {
         self.libraries.iter_mut().filter_map(|library| library.contents.as_mut())
     }
 
+    /// What pairs each library with one of another input.
+    pub fn identities(&self) -> Vec<&Identity> {
+        self.libraries.iter().map(|library| &library.identity).collect()
+    }
+
     /// Keeps the libraries of one soname, or else of that name without its version.
     pub fn select(&mut self, name: &str) -> Result<()> {
         let stem = library_stem(name);

@@ -225,6 +225,17 @@ impl Symbol {
         }
     }
 
+    /// Whether a build may lack it, by what it is or by the `optional` setting.
+    pub fn may_be_absent(&self) -> bool {
+        self.optionality.is_some() || self.is_optional
+    }
+
+    /// Whether a program that is built now may need the library to have it. Programs have their own
+    /// copy of what may be inline, and cannot link to a version that is not the default.
+    pub fn can_be_missed(&self) -> bool {
+        !self.may_be_absent() && self.default_mark() != Some(false)
+    }
+
     /// What identifies it within a library, in the order in which libraries keep symbols.
     pub fn key(&self) -> (&str, Option<&str>) {
         (&self.name, self.node())

@@ -83,8 +83,7 @@ impl Bump {
 
     /// What a baseline has taken in since its last release.
     pub fn pending(baseline: &Library) -> Self {
-        let has_additions = baseline.abi.symbols.iter().any(|symbol| symbol.unreleased)
-            || baseline.abi.nodes.iter().any(|node| node.unreleased);
+        let has_additions = history::has_additions(baseline);
         Self::of_changes(&baseline.abi, history::pending(baseline).collect(), has_additions)
     }
 

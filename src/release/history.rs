@@ -19,9 +19,21 @@ pub fn pending(baseline: &Library) -> impl Iterator<Item = &Accepted> {
 
 /// Whether it has taken in anything since the last release.
 pub fn has_unreleased(baseline: &Library) -> bool {
-    pending(baseline).next().is_some()
-        || baseline.abi.symbols.iter().any(|symbol| symbol.unreleased)
+    pending(baseline).next().is_some() || has_additions(baseline)
+}
+
+/// Whether it has gained a symbol or a node since the last release.
+pub fn has_additions(baseline: &Library) -> bool {
+    baseline.abi.symbols.iter().any(|symbol| symbol.unreleased)
         || baseline.abi.nodes.iter().any(|node| node.unreleased)
+}
+
+/// The subjects of the entries that have a reason, each symbol without its version.
+pub fn names_with_reason<'a>(
+    entries: impl IntoIterator<Item = &'a Accepted>,
+) -> FxHashSet<&'a str> {
+    let with_reason = entries.into_iter().filter(|entry| entry.reason.is_some());
+    with_reason.filter_map(|entry| entry.subject.split('@').next()).collect()
 }
 
 pub fn needs_reason(finding: &Finding, is_announced: bool) -> bool {

@@ -1,7 +1,5 @@
 //! Faults that only a baseline's memory shows, and no comparison of two builds.
 
-use rustc_hash::FxHashSet;
-
 use super::{history, soname};
 use crate::finding::change::SymbolChange;
 use crate::finding::{Finding, Note, Rule};
@@ -62,14 +60,9 @@ pub fn additions_to_shipped_nodes(baseline: &Library, build: &Abi) -> Vec<Findin
     {
         return findings;
     }
-    let with_reason = history::pending(baseline).filter(|entry| entry.reason.is_some());
-    let excused: FxHashSet<&str> =
-        with_reason.filter_map(|entry| entry.subject.split('@').next()).collect();
+    let excused = history::names_with_reason(history::pending(baseline));
     for symbol in abi.offered().filter(|symbol| symbol.unreleased) {
-        let can_be_missed = symbol.optionality.is_none()
-            && !symbol.is_optional
-            && symbol.default_mark() != Some(false)
-            && abi.symbol((&symbol.name, None)).is_none();
+        let can_be_missed = symbol.can_be_missed() && abi.symbol((&symbol.name, None)).is_none();
         if let Some(node) = symbol.node().and_then(|name| abi.node(name))
             && let Some(built) = build.symbol(symbol.key())
             && can_be_missed

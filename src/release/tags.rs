@@ -54,13 +54,10 @@ pub fn forgotten_exports(baseline: &Library, build: &Abi, tagged: &Abi, tag: &st
     if baseline.abi.is_format_1 || build.soname() != tagged.soname() {
         return findings;
     }
-    let with_reason = baseline.history.accepted.iter().filter(|entry| entry.reason.is_some());
-    let excused: FxHashSet<&str> =
-        with_reason.filter_map(|entry| entry.subject.split('@').next()).collect();
+    let excused = history::names_with_reason(&baseline.history.accepted);
     for symbol in tagged.offered() {
         let node = symbol.node().and_then(|name| tagged.node(name));
-        let may_go = symbol.optionality.is_some()
-            || symbol.is_optional
+        let may_go = symbol.may_be_absent()
             || excused.contains(symbol.name.as_str())
             || node.is_some_and(|node| node.private || excused.contains(&*node.name));
         let is_gone =
@@ -90,8 +87,7 @@ pub fn incomplete_nodes(baseline: &Library, build: &Abi, tagged: &Abi, tag: &str
             tagged.offered().filter(|symbol| symbol.node() == Some(&node.name)).collect();
         // One that the baseline has is reported as removed.
         missing.retain(|symbol| {
-            symbol.optionality.is_none()
-                && !symbol.is_optional
+            !symbol.may_be_absent()
                 && build.symbol(symbol.key()).is_none()
                 && baseline.abi.symbol(symbol.key()).is_none()
         });

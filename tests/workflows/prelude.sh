@@ -37,6 +37,18 @@ two_functions() {
     printf '#include <dlfcn.h>\nint main(int n, char **v) { return !dlopen(v[1], RTLD_NOW); }\n' > open.c
 }
 
+# musl_program: switches to musl, builds old/libt.so.1 of two.c, hello.c and old.map, and shows that
+# the program `app` runs on it. hello.c makes a library need musl.
+musl_program() {
+    two_functions
+    export CC=musl-gcc
+    echo 'int puts(const char *); void hello(void) { puts("hello"); }' > hello.c
+    echo 'V1 { global: f; g; local: *; };' > old.map
+    library old two.c hello.c -Wl,--version-script=old.map
+    musl-gcc app.c old/libt.so.1 -o app
+    LD_LIBRARY_PATH=old ./app
+}
+
 # dylib FOLDER NAME SOURCE ARGUMENT…: builds FOLDER/NAME for the macOS of $MINIMUM, or else for 11.
 dylib() {
     folder=$1 name=$2

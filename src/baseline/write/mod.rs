@@ -34,15 +34,20 @@ pub fn write<'a>(libraries: impl IntoIterator<Item = &'a Library>) -> String {
 
 /// The text that replaces `old_text`. It keeps the comment that stands first, such as a licence.
 pub fn write_over<'a>(old_text: &str, libraries: impl IntoIterator<Item = &'a Library>) -> String {
+    leading_comment(old_text) + &write(libraries)
+}
+
+/// The comment that the user has put before symgate's own.
+pub fn leading_comment(text: &str) -> String {
     let mut out = String::new();
-    for line in old_text.lines().take_while(|line| !line.starts_with(OPENING)) {
+    for line in text.lines().take_while(|line| !line.starts_with(OPENING)) {
         if line.starts_with('#') || (line.trim().is_empty() && !out.is_empty()) {
             out.extend([line, "\n"]);
         } else if !line.trim().is_empty() && line != "---" {
             break;
         }
     }
-    out + &write(libraries)
+    out
 }
 
 fn write_document(out: &mut String, name: Option<&str>, abi: &Abi, history: &History) {

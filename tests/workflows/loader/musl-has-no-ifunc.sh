@@ -1,12 +1,6 @@
 # A function of a library for musl becomes indirect, which that loader does not bind to.
 # needs: musl-gcc
-two_functions
-export CC=musl-gcc
-echo 'int puts(const char *); void hello(void) { puts("hello"); }' > hello.c
-echo 'V1 { global: f; g; local: *; };' > old.map
-library old two.c hello.c -Wl,--version-script=old.map
-musl-gcc app.c old/libt.so.1 -o app
-LD_LIBRARY_PATH=old ./app
+musl_program
 cat > new.c <<'END'
 static int one(void) { return 1; }
 static int (*choose(void))(void) { return one; }

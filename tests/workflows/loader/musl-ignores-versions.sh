@@ -1,13 +1,7 @@
 # musl binds every program to the default version. So a kept old version does not help, and a
 # renamed node does no harm.
 # needs: musl-gcc
-two_functions
-export CC=musl-gcc
-echo 'int puts(const char *); void hello(void) { puts("hello"); }' > hello.c
-echo 'V1 { global: f; g; local: *; };' > old.map
-library old two.c hello.c -Wl,--version-script=old.map
-musl-gcc app.c old/libt.so.1 -o app
-LD_LIBRARY_PATH=old ./app
+musl_program
 cat > kept.c <<'END'
 int f1(void) { return 1; }
 int f2(int unused) { return 100; }
