@@ -51,7 +51,10 @@ pub fn consult(
     }
 
     // Nodes are judged by what the file itself says to have shipped.
-    let recorded: Vec<Library> = baseline.input.loaded().cloned().collect();
+    let mut recorded: Vec<Library> = Vec::new();
+    if !version_tags.is_empty() {
+        recorded.extend(baseline.input.loaded().cloned());
+    }
     let mut previous_text = String::new();
     for (number, tag) in version_tags {
         let Some(revision) = tag_revision(&repository, &tag) else { continue };

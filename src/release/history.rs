@@ -77,9 +77,9 @@ pub fn advance(
         if soname::is_change(&entry) && !is_announced {
             give_reason_to_announced_breaks(&mut next.history, entry.reason.as_deref());
         }
-        let [before, after] = outlines.each_ref().map(|side| side.checksum(&entry.subject));
-        if entry.rule != Rule::SymbolRemoved.name() && before != after {
-            entry.edit = Some(format!("{before}..{after}"));
+        if entry.rule != Rule::SymbolRemoved.name() {
+            let [before, after] = outlines.each_ref().map(|side| side.checksum(&entry.subject));
+            entry.edit = (before != after).then(|| format!("{before}..{after}"));
         }
         next.history.accepted.push(entry);
     }

@@ -39,13 +39,17 @@ impl BaseProject<'_> {
             None if by_path.fault.is_some() => &[],
             None => &[Likeness::Soname, Likeness::Stem],
         };
+        if likenesses.is_empty() {
+            return Ok((path, by_path));
+        }
+        let candidates = self.unguarded_baselines(&check.build)?;
         for &likeness in likenesses {
-            for candidate in self.unguarded_baselines(&check.build)? {
-                let found = self.read_baseline(&candidate, &check.options)?;
+            for candidate in &candidates {
+                let found = self.read_baseline(candidate, &check.options)?;
                 if let Some(baseline) = &found.contents
                     && share_library(&baseline.input, &check.build, likeness)
                 {
-                    return Ok((candidate, found));
+                    return Ok((candidate.clone(), found));
                 }
             }
         }
