@@ -2,12 +2,14 @@
 
 use std::path::PathBuf;
 
+use rustc_hash::FxHashSet;
+
 use super::baseline_file::Baseline;
 use super::build::read_build;
 use super::checker::{Checker, Mode, PairResult, Side};
 use super::lint::lint_library;
 use super::project::{ConfiguredLibrary, Selection};
-use super::tags;
+use super::tags::{Tagged, VersionTags};
 use super::targets::{target_of_build, targets_of};
 use crate::baseline;
 use crate::config::Options;
@@ -20,7 +22,7 @@ use crate::model::Library;
 use crate::policy::{Action, Scope};
 use crate::program::needs;
 use crate::read::Detail;
-use crate::release::{history, history_check, partial_build, soname};
+use crate::release::{history, history_check, partial_build, soname, tags};
 use crate::report::BaselineFile;
 
 /// One library of the config for one target, with its build read.
@@ -35,6 +37,8 @@ pub struct LibraryCheck<'a> {
     pub baseline_path: PathBuf,
     /// `None` if there is no such file yet.
     pub baseline: Option<Baseline>,
+    /// What last shipped, if only a tag tells.
+    tagged: Option<Tagged>,
 }
 
 impl<'a> LibraryCheck<'a> {
@@ -84,8 +88,12 @@ impl<'a> LibraryCheck<'a> {
         mode: Mode<'a>,
     ) -> Result<Self> {
         let baseline_path = configured.baseline_path(target.as_deref());
-        if let Some(baseline) = &mut baseline {
-            tags::consult(baseline, &baseline_path, &build, &options, mode)?;
+        let mut tagged = None;
+        if let Some(baseline) = &mut baseline
+            && let Some(tags) = VersionTags::of(baseline, &baseline_path, &options, mode)?
+        {
+            tags.mark_shipped(baseline, &build);
+            tagged = tags.newest_unrecorded(baseline);
         }
         let checker = Checker::new(&options, &reader, mode)?;
         Ok(Self {
@@ -98,6 +106,7 @@ impl<'a> LibraryCheck<'a> {
             build,
             baseline_path,
             baseline,
+            tagged,
         })
     }
 
@@ -174,10 +183,39 @@ impl<'a> LibraryCheck<'a> {
 
     /// The comparison with the current baseline, which is empty if there is none.
     pub fn compare_with_current(&self) -> Result<Vec<PairResult>> {
-        match &self.baseline {
-            Some(current) => self.compare_with(current),
-            None => Ok(Vec::new()),
+        let Some(current) = &self.baseline else { return Ok(Vec::new()) };
+        let mut results = self.compare_with(current)?;
+        if let Some(tagged) = &self.tagged {
+            self.add_breaks_since(tagged, &mut results)?;
         }
+        Ok(results)
+    }
+
+    /// Adds what breaks the programs of a tagged release, and the baseline no longer shows.
+    fn add_breaks_since(&self, tagged: &Tagged, results: &mut [PairResult]) -> Result<()> {
+        for against_tag in self.compare_with(&tagged.baseline)? {
+            let index = against_tag.pairing.new_index();
+            let Some(result) = results.iter_mut().find(|r| r.pairing.new_index() == index) else {
+                continue;
+            };
+            let (Some(shipped), Some(recorded), Some(built)) = (
+                tagged.baseline.library_of(&against_tag),
+                self.recorded(result),
+                self.built(result),
+            ) else {
+                continue;
+            };
+            let failing = result.findings().iter().filter(|finding| finding.level.fails());
+            let known: FxHashSet<&str> = failing.map(|finding| finding.subject.key()).collect();
+            let findings = against_tag.section.comparison.findings;
+            let mut findings = tags::forgotten_breaks(findings, shipped, recorded, &built.abi);
+            findings.retain(|finding| !known.contains(finding.subject.key()));
+            for finding in &mut findings {
+                finding.notes.push(Note::ShippedInTag { tag: tagged.tag.clone() });
+            }
+            self.add_findings(result, findings);
+        }
+        Ok(())
     }
 
     /// Adds findings about the build or its baseline to a result.

@@ -15,131 +15,139 @@ use crate::names::ReleaseNumber;
 use crate::release::advice::last_release;
 use crate::release::tags;
 
-/// Marks as shipped what a tagged commit had in the baseline at `path`.
-pub fn consult(
-    baseline: &mut Baseline,
-    path: &Path,
-    build: &Input,
-    options: &Options,
-    mode: Mode,
-) -> Result<()> {
-    let builds = counterparts(&baseline.input, build);
-    let no_build = Abi::default();
-    let builds: Vec<&Abi> =
-        builds.iter().map(|built| built.map_or(&no_build, |b| &b.abi)).collect();
-    let Some(repository) = repository_of(path) else { return Ok(()) };
-    let last = baseline.input.loaded().next().and_then(last_release);
-    let version_tags = version_tags(&repository, last.as_ref())?;
-    let mut evidence = vec![LibraryEvidence::default(); builds.len()];
+/// The version tags from a baseline's last recorded release on.
+pub struct VersionTags<'a> {
+    repository: Repository,
+    /// In ascending order.
+    tags: Vec<(ReleaseNumber, String)>,
+    last_recorded: Option<ReleaseNumber>,
+    path: &'a Path,
+    options: &'a Options,
+    mode: Mode<'a>,
+}
 
-    // A revert or a merge may have taken out of the baseline what the last tag has shipped.
-    let unrecorded = version_tags.iter().filter(|(number, _)| Some(number) > last.as_ref());
-    let mut revisions = unrecorded.rev().filter_map(|(_, tag)| tag_revision(&repository, tag));
-    if let Some(revision) = revisions.find(|revision| repository.has_merged(revision))
-        && let Some(tagged) = tagged_baseline(&revision, path, &mut String::new(), options, mode)
-    {
-        let in_tag = counterparts(&baseline.input, &tagged.input);
-        for (index, library) in baseline.input.loaded().enumerate() {
-            let Some(tagged) = in_tag[index] else { continue };
-            evidence[index].findings =
-                tags::forgotten_exports(library, builds[index], &tagged.abi, &revision.name);
-        }
-    }
-    if !baseline.input.loaded().zip(&builds).any(|(old, built)| tags::may_matter(old, built)) {
-        baseline.tags.libraries = evidence;
-        return Ok(());
-    }
+/// A baseline as a tag has it.
+pub struct Tagged {
+    pub tag: String,
+    pub baseline: Baseline,
+}
 
-    // Nodes are judged by what the file itself says to have shipped.
-    let mut recorded: Vec<Library> = Vec::new();
-    if !version_tags.is_empty() {
-        recorded.extend(baseline.input.loaded().cloned());
-    }
-    let mut previous_text = String::new();
-    for (number, tag) in version_tags {
-        let Some(revision) = tag_revision(&repository, &tag) else { continue };
-        let Some(tagged) = tagged_baseline(&revision, path, &mut previous_text, options, mode)
-        else {
-            continue;
+impl<'a> VersionTags<'a> {
+    /// `None` outside a repository. `path` is that of the baseline.
+    pub fn of(
+        baseline: &Baseline,
+        path: &'a Path,
+        options: &'a Options,
+        mode: Mode<'a>,
+    ) -> Result<Option<Self>> {
+        let repository = match Repository::holding(path) {
+            Ok(Some(repository)) => repository,
+            Ok(None) => return Ok(None),
+            Err(error) => {
+                mode.observer.warning(&format!("what the tags shipped is not known: {error}"));
+                return Ok(None);
+            }
         };
-        // The release that is being made may have been tagged already.
-        let is_past = mode.release.is_none_or(|release| number < *release);
-        let is_later = last.as_ref().is_some_and(|last| number > *last);
-        let in_tag = counterparts(&baseline.input, &tagged.input);
-        for (index, library) in baseline.input.loaded_mut().enumerate() {
-            let Some(tagged) = in_tag[index] else { continue };
-            if !is_later && tagged.history.release != library.history.release {
-                continue;
-            }
-            let LibraryEvidence { findings, observations } = &mut evidence[index];
-            for finding in
-                tags::incomplete_nodes(&recorded[index], builds[index], &tagged.abi, &tag)
+        let last_recorded = baseline.input.loaded().next().and_then(last_release);
+        let mut tags = Vec::new();
+        for tag in repository.tags()? {
+            if let Some(number) = ReleaseNumber::in_tag(&tag)
+                && last_recorded.as_ref().is_none_or(|last| number >= *last)
             {
-                if !findings.iter().any(|known| known.has_rule_and_subject_of(&finding)) {
-                    findings.push(finding);
-                }
-            }
-            if is_past {
-                let names = tags::ship(library, tagged, &number.to_string());
-                if !names.is_empty() {
-                    observations.push(Observation::ShippedInTag { tag: tag.clone(), names });
-                }
+                tags.push((number, tag));
             }
         }
+        tags.sort();
+        Ok(Some(Self { repository, tags, last_recorded, path, options, mode }))
     }
-    baseline.tags = TagEvidence { libraries: evidence, may_be_missing: repository.is_shallow() };
-    Ok(())
-}
 
-/// A tag may also name something other than a commit.
-fn tag_revision(repository: &Repository, tag: &str) -> Option<Revision> {
-    let mut revision = repository.revision(&format!("refs/tags/{tag}")).ok()?;
-    revision.name = tag.to_owned();
-    Some(revision)
-}
-
-/// `None` if the tag has none that can be read, or the same as the tag before.
-fn tagged_baseline(
-    tag: &Revision,
-    path: &Path,
-    previous_text: &mut String,
-    options: &Options,
-    mode: Mode,
-) -> Option<Baseline> {
-    let baseline = tag.text_of(path).transpose()?.and_then(|text| {
-        if text == *previous_text {
-            return Ok(None);
+    /// The baseline of the newest tag behind HEAD that no release records, if it is not `current`.
+    /// A revert or a merge may have taken out of the file what that tag has shipped.
+    pub fn newest_unrecorded(&self, current: &Baseline) -> Option<Tagged> {
+        for (number, tag) in self.tags.iter().rev() {
+            if Some(number) > self.last_recorded.as_ref()
+                && let Some(revision) = self.revision(tag)
+                && self.repository.has_merged(&revision)
+            {
+                let mut baseline = self.baseline_at(&revision, &mut current.text.to_string())?;
+                baseline.input.loaded_mut().for_each(tags::ship_all);
+                return Some(Tagged { tag: tag.clone(), baseline });
+            }
         }
-        previous_text.clone_from(&text);
-        Baseline::parse(tag.label(path), text, options).map(Some)
-    });
-    baseline.unwrap_or_else(|error| {
-        mode.observer.warning(&format!("what the tag {} shipped is not known: {error}", tag.name));
         None
-    })
-}
-
-/// That of the current folder, or else of the file's own, which may be gone.
-fn repository_of(path: &Path) -> Option<Repository> {
-    let folders = [Path::new(".")].into_iter().chain(path.ancestors().find(|path| path.is_dir()));
-    folders.filter_map(Repository::with_work_tree).find(|found| found.path_from_top(path).is_some())
-}
-
-/// In ascending order. Those before the last recorded release have nothing to add.
-fn version_tags(
-    repository: &Repository,
-    last: Option<&ReleaseNumber>,
-) -> Result<Vec<(ReleaseNumber, String)>> {
-    let mut tags = Vec::new();
-    for tag in repository.tags()? {
-        if let Some(number) = ReleaseNumber::in_tag(&tag)
-            && last.is_none_or(|last| number >= *last)
-        {
-            tags.push((number, tag));
-        }
     }
-    tags.sort();
-    Ok(tags)
+
+    /// Marks as shipped what a tagged commit had in the baseline.
+    pub fn mark_shipped(&self, baseline: &mut Baseline, build: &Input) {
+        let builds = counterparts(&baseline.input, build);
+        let no_build = Abi::default();
+        let builds: Vec<&Abi> =
+            builds.iter().map(|built| built.map_or(&no_build, |b| &b.abi)).collect();
+        if !baseline.input.loaded().zip(&builds).any(|(old, built)| tags::may_matter(old, built)) {
+            return;
+        }
+        let mut evidence = vec![LibraryEvidence::default(); builds.len()];
+
+        // Nodes are judged by what the file itself says to have shipped.
+        let mut recorded: Vec<Library> = Vec::new();
+        if !self.tags.is_empty() {
+            recorded.extend(baseline.input.loaded().cloned());
+        }
+        let mut previous_text = String::new();
+        for (number, tag) in &self.tags {
+            let Some(revision) = self.revision(tag) else { continue };
+            let Some(tagged) = self.baseline_at(&revision, &mut previous_text) else { continue };
+            // The release that is being made may have been tagged already.
+            let is_past = self.mode.release.is_none_or(|release| number < release);
+            let is_later = self.last_recorded.as_ref().is_some_and(|last| number > last);
+            let in_tag = counterparts(&baseline.input, &tagged.input);
+            for (index, library) in baseline.input.loaded_mut().enumerate() {
+                let Some(tagged) = in_tag[index] else { continue };
+                if !is_later && tagged.history.release != library.history.release {
+                    continue;
+                }
+                let LibraryEvidence { findings, observations } = &mut evidence[index];
+                for finding in
+                    tags::incomplete_nodes(&recorded[index], builds[index], &tagged.abi, tag)
+                {
+                    if !findings.iter().any(|known| known.has_rule_and_subject_of(&finding)) {
+                        findings.push(finding);
+                    }
+                }
+                if is_past {
+                    let names = tags::ship(library, tagged, &number.to_string());
+                    if !names.is_empty() {
+                        observations.push(Observation::ShippedInTag { tag: tag.clone(), names });
+                    }
+                }
+            }
+        }
+        baseline.tags =
+            TagEvidence { libraries: evidence, may_be_missing: self.repository.is_shallow() };
+    }
+
+    /// A tag may also name something other than a commit.
+    fn revision(&self, tag: &str) -> Option<Revision> {
+        let mut revision = self.repository.revision(&format!("refs/tags/{tag}")).ok()?;
+        revision.name = tag.to_owned();
+        Some(revision)
+    }
+
+    /// `None` if the tag has none that can be read, or one with `known_text`.
+    fn baseline_at(&self, tag: &Revision, known_text: &mut String) -> Option<Baseline> {
+        let baseline = tag.text_of(self.path).transpose()?.and_then(|text| {
+            if text == *known_text {
+                return Ok(None);
+            }
+            known_text.clone_from(&text);
+            Baseline::parse(tag.label(self.path), text, self.options).map(Some)
+        });
+        baseline.unwrap_or_else(|error| {
+            let message = format!("what the tag {} shipped is not known: {error}", tag.name);
+            self.mode.observer.warning(&message);
+            None
+        })
+    }
 }
 
 /// For each library of `input`, the same one in `other`.

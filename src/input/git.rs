@@ -70,6 +70,24 @@ impl Repository {
         Self::around(folder).ok().filter(|repository| repository.top.is_some())
     }
 
+    /// That of the current folder, or else of the file's own, which may be gone. It is an error if
+    /// there is one that git does not open, as when another user owns it.
+    pub fn holding(file: &Path) -> Result<Option<Self>> {
+        let own_folder = file.ancestors().find(|path| path.is_dir()).unwrap_or(Path::new("."));
+        for folder in [Path::new("."), own_folder] {
+            if let Some(repository) = Self::with_work_tree(folder)
+                && repository.path_from_top(file).is_some()
+            {
+                return Ok(Some(repository));
+            }
+        }
+        let absolute = own_folder.canonicalize().unwrap_or_default();
+        if absolute.ancestors().any(|folder| folder.join(".git").exists()) {
+            Self::around(own_folder)?.output(&["rev-parse", "--git-dir"])?;
+        }
+        Ok(None)
+    }
+
     /// Resolves a name such as `origin/main` or `v1.2`: see gitrevisions(7).
     pub fn revision(&self, name: &str) -> Result<Revision> {
         let as_commit = format!("{name}^{{commit}}");

@@ -43,7 +43,7 @@ pub fn exempt_accepted(
 }
 
 /// The entries of `current` that `base` does not have.
-fn accepted_since<'a>(base: &Library, current: &'a Library) -> Vec<&'a Accepted> {
+pub fn accepted_since<'a>(base: &Library, current: &'a Library) -> Vec<&'a Accepted> {
     let mut in_base: FxHashMap<Accepted, usize> = FxHashMap::default();
     for entry in &base.history.accepted {
         *in_base.entry(entry.without_release()).or_default() += 1;

@@ -1,12 +1,13 @@
 //! What a version tag shows to have shipped, whether or not a release was recorded.
 
+use std::mem;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::{history, soname};
-use crate::finding::change::{NodeChange, SymbolChange};
-use crate::finding::{Finding, Note, Rule, Subject};
+use super::{base_check, history, soname};
+use crate::finding::change::NodeChange;
+use crate::finding::{Finding, Level, Rule, Subject};
 use crate::model::{Abi, Accepted, Library, Symbol};
 
 /// Whether tags can tell anything about a baseline and its build.
@@ -47,28 +48,41 @@ pub fn ship(baseline: &mut Library, tagged: &Library, name: &str) -> Vec<String>
     shipped
 }
 
-/// The exports of `tagged` that neither the baseline nor the build has, with no reason on record.
-pub fn forgotten_exports(baseline: &Library, build: &Abi, tagged: &Abi, tag: &str) -> Vec<Finding> {
-    let mut findings = Vec::new();
+/// Marks all of a tag's own baseline as shipped.
+pub fn ship_all(tagged: &mut Library) {
+    let accepted = mem::take(&mut tagged.history.accepted);
+    history::forget(tagged);
+    // They tell which entries of a later baseline are new.
+    tagged.history.accepted = accepted;
+    for entry in &mut tagged.history.accepted {
+        entry.release.get_or_insert_default();
+    }
+}
+
+/// Of the findings against `tagged`, the breaks for which the baseline has no reason on record.
+pub fn forgotten_breaks(
+    mut findings: Vec<Finding>,
+    tagged: &Library,
+    baseline: &Library,
+    build: &Abi,
+) -> Vec<Finding> {
     // Format 1 has no record of what was waived.
-    if baseline.abi.is_format_1 || build.soname() != tagged.soname() {
-        return findings;
+    if baseline.abi.is_format_1 || build.soname() != tagged.abi.soname() {
+        return Vec::new();
     }
-    let excused = history::names_with_reason(&baseline.history.accepted);
-    for symbol in tagged.offered() {
-        let node = symbol.node().and_then(|name| tagged.node(name));
-        let may_go = symbol.may_be_absent()
-            || excused.contains(symbol.name.as_str())
-            || node.is_some_and(|node| node.private || excused.contains(&*node.name));
-        let is_gone =
-            [&baseline.abi, build].iter().all(|abi| abi.versions_of(&symbol.name).is_empty());
-        if is_gone && !may_go {
-            let finding =
-                Finding::of_symbol(Rule::SymbolRemoved, symbol, SymbolChange::SymbolRemoved);
-            findings.push(finding.with_note(Note::ShippedInTag { tag: tag.to_owned() }));
-        }
-    }
+    let excused = history::names_with_reason(base_check::accepted_since(tagged, baseline));
+    findings.retain(|finding| finding.level == Level::Breaking && !is_excused(finding, &excused));
     findings
+}
+
+/// Many changes may lie between a tag and the build, so any reason about the subject counts.
+fn is_excused(finding: &Finding, excused: &FxHashSet<&str>) -> bool {
+    let mut symbols = finding.affected_symbols().peekable();
+    let has_symbols = symbols.peek().is_some();
+    let are_symbols_excused = symbols.all(|symbol| {
+        excused.contains(symbol.name()) || symbol.node().is_some_and(|node| excused.contains(node))
+    });
+    excused.contains(finding.subject.key()) || (has_symbols && are_symbols_excused)
 }
 
 /// The nodes of the build that are new on this branch, and that had more exports in `tagged`.

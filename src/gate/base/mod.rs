@@ -8,10 +8,11 @@ use std::collections::BTreeSet;
 use std::mem;
 use std::path::{Path, PathBuf};
 
+use super::Observer;
 use super::checker::PairResult;
 use super::library_check::LibraryCheck;
 use super::project::{ConfiguredLibrary, Project};
-use super::{Observer, tags};
+use super::tags::VersionTags;
 use crate::config::{self, CONFIG_FILE, Config};
 use crate::error::{Error, Result};
 use crate::finding::{Finding, Observation};
@@ -150,7 +151,9 @@ impl<'a> BaseProject<'a> {
             }
             return Ok(against_current);
         };
-        tags::consult(&mut base_baseline, &path, &check.build, &check.options, check.mode)?;
+        if let Some(tags) = VersionTags::of(&base_baseline, &path, &check.options, check.mode)? {
+            tags.mark_shipped(&mut base_baseline, &check.build);
+        }
         self.paired.borrow_mut().insert(path);
 
         let mut results = check.compare_with(&base_baseline)?;
