@@ -21,11 +21,14 @@ use crate::release::history;
 /// Adds the file `NAME.yaml`, or `TARGET/NAME.yaml`, below `folder`.
 pub fn add(writes: &mut Writes, folder: &Path, check: &LibraryCheck) {
     // What could not be read in full must not become a baseline by this way either.
-    if check.build.loaded().all(|built| baseline::require_sound(built, "").is_ok()) {
-        let folder = folder.join(check.target.as_deref().unwrap_or_default());
-        let path = folder.join(format!("{}.yaml", file_stem(check.configured)));
-        writes.add(path, baseline::write(check.build.loaded()));
+    for built in check.build.loaded() {
+        if let Err(error) = baseline::require_sound(built, &check.build.label) {
+            return check.mode.observer.warning(&format!("no dump is written: {error}"));
+        }
     }
+    let folder = folder.join(check.target.as_deref().unwrap_or_default());
+    let path = folder.join(format!("{}.yaml", file_stem(check.configured)));
+    writes.add(path, baseline::write(check.build.loaded()));
 }
 
 fn file_stem(library: ConfiguredLibrary) -> String {

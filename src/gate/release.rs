@@ -1,6 +1,6 @@
 //! `release`: records that the baselines have shipped, if the version is large enough.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::baseline_file::Baseline;
 use super::checker::{Mode, PairResult};
@@ -13,6 +13,7 @@ use crate::error::{Error, Result};
 use crate::finding::verdict_of;
 use crate::model::{Library, Release};
 use crate::names::ReleaseNumber;
+use crate::read::Detail;
 use crate::release::advice::{Bump, Versioning, last_release};
 use crate::release::{Refusal, history, soname};
 use crate::report::{Report, Section, notes};
@@ -89,7 +90,7 @@ pub fn plan(request: &ReleaseRequest, observer: &dyn Observer) -> Result<Release
 impl Planner<'_> {
     fn add_built(&mut self, check: &LibraryCheck) -> Result<()> {
         let current = check.require_baseline()?;
-        let mut results = check.compare_with(current)?;
+        let mut results = check.compare_with_current()?;
         let is_stale = check.is_stale(&results)?;
         // Only the build has what a later format adds.
         let libraries: Vec<Library> = if current.is_format_1() {
@@ -110,7 +111,14 @@ impl Planner<'_> {
             }
             return Ok(());
         }
-        self.record(check.configured, &check.baseline_path, current, libraries)
+        if check.options.read.detail != Detail::Types && libraries.iter().any(|l| l.abi.has_types())
+        {
+            check.mode.observer.warning(&format!(
+                "the types of {} were not compared, so they are released as its baseline has them",
+                check.configured.name
+            ));
+        }
+        self.record(check.configured, check.target.as_deref(), current, libraries)
     }
 
     /// The release ships on this target too, and what stayed unreleased could be removed unnoticed.
@@ -127,16 +135,21 @@ impl Planner<'_> {
             "{} was not checked for {target}, so its baseline is released as it stands",
             library.name
         ));
-        self.record(library, &path, &current, current.input.loaded().cloned().collect())
+        self.record(library, Some(target), &current, current.input.loaded().cloned().collect())
     }
 
     fn record(
         &mut self,
         configured: ConfiguredLibrary,
-        path: &Path,
+        target: Option<&str>,
         current: &Baseline,
         mut libraries: Vec<Library>,
     ) -> Result<()> {
+        let path = configured.baseline_path(target);
+        let name = match target {
+            Some(target) => format!("{} for {target}", configured.name),
+            None => configured.name.to_owned(),
+        };
         let versioning = configured.options(None, &self.request.selection)?.versioning;
         let is_repeated = libraries.iter().all(|library| self.is_recorded(library));
         for library in &mut libraries {
@@ -144,19 +157,19 @@ impl Planner<'_> {
                 if Bump::pending(library) == Bump::Major && !soname::is_new(library) {
                     self.plan.unannounced_breaks.push(configured.name.to_owned());
                 }
-                let release = self.judge(configured.name, library, versioning);
+                let release = self.judge(&name, library, versioning);
                 history::release(library, release);
             }
             self.plan.notes.push(notes::render(configured.name, library));
         }
         if is_repeated {
-            self.plan.recorded_before.push(path.to_owned());
+            self.plan.recorded_before.push(path);
             return Ok(());
         }
         if current.is_format_1() && !libraries.iter().any(|library| library.abi.is_format_1) {
-            self.plan.upgraded.push(path.to_owned());
+            self.plan.upgraded.push(path.clone());
         }
-        self.plan.writes.add(path.to_owned(), baseline::write_over(&current.text, &libraries));
+        self.plan.writes.add(path, baseline::write_over(&current.text, &libraries));
         Ok(())
     }
 
