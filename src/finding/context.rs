@@ -85,6 +85,7 @@ pub enum Repair {
         new_node: Arc<str>,
     },
     GiveDefaultVersion,
+    AnnounceOrGiveReason,
     /// Export the old name as an alias of the new one.
     Alias {
         new_name: String,

@@ -154,6 +154,7 @@ impl<'a> LibraryCheck<'a> {
             return;
         };
         let mut findings = history_check::reused_names(recorded, &built.abi);
+        findings.extend(history_check::unannounced_breaks(recorded, &built.abi));
         let level = self.options.policy.levels.get(&Rule::AddedToReleasedNode);
         if level.is_none_or(|&level| level == Action::Deny) {
             findings.extend(history_check::additions_to_shipped_nodes(recorded, &built.abi));

@@ -3,7 +3,7 @@
 
 use std::cell::OnceCell;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{history, soname};
 use crate::baseline::Outline;
@@ -22,6 +22,8 @@ pub fn exempt_accepted(
     let announcement = build.and_then(|build| soname_announcement(&entries, base, build));
     // Once the new soname has shipped, it covers only what was accepted before that.
     let covers_all = soname::is_new(current) || base.abi.is_format_1;
+    let remembered: FxHashSet<&str> =
+        current.history.removed.iter().map(|export| export.name.as_str()).collect();
     let mut record =
         Record { by_subject: FxHashMap::default(), base, current, outlines: OnceCell::new() };
     for entry in entries {
@@ -31,7 +33,8 @@ pub fn exempt_accepted(
     for finding in findings {
         let has_entries = !record.about(finding.subject.key()).is_empty();
         let mut reason = record.reason_for(finding);
-        if finding.level.fails() && (covers_all || has_entries) {
+        let is_covered = covers_all && !is_forgotten_removal(finding, &remembered, base);
+        if finding.level.fails() && (is_covered || has_entries) {
             reason = reason.or(announcement);
         }
         if let Some(reason) = reason {
@@ -40,6 +43,13 @@ pub fn exempt_accepted(
             finding.notes.push(Note::OtherChangeAccepted);
         }
     }
+}
+
+/// A baseline must remember what went, in case the new soname is taken back.
+fn is_forgotten_removal(finding: &Finding, remembered: &FxHashSet<&str>, base: &Library) -> bool {
+    finding.rule == Rule::SymbolRemoved
+        && !base.abi.is_format_1
+        && !remembered.contains(finding.subject.bare_name())
 }
 
 /// The entries of `current` that `base` does not have.

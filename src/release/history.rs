@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::soname;
 use crate::baseline::Outline;
+use crate::finding::change::GateFault;
 use crate::finding::{Change, Comparison, Direction, Exemption, Finding, Level, Rule};
 use crate::model::{Abi, Accepted, History, Library, Release, Removed, Symbol};
 
@@ -70,10 +71,19 @@ pub fn advance(
         soname::set_shipped(&mut next, soname::shipped(old));
     }
 
+    // What such a soname had is forgotten, so any export may have been among it.
+    if soname::returns_to_earlier_release(old, &next.abi) {
+        mark_all_shipped(&mut next.abi);
+    }
+
     let is_announced = soname::announces_break(old, &next.abi);
     let outlines = LazyCell::new(|| [&old.abi, &next.abi].map(Outline::of));
     for finding in &comparison.findings {
         let Some(mut entry) = entry_for(finding, is_announced, reason_for) else { continue };
+        if matches!(finding.change, Change::Gate(GateFault::BreaksUnannounced { .. })) {
+            give_reason_to_announced_breaks(&mut next.history, entry.reason.as_deref());
+            continue;
+        }
         if soname::is_change(&entry) && !is_announced {
             give_reason_to_announced_breaks(&mut next.history, entry.reason.as_deref());
         }
@@ -114,11 +124,15 @@ fn entry_for(
 fn give_reason_to_announced_breaks(history: &mut History, reason: Option<&str>) {
     let pending = history.accepted.iter_mut().filter(|entry| entry.release.is_none());
     for entry in pending.skip_while(|entry| !soname::is_change(entry)) {
-        let fails = Rule::named(&entry.rule).is_ok_and(|rule| rule.describe().level.fails());
-        if fails && entry.reason.is_none() {
+        if is_break_without_reason(entry) {
             entry.reason = reason.map(str::to_owned);
         }
     }
+}
+
+pub fn is_break_without_reason(entry: &Accepted) -> bool {
+    entry.reason.is_none()
+        && Rule::named(&entry.rule).is_ok_and(|rule| rule.describe().level.fails())
 }
 
 /// An export that went under a new soname, and is back as it was before that shipped, never left.
@@ -263,10 +277,14 @@ pub fn release(baseline: &mut Library, release: Release) {
 pub fn forget(baseline: &mut Library) {
     baseline.history.accepted.clear();
     baseline.history.shipped_sonames.clear();
-    for symbol in &mut baseline.abi.symbols {
+    mark_all_shipped(&mut baseline.abi);
+}
+
+fn mark_all_shipped(abi: &mut Abi) {
+    for symbol in &mut abi.symbols {
         symbol.unreleased = false;
     }
-    for node in &mut baseline.abi.nodes {
+    for node in &mut abi.nodes {
         node.unreleased = false;
     }
 }

@@ -1,8 +1,8 @@
 //! Faults that only a baseline's memory shows, and no comparison of two builds.
 
 use super::{history, soname};
-use crate::finding::change::SymbolChange;
-use crate::finding::{Finding, Note, Rule};
+use crate::finding::change::{GateFault, SymbolChange};
+use crate::finding::{Finding, Note, Repair, Rule, Subject};
 use crate::model::{Abi, Kind, Library, LoaderRules, Removed, Symbol};
 
 /// The exports of the build to which a program that was built before their removal binds again,
@@ -25,6 +25,26 @@ pub fn reused_names(baseline: &Library, build: &Abi) -> Vec<Finding> {
         }
     }
     findings
+}
+
+/// The breaks that needed no reason under a new soname, if a merge has taken that soname away.
+pub fn unannounced_breaks(baseline: &Library, build: &Abi) -> Option<Finding> {
+    // Going back within one branch is a finding of its own, and format 1 did not ask for a reason.
+    if baseline.abi.is_format_1
+        || soname::is_new(baseline)
+        || baseline.abi.soname() != build.soname()
+    {
+        return None;
+    }
+    let since_change = history::pending(baseline).skip_while(|entry| !soname::is_change(entry));
+    let breaks = since_change.filter(|entry| history::is_break_without_reason(entry));
+    let subjects: Vec<String> = breaks.map(|entry| entry.subject.clone()).collect();
+    if subjects.is_empty() {
+        return None;
+    }
+    let change = GateFault::BreaksUnannounced { subjects };
+    let finding = Finding::new(Rule::BaselineEdited, Subject::library(build.label()), change);
+    Some(finding.with_repair(Repair::AnnounceOrGiveReason))
 }
 
 /// A reference without a version takes the default one, and a definition without one serves any.

@@ -58,6 +58,14 @@ pub fn announces_break(baseline: &Library, build: &Abi) -> bool {
     !shipped.is_empty() && build.soname().is_some_and(|new| shipped.iter().all(|old| old != new))
 }
 
+/// Whether `build` goes back to a soname after which another has shipped.
+pub fn returns_to_earlier_release(baseline: &Library, build: &Abi) -> bool {
+    let shipped = shipped(baseline);
+    let earlier = &shipped[..shipped.len().saturating_sub(1)];
+    build.soname() != baseline.abi.soname()
+        && earlier.iter().any(|soname| Some(soname.as_str()) == build.soname())
+}
+
 pub fn is_change(entry: &Accepted) -> bool {
     entry.rule == Rule::SonameChanged.name()
 }

@@ -13,6 +13,10 @@ pub enum GateFault {
     BaselineRemoved,
     /// The base had this baseline, of a target that was not checked, and nothing took its place.
     BaselineVanished,
+    /// These breaks were accepted under a new soname, and a merge has brought back a shipped one.
+    BreaksUnannounced {
+        subjects: Vec<String>,
+    },
     BaselineEdited {
         edits: Vec<Tampering>,
     },

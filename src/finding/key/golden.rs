@@ -327,6 +327,7 @@ fn gate(all: &mut Samples) {
     let rule = Rule::SymbolRemoved;
     all.add("is out of date", BaselineStale);
     all.add("has no baseline any more", BaselineRemoved);
+    all.add("has breaks that no soname announces", BreaksUnannounced { subjects: Vec::new() });
     all.add("is gone, so nothing guards its target", BaselineVanished);
     all.add("is no longer in the config", LibraryUnlisted);
     all.add("has a waiver for symbol-removed that matches no finding", WaiverUnused { rule });

@@ -268,6 +268,7 @@ fn gate(fault: &GateFault) -> String {
     match fault {
         GateFault::BaselineStale => "is out of date".to_owned(),
         GateFault::BaselineRemoved => "has no baseline any more".to_owned(),
+        GateFault::BreaksUnannounced { .. } => "has breaks that no soname announces".to_owned(),
         GateFault::BaselineVanished => "is gone, so nothing guards its target".to_owned(),
         GateFault::LibraryUnlisted => "is no longer in the config".to_owned(),
         GateFault::BaselineEdited { edits } => join(edits, tampering, "; "),

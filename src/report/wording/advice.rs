@@ -98,6 +98,9 @@ pub fn repair(finding: &Finding) -> Cow<'static, str> {
         Repair::GiveDefaultVersion => {
             "Give it a default version (@@), or a version in the first node.".to_owned()
         }
+        Repair::AnnounceOrGiveReason => {
+            "Give the library a new soname, or run `symgate accept --reason TEXT`.".to_owned()
+        }
         Repair::Alias { new_name, node } => {
             let listed =
                 node.as_ref().map(|node| format!(", listed in {node}")).unwrap_or_default();

@@ -277,6 +277,10 @@ fn gate(fault: &GateFault) -> String {
     match fault {
         GateFault::BaselineStale => "is out of date".to_owned(),
         GateFault::BaselineRemoved => "has no baseline any more".to_owned(),
+        GateFault::BreaksUnannounced { subjects } => format!(
+            "has a soname that has shipped, and no reason for the breaks to {}",
+            list_truncated(subjects, 5)
+        ),
         GateFault::BaselineVanished => "is gone, so nothing guards its target".to_owned(),
         GateFault::LibraryUnlisted => "is no longer in the config".to_owned(),
         GateFault::BaselineEdited { .. } => "has a baseline that was edited".to_owned(),
