@@ -33,6 +33,10 @@ pub fn exempt_accepted(
     for finding in findings {
         let has_entries = !record.about(finding.subject.key()).is_empty();
         let mut reason = record.reason_for(finding);
+        // The baseline took for new a soname that the base knows to have shipped.
+        if announcement.is_none() && reason == Some(soname::REASON) {
+            reason = None;
+        }
         let is_covered = covers_all && !is_forgotten_removal(finding, &remembered, base);
         if finding.level.fails() && (is_covered || has_entries) {
             reason = reason.or(announcement);
