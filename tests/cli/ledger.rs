@@ -117,7 +117,7 @@ fn a_soname_that_did_not_change_announces_nothing() {
 
     // The soname goes back, and the record of its change stays.
     sandbox.edit(BASELINE, "library: libt.so.2", "library: libt.so.1");
-    sandbox.sh("so t t.c; symgate check");
+    sandbox.run("so t t.c; symgate check").exits(1).says("no reason for the breaks to struct s");
     sandbox.run("symgate check --base HEAD").exits(1).says("struct s changed layout");
 }
 
