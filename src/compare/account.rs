@@ -150,6 +150,9 @@ fn privacy_of(old: &Definition, new: Option<&Definition>) -> Option<Privacy> {
 /// Only in themselves: the types of their members go by their names.
 fn differ(old: &Definition, old_abi: &Abi, new: &Definition, new_abi: &Abi) -> bool {
     match (&old.body, &new.body) {
+        (Body::Record(old), Body::Record(new)) if old.is_libc_storage || new.is_libc_storage => {
+            old.size != new.size
+        }
         (Body::Record(old), Body::Record(new)) => {
             old.size != new.size
                 || old.members.len() != new.members.len()

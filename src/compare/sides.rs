@@ -95,7 +95,9 @@ impl<'a> Sides<'a> {
             Omission::Nodes
             | Omission::EmptyNodes
             | Omission::ExactKinds
-            | Omission::Dwarf5Attributes => false,
+            | Omission::Dwarf5Attributes
+            | Omission::AbidwDetails
+            | Omission::Locations => false,
         })
     }
 

@@ -82,6 +82,10 @@ pub fn describe(
         if abi.omits.contains(&Omission::Dwarf5Attributes) {
             coverage.gaps.push(Gap::StrictDwarf { side });
         }
+        if abi.omits.contains(&Omission::AbidwDetails) {
+            let has_locations = !abi.omits.contains(&Omission::Locations);
+            coverage.gaps.push(Gap::AbidwDetails { side, has_locations });
+        }
     }
 }
 

@@ -73,6 +73,8 @@ pub enum Gap {
     WideVectors { exports: Vec<String> },
     /// One side was built with `-gstrict-dwarf` before DWARF 5.
     StrictDwarf { side: Side },
+    /// One side's types come from libabigail's XML, which leaves some facts out.
+    AbidwDetails { side: Side, has_locations: bool },
     /// Programs may see inside these types, and one side only declares them.
     UndescribedTypes { types: Vec<String> },
     /// Exports, and members as `type.member`, with a part of a kind that symgate cannot follow.

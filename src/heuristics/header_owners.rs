@@ -11,7 +11,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::model::raw::HeaderOwner;
+use crate::model::raw::{HeaderOwner, RawTypes};
 
 /// The folders that hold a library's source files, at any depth.
 #[derive(Default)]
@@ -27,7 +27,16 @@ impl SourceTree {
         }
     }
 
-    pub fn owner_of(&self, header: &str) -> HeaderOwner {
+    /// Gives each type with a location the owner of its file.
+    pub fn note_owners(&self, raw: &mut RawTypes) {
+        for id in raw.types.ids() {
+            if let Some(location) = &raw.types[id].location {
+                raw.facts[id].owner = self.owner_of(&location.file);
+            }
+        }
+    }
+
+    fn owner_of(&self, header: &str) -> HeaderOwner {
         let header = without_leading_dots(header);
         if header.starts_with("include/") {
             return HeaderOwner::Library;

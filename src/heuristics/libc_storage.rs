@@ -22,9 +22,8 @@ pub fn is_file(definition: &Definition) -> bool {
 }
 
 pub fn is_libc_storage(definition: &Definition, owner: HeaderOwner) -> bool {
-    let (Body::Record(record), Some(location)) = (&definition.body, &definition.location) else {
-        return false;
-    };
+    let Body::Record(record) = &definition.body else { return false };
+    let Some(location) = &definition.location else { return is_file(definition) };
     let name = definition.bare_name();
     let has_reserved_names = name.starts_with("__")
         || (!record.members.is_empty()

@@ -3,10 +3,11 @@
 
 use super::api::{ApiReader, CompiledApi};
 use crate::error::{Error, Result};
+use crate::model::raw::{Export, RawTypes};
 use crate::model::{Abi, InputKind, Library, Remark};
 use crate::names::NameSet;
 use crate::normalize::{self, Declarations, PublicTypes};
-use crate::read::listing::{self, Format};
+use crate::read::listing::{self, Format, Listed, abixml};
 use crate::read::{self, BinaryFormat, Context, Detail, dwarf, elf, macho, pe, text_cleanup};
 use crate::text::shortened;
 use crate::{baseline, limits, timings, yaml};
@@ -22,7 +23,7 @@ pub fn read_any(
     let mut libraries = if read::is_binary(bytes) {
         read_binary(bytes, context, declarations, api)?
     } else {
-        read_text(bytes, format, context)?
+        read_text(bytes, format, context, declarations)?
     };
     for library in &mut libraries {
         if api.is_some()
@@ -110,7 +111,12 @@ fn read_macho(bytes: &[u8], context: &Context) -> Result<Vec<Library>> {
     Ok(libraries)
 }
 
-fn read_text(bytes: &[u8], format: Option<Format>, context: &Context) -> Result<Vec<Library>> {
+fn read_text(
+    bytes: &[u8],
+    format: Option<Format>,
+    context: &Context,
+    declarations: &Declarations,
+) -> Result<Vec<Library>> {
     let text = text_cleanup::decode(bytes)?;
     let is_baseline = match format {
         Some(format) => format == Format::Baseline,
@@ -125,11 +131,35 @@ fn read_text(bytes: &[u8], format: Option<Format>, context: &Context) -> Result<
         return Err(Error::new("this is a Git LFS pointer or a linker script, not the library")
             .help("give the file that it stands for"));
     }
-    let mut libraries = timings::time("read listing", || listing::read(&text, format, context))?;
-    for library in &mut libraries {
-        normalize::mark_artifacts_by_name(&mut library.abi.symbols);
+    let listed = timings::time("read listing", || listing::read(&text, format, context))?;
+    let mut libraries = Vec::new();
+    for Listed { mut library, types } in listed {
+        match types {
+            Some(types) => add_listed_types(&mut library, types, context, declarations),
+            None => normalize::mark_artifacts_by_name(&mut library.abi.symbols),
+        }
+        libraries.push(library);
     }
     Ok(libraries)
+}
+
+/// The passes that follow the DWARF reader, for libabigail's XML.
+fn add_listed_types(
+    library: &mut Library,
+    types: RawTypes,
+    context: &Context,
+    declarations: &Declarations,
+) {
+    let mut exports: Vec<Export> = library.abi.symbols.drain(..).map(abixml::as_export).collect();
+    normalize::mark_artifacts(&mut exports, context.headers);
+    for Export { mut symbol, .. } in exports {
+        if symbol.is_toolchain_artifact() {
+            symbol.ty = None;
+        }
+        library.abi.symbols.push(symbol);
+    }
+    let public = PublicTypes { headers: context.headers, names: &declarations.public };
+    timings::time("normalize types", || normalize::add_types(library, types, public));
 }
 
 /// Whether it is a short script that stands in for a library, as glibc's `libc.so` does.

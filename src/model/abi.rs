@@ -112,6 +112,11 @@ pub enum Omission {
     /// constructor is defaulted or deleted. Since format 2.
     #[serde(rename = "dwarf-5-attributes")]
     Dwarf5Attributes,
+    /// What libabigail's XML leaves out of types, such as alignments and the widths of bit-fields.
+    /// Since format 2.
+    AbidwDetails,
+    /// The files that define types, and so which of those are private. Since format 2.
+    Locations,
 }
 
 impl Abi {

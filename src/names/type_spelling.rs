@@ -94,6 +94,48 @@ impl<'a> TemplateId<'a> {
     }
 }
 
+/// The names among the template arguments of a class and of those around it. Of a name that
+/// `is_container`, they are those among its own arguments.
+pub fn own_arguments(instance: &str, is_container: fn(&str) -> bool) -> Vec<&str> {
+    let mut names = Vec::new();
+    let mut pending = vec![instance];
+    for _ in 0..limits::TYPE_DEPTH {
+        let Some(name) = pending.pop() else { break };
+        let arguments = name.split_once('<').unwrap_or_default().1;
+        for name in type_names(arguments) {
+            if is_container(name) { pending.push(name) } else { names.push(name) }
+        }
+    }
+    names
+}
+
+/// The names in a list of types, each with its own template arguments: `a`, `B<c>` and `d` for
+/// `a(const B<c>&), d*>`.
+pub fn type_names(text: &str) -> Vec<&str> {
+    let mut pieces = Vec::new();
+    let mut start = 0;
+    let mut depth = 0usize;
+    for (at, byte) in text.bytes().enumerate() {
+        match byte {
+            b'<' => depth += 1,
+            b'>' if depth > 0 => depth -= 1,
+            b',' | b'(' | b')' | b'*' | b'&' | b'[' | b']' | b'>' if depth == 0 => {
+                pieces.push(&text[start..at]);
+                start = at + 1;
+            }
+            _ => {}
+        }
+    }
+    let names = pieces.into_iter().map(without_qualifiers);
+    names.filter(|name| name.starts_with(|c: char| c.is_alphabetic() || c == '_')).collect()
+}
+
+fn without_qualifiers(ty: &str) -> &str {
+    let ty = ty.trim().trim_start_matches("const ").trim_start_matches("volatile ");
+    // A pointer to a member ends its class with `::`.
+    ty.trim_end_matches(" volatile").trim_end_matches(" const").trim_end_matches("::")
+}
+
 fn has_only_specifiers(name: &str) -> bool {
     name.split(' ').all(|word| SPECIFIERS.contains(&word))
 }

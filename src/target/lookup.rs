@@ -67,6 +67,12 @@ pub fn of_bfd(format: &str) -> Option<Target> {
     Some(named(entry.name))
 }
 
+/// The target behind an `architecture` in libabigail's XML, where that settles it.
+pub fn of_libabigail(architecture: &str, pointer_size: u64) -> Option<Target> {
+    let mut entries = MACHINES.iter().filter(|entry| entry.libabigail == Some(architecture));
+    Some(named(entries.find(|entry| entry.machine.pointer_size == pointer_size)?.name))
+}
+
 /// What dpkg knows of one of Debian's architectures.
 pub struct DebianPort<'a> {
     /// The name that wildcards such as `any-arm` match.

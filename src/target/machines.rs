@@ -14,6 +14,9 @@ pub struct Entry {
     pub elf: Option<ElfHeader>,
     /// What `objdump` prints after `file format`.
     pub bfd: Option<&'static str>,
+    /// The `architecture` in libabigail's XML, which tells no byte order. Where both are common, it
+    /// is left out.
+    pub libabigail: Option<&'static str>,
     /// What the `object` crate makes of a Mach-O `cputype` or a PE `Machine`.
     pub architecture: Option<Architecture>,
     pub variant: Option<SubArchitecture>,
@@ -56,6 +59,7 @@ const BLANK: Entry = Entry {
     machine: Machine::new(8, Little),
     elf: None,
     bfd: None,
+    libabigail: None,
     architecture: None,
     variant: None,
     debian: &[],
@@ -72,6 +76,7 @@ pub static MACHINES: &[Entry] = &[
         architecture: Some(Architecture::X86_64),
         debian: &["amd64"],
         rust: Some("x86_64"),
+        libabigail: Some("elf-amd-x86_64"),
         ..BLANK
     },
     Entry {
@@ -80,6 +85,7 @@ pub static MACHINES: &[Entry] = &[
         elf: Some(ElfHeader { e_machine: elf::EM_X86_64, class: Some(Elf32), byte_order: None }),
         debian: &["x32"],
         debian_cpu: Some("amd64"),
+        libabigail: Some("elf-amd-x86_64"),
         ..BLANK
     },
     // `double` and `long long` are aligned to 4 bytes, but `__float128` to 16.
@@ -95,6 +101,7 @@ pub static MACHINES: &[Entry] = &[
         architecture: Some(Architecture::I386),
         debian: &["i386"],
         rust: Some("x86"),
+        libabigail: Some("elf-intel-80386"),
         ..BLANK
     },
     Entry {
@@ -109,6 +116,7 @@ pub static MACHINES: &[Entry] = &[
         architecture: Some(Architecture::Aarch64),
         debian: &["arm64"],
         rust: Some("aarch64"),
+        libabigail: Some("elf-arm-aarch64"),
         ..BLANK
     },
     Entry {
@@ -155,6 +163,7 @@ pub static MACHINES: &[Entry] = &[
         debian: &["armhf", "armel"],
         debian_cpu: Some("arm"),
         rust: Some("arm"),
+        libabigail: Some("elf-arm"),
         ..BLANK
     },
     Entry {
@@ -169,6 +178,7 @@ pub static MACHINES: &[Entry] = &[
         elf: Some(ElfHeader { e_machine: elf::EM_PPC, class: None, byte_order: Some(Big) }),
         architecture: Some(Architecture::PowerPc),
         debian: &["powerpc"],
+        libabigail: Some("elf-powerpc"),
         ..BLANK
     },
     Entry {
@@ -193,6 +203,7 @@ pub static MACHINES: &[Entry] = &[
         name: "s390",
         machine: Machine { max_alignment: MaxAlignment::all(8), ..Machine::new(4, Big) },
         elf: Some(ElfHeader { e_machine: elf::EM_S390, class: Some(Elf32), byte_order: None }),
+        libabigail: Some("elf-ibm-s390"),
         ..BLANK
     },
     Entry {
@@ -205,6 +216,7 @@ pub static MACHINES: &[Entry] = &[
         elf: Some(ElfHeader { e_machine: elf::EM_S390, class: Some(Elf64), byte_order: None }),
         bfd: Some("elf64-s390"),
         debian: &["s390x"],
+        libabigail: Some("elf-ibm-s390"),
         ..BLANK
     },
     Entry {
@@ -215,6 +227,7 @@ pub static MACHINES: &[Entry] = &[
             class: Some(Elf32),
             byte_order: Some(Little),
         }),
+        libabigail: Some("elf-riscv"),
         ..BLANK
     },
     Entry {
@@ -227,6 +240,7 @@ pub static MACHINES: &[Entry] = &[
         }),
         bfd: Some("elf64-littleriscv"),
         debian: &["riscv64"],
+        libabigail: Some("elf-riscv"),
         ..BLANK
     },
     Entry {
@@ -279,6 +293,7 @@ pub static MACHINES: &[Entry] = &[
         machine: Machine::new(8, Big),
         elf: Some(ElfHeader { e_machine: elf::EM_SPARCV9, class: None, byte_order: None }),
         debian: &["sparc64"],
+        libabigail: Some("elf-sun-sparc-v9-64"),
         ..BLANK
     },
     Entry {

@@ -11,6 +11,7 @@ const KEYS: &[&str] = &[
     "about",
     "names",
     "note",
+    "abidw",
     "lang",
     "app-flags",
     "flags",

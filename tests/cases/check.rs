@@ -29,6 +29,20 @@ pub fn check(case: &Case, build: &Build, evidence: Evidence) -> Result<()> {
     check_report(case, &sandbox.run(&format!("{dump} | symgate diff - {new} {new_options}")))
 }
 
+/// The same with abidw's XML of the old library.
+pub fn check_through_abidw(case: &Case, build: &Build) -> Result<()> {
+    let old = quoted(&build.library(case, Side::Old))?;
+    let new = quoted(&build.library(case, Side::New))?;
+    let report = Sandbox::empty().run(&format!("abidw {old} | symgate diff - {new}"));
+    match case.document.value("abidw") {
+        None => check_report(case, &report),
+        Some(_) => {
+            ensure!(check_report(case, &report).is_err(), "it is right: remove the key `abidw`");
+            Ok(())
+        }
+    }
+}
+
 fn options(
     case: &Case,
     build: &Build,

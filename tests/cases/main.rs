@@ -17,7 +17,7 @@ use std::{env, fs};
 use anyhow::{Context, Result};
 use libtest_mimic::{Arguments, Completion, Trial};
 
-use crate::case::Case;
+use crate::case::{Case, Language};
 use crate::check::Evidence;
 use crate::compile::{Build, Toolchain};
 use crate::support::{repository, test_files, tools};
@@ -35,6 +35,9 @@ fn main() -> Result<ExitCode> {
     if let Some(folder) = env::var_os("SYMGATE_MORE_CASES") {
         all.extend(trials(Path::new(&folder), "more::", &toolchain)?);
     }
+    if env::var_os("SYMGATE_CASES_CC").is_none() {
+        all.extend(abidw_trials(&toolchain)?);
+    }
     Ok(libtest_mimic::run(&Arguments::from_args(), all).exit_code())
 }
 
@@ -46,6 +49,30 @@ fn trials(folder: &Path, prefix: &str, toolchain: &Toolchain) -> Result<Vec<Tria
         trials.push(tools::trial(name, move || {
             run_case(&file.path, file.group == NEEDS_HEADERS, &toolchain)
                 .with_context(|| file.path.display().to_string())
+        }));
+    }
+    Ok(trials)
+}
+
+/// For each case in C that the libraries alone decide.
+fn abidw_trials(toolchain: &Toolchain) -> Result<Vec<Trial>> {
+    let mut trials = Vec::new();
+    for file in test_files(&repository().join("tests/cases"), "txt")? {
+        let case = Case::parse(&fs::read_to_string(&file.path)?)?;
+        if case.language != Language::C || file.group == NEEDS_HEADERS {
+            continue;
+        }
+        let toolchain = toolchain.clone();
+        trials.push(tools::trial(format!("abidw::{}::{}", file.group, file.name), move || {
+            let recipe = compile::recipe(&case, &toolchain)?;
+            if !IS_SUPPORTED_HOST || !tools::is_installed("abidw") {
+                return tools::skipped("abidw on x86-64 Linux with glibc");
+            }
+            if let Some(tool) = recipe.missing_tool() {
+                return tools::skipped(&tool);
+            }
+            check::check_through_abidw(&case, &Build { folder: recipe.build()? })?;
+            Ok(Completion::Completed)
         }));
     }
     Ok(trials)

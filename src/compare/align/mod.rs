@@ -1,6 +1,8 @@
 //! Gives a listing's patterns, and its demangled or cut names, the other side's exact names, so
-//! that the rules see only exact ones. Beside a baseline of format 1, puts a library in its terms.
+//! that the rules see only exact ones. Beside a baseline of format 1 or types from abidw, puts a
+//! library in their terms.
 
+mod abidw;
 mod format_1;
 mod patterns;
 mod respell;
@@ -10,7 +12,7 @@ use std::collections::BTreeSet;
 
 pub use patterns::PatternMatcher;
 
-use crate::model::{Abi, Pattern, PatternSyntax, Spelling};
+use crate::model::{Abi, Omission, Pattern, PatternSyntax, Spelling};
 
 /// What aligning had to take on trust.
 #[derive(Default)]
@@ -30,6 +32,9 @@ pub fn align(old: &mut Cow<Abi>, new: &mut Cow<Abi>) -> Doubts {
         format_1::reduce(new.to_mut(), old);
     } else if new.is_format_1 && !old.is_format_1 {
         format_1::reduce(old.to_mut(), new);
+    }
+    if [&**old, &**new].iter().any(|abi| abi.omits.contains(&Omission::AbidwDetails)) {
+        abidw::align(old.to_mut(), new.to_mut());
     }
     // Expanding takes a side's patterns away, and the other side still has to see them.
     let old_patterns = old.patterns.clone();

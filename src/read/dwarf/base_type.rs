@@ -4,22 +4,9 @@ use gimli::constants as dw;
 
 use super::entry::Entry;
 use super::index::Index;
-use crate::model::{Class, Convention, Encoding, Scalar, Target, Type};
+use crate::model::{Class, Convention, Target, Type};
 use crate::names::type_spelling;
-
-/// What a `DW_TAG_base_type` is in the model.
-pub enum BaseType {
-    /// It has no size, like Rust's `()`.
-    Void,
-    Known(&'static Scalar),
-    /// Its name alone does not give its size, so it needs a definition.
-    Other {
-        name: String,
-        class: Class,
-        size: u64,
-        encoding: Option<Encoding>,
-    },
-}
+use crate::read::built_in::{self, BuiltIn, Description, is_binary128};
 
 /// What the machine and the flags of one library settle, and its debug info does not say.
 #[derive(Clone, Copy)]
@@ -50,47 +37,18 @@ impl Platform {
     }
 }
 
-pub fn identify(entry: &Entry, platform: Platform) -> BaseType {
-    let size = entry.byte_size.unwrap_or(0);
-    if size == 0 {
-        return BaseType::Void;
-    }
-    let bits = size.saturating_mul(8);
+pub fn identify(entry: &Entry, platform: Platform) -> BuiltIn {
     let name = type_spelling::base_type(&entry.name().unwrap_or_default());
-    let is_quadruple =
-        is_binary128(&name) || (platform.has_quadruple_long_double && !name.contains("64x"));
-    let class = class_of(entry, is_quadruple, size);
-    let mut encoding = None;
-    let name = match (class, size) {
-        // clang calls them all `complex`.
-        (Class::Complex, 8) => "complex float".to_owned(),
-        (Class::Complex, 16) => "complex double".to_owned(),
-        (Class::Complex, 32) if is_quadruple => {
-            encoding = Some(Encoding::Binary128);
-            "complex __float128".to_owned()
-        }
-        (Class::Complex, _) => format!("complex{bits}"),
-        (Class::Float, 2) if name.contains("bf16") => {
-            encoding = Some(Encoding::Bfloat16);
-            name
-        }
-        // This is Rust's `char`.
-        (_, 4) if name == "char" => "char32_t".to_owned(),
-        _ => name,
-    };
     let foreign_order = if platform.is_big_endian { dw::DW_END_little } else { dw::DW_END_big };
-    if size > 1 && entry.endianity == Some(foreign_order.0.into()) {
-        let encoding = Some(Encoding::ByteSwapped);
-        return BaseType::Other { name: format!("swapped {name}"), class, size, encoding };
-    }
-    match Scalar::named(&name) {
-        Some(scalar) if scalar.size.unwrap_or(platform.pointer_size) == size => {
-            BaseType::Known(scalar)
-        }
-        // A usual name with an unusual size, as `wchar_t` has with `-fshort-wchar`.
-        Some(_) => BaseType::Other { name: format!("{name}{bits}"), class, size, encoding },
-        None => BaseType::Other { name, class, size, encoding },
-    }
+    let description = Description {
+        class: class_of(entry),
+        size: entry.byte_size.unwrap_or(0),
+        is_quadruple: is_binary128(&name)
+            || (platform.has_quadruple_long_double && !name.contains("64x")),
+        is_swapped: entry.endianity == Some(foreign_order.0.into()),
+        name,
+    };
+    built_in::identify(description, platform.pointer_size)
 }
 
 /// Whether `ty`, the type of a member or a parameter, is signed, if it is a plain `char` to which a
@@ -103,19 +61,13 @@ pub fn unusual_char_sign(user: &Entry, ty: &Type, machine: Convention) -> Option
     if machine.has_signed_char()? == is_signed { None } else { Some(is_signed) }
 }
 
-fn class_of(entry: &Entry, is_quadruple: bool, size: u64) -> Class {
+fn class_of(entry: &Entry) -> Class {
     match gimli::DwAte(entry.encoding.unwrap_or(0) as u8) {
         dw::DW_ATE_boolean => Class::Bool,
         dw::DW_ATE_signed | dw::DW_ATE_signed_char => Class::Signed,
-        dw::DW_ATE_float if size > 8 && !is_quadruple => Class::Extended,
         dw::DW_ATE_float => Class::Float,
         dw::DW_ATE_complex_float => Class::Complex,
         dw::DW_ATE_decimal_float => Class::Decimal,
         _ => Class::Unsigned,
     }
-}
-
-/// Only the name tells `__float128` and Fortran's `real(kind=16)` from a `long double`.
-fn is_binary128(name: &str) -> bool {
-    (name.contains("128") && !name.contains("ibm")) || name.contains("=16")
 }

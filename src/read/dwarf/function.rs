@@ -10,6 +10,7 @@ use super::fortran;
 use super::index::Index;
 use super::unit_traits::Language;
 use crate::model::{Adjustment, CallFlags, Convention, Parameter, Signature, Type};
+use crate::read::built_in;
 
 /// The signature of a function or a function type, given with the entries that it completes.
 ///
@@ -131,14 +132,7 @@ impl<'a> ParameterList<'a> {
 }
 
 fn parameter_name(parameter: &Entry) -> Option<Box<str>> {
-    let name = parameter.name()?;
-    // gcc numbers the elements of a pack, as in `arguments#0`.
-    let name = name.split('#').next().unwrap_or_default();
-    if is_identifier(name) { Some(name.into()) } else { None }
-}
-
-fn is_identifier(name: &str) -> bool {
-    !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '$')
+    built_in::parameter_name(&parameter.name()?).map(Box::from)
 }
 
 /// The name for a `DW_AT_calling_convention`. The vendor codes are those that LLVM writes.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use gimli::constants as dw;
 use rustc_hash::FxHashMap;
 
-use super::base_type::{self, BaseType, Platform};
+use super::base_type::{self, Platform};
 use super::entry::{Entry, is_record_or_enum, is_transparent};
 use super::index::Index;
 use super::named_types::NamedTypes;
@@ -16,6 +16,7 @@ use super::units::Die;
 use super::{fortran, function};
 use crate::limits;
 use crate::model::{Array, Body, Pointer, PointerKind, Target, Type};
+use crate::read::built_in::BuiltIn;
 
 /// Lowers types, each entry once. A `depth` counts the entries on the way to the present one.
 pub struct Lowerer<'a> {
@@ -150,9 +151,9 @@ impl<'a> Lowerer<'a> {
 
     fn base_type(&mut self, entry: &Entry<'a>) -> Type {
         match base_type::identify(entry, self.platform) {
-            BaseType::Void => Type::Void,
-            BaseType::Known(scalar) => Type::Scalar(scalar),
-            BaseType::Other { name, class, size, encoding } => {
+            BuiltIn::Void => Type::Void,
+            BuiltIn::Known(scalar) => Type::Scalar(scalar),
+            BuiltIn::Other { name, class, size, encoding } => {
                 Type::Named(self.named.define(name, size, Body::Scalar { class, size, encoding }))
             }
         }

@@ -181,11 +181,7 @@ fn note_owners(raw: &mut RawTypes, units: &Units) {
     for path in units.source_paths() {
         tree.add_source(&path);
     }
-    for id in raw.types.ids() {
-        if let Some(location) = &raw.types[id].location {
-            raw.facts[id].owner = tree.owner_of(&location.file);
-        }
-    }
+    tree.note_owners(raw);
 }
 
 /// Lowers the bodies of the named types that were reached, and of those that they reach.

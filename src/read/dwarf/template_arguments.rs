@@ -10,7 +10,7 @@ use super::named_types::NamedTypes;
 use super::names::template_parameters;
 use crate::limits;
 use crate::model::{Scalar, TypeId, is_in_standard_namespace};
-use crate::names::type_spelling::without_outer_scopes;
+use crate::names::type_spelling::{type_names, without_outer_scopes};
 
 /// Each once, in the order of the arguments. A nested class has those of the classes around it.
 pub fn own_types<'a>(
@@ -97,31 +97,4 @@ impl<'a> Search<'_, 'a> {
             self.found.push(id);
         }
     }
-}
-
-/// The names in a list of types, each with its own template arguments: `a`, `B<c>` and `d` for
-/// `a(const B<c>&), d*>`.
-fn type_names(text: &str) -> Vec<&str> {
-    let mut pieces = Vec::new();
-    let mut start = 0;
-    let mut depth = 0usize;
-    for (at, byte) in text.bytes().enumerate() {
-        match byte {
-            b'<' => depth += 1,
-            b'>' if depth > 0 => depth -= 1,
-            b',' | b'(' | b')' | b'*' | b'&' | b'[' | b']' | b'>' if depth == 0 => {
-                pieces.push(&text[start..at]);
-                start = at + 1;
-            }
-            _ => {}
-        }
-    }
-    let names = pieces.into_iter().map(without_qualifiers);
-    names.filter(|name| name.starts_with(|c: char| c.is_alphabetic() || c == '_')).collect()
-}
-
-fn without_qualifiers(ty: &str) -> &str {
-    let ty = ty.trim().trim_start_matches("const ").trim_start_matches("volatile ");
-    // A pointer to a member ends its class with `::`.
-    ty.trim_end_matches(" volatile").trim_end_matches(" const").trim_end_matches("::")
 }

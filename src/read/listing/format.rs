@@ -34,8 +34,12 @@ pub enum Signature {
 }
 
 /// For a format that `--input-format` can name and that is read elsewhere.
-pub const NOT_A_LISTING: Reader =
-    Reader { signature: Signature::None, read: |_, _| Ok(Vec::new()) };
+pub const NOT_A_LISTING: Reader = read_elsewhere(Signature::None);
+
+/// For a format that gives more than a `Library`.
+pub const fn read_elsewhere(signature: Signature) -> Reader {
+    Reader { signature, read: |_, _| Ok(Vec::new()) }
+}
 
 macro_rules! formats {
     ($(

@@ -3,7 +3,7 @@
 //! A new format is a file that defines a `READER`, and an entry in the table below.
 
 mod abilist;
-mod abixml;
+pub mod abixml;
 mod debian;
 mod debian_arch;
 mod def;
@@ -26,6 +26,7 @@ use super::Context;
 use super::text_cleanup::{self, Output};
 use crate::error::{Error, Result};
 use crate::limits;
+use crate::model::raw::RawTypes;
 use crate::model::{Abi, InputKind, Library, NoTypes, PatternSyntax};
 use crate::names::{escape_final_at, file_name};
 
@@ -59,9 +60,22 @@ format::formats! {
     Abixml("abixml") => abixml::READER,
 }
 
+/// A library as a listing has it.
+pub struct Listed {
+    pub library: Library,
+    /// What its symbols refer to, in the one format that has types.
+    pub types: Option<RawTypes>,
+}
+
+impl From<Library> for Listed {
+    fn from(library: Library) -> Self {
+        Self { library, types: None }
+    }
+}
+
 /// Reads a listing, or a paste of several commands' listings. Without a `format`, each is read as
 /// what it looks like.
-pub fn read(text: &str, format: Option<Format>, context: &Context) -> Result<Vec<Library>> {
+pub fn read(text: &str, format: Option<Format>, context: &Context) -> Result<Vec<Listed>> {
     let plain = text_cleanup::plain(text);
     let outputs = text_cleanup::outputs(&plain);
     let listings = match format {
@@ -70,14 +84,17 @@ pub fn read(text: &str, format: Option<Format>, context: &Context) -> Result<Vec
     };
 
     let mut libraries = Vec::new();
-    for listing in listings {
-        let mut shown = (listing.format.reader().read)(listing.output, context)?;
-        for library in &mut shown {
-            finish(library, listing.output)?;
+    for detect::Listing { output, format } in listings {
+        let mut shown = match format {
+            Format::Abixml => abixml::read(output, context)?,
+            _ => (format.reader().read)(output, context)?.into_iter().map(Listed::from).collect(),
+        };
+        for listed in &mut shown {
+            finish(&mut listed.library, output)?;
         }
         merge_views(&mut libraries, shown);
     }
-    libraries.retain(|library| !is_blank(library));
+    libraries.retain(|listed| !is_blank(&listed.library));
     if libraries.is_empty() {
         return Err(nothing_read(format));
     }
@@ -127,14 +144,15 @@ fn library_named_in(command: &str) -> Option<String> {
 
 /// Adds what one more command shows. Where an earlier one showed the same library, the fuller
 /// view wins.
-fn merge_views(libraries: &mut Vec<Library>, shown: Vec<Library>) {
+fn merge_views(libraries: &mut Vec<Listed>, shown: Vec<Listed>) {
     let earlier_count = libraries.len();
-    for library in shown {
+    for listed in shown {
+        let abi = &listed.library.abi;
         let earlier = &mut libraries[..earlier_count];
-        match earlier.iter_mut().find(|earlier| earlier.abi.name == library.abi.name) {
-            Some(same) if same.abi.symbols.len() < library.abi.symbols.len() => *same = library,
+        match earlier.iter_mut().find(|earlier| earlier.library.abi.name == abi.name) {
+            Some(same) if same.library.abi.symbols.len() < abi.symbols.len() => *same = listed,
             Some(_) => {}
-            None => libraries.push(library),
+            None => libraries.push(listed),
         }
     }
 }

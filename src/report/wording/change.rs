@@ -363,7 +363,7 @@ fn parents(nodes: &[Arc<str>]) -> String {
 pub fn no_types(reason: &NoTypes) -> String {
     match reason {
         NoTypes::Listing => "is a listing".to_owned(),
-        NoTypes::AbiXml => "is libabigail's XML, whose types were not read".to_owned(),
+        NoTypes::AbiXml => "is libabigail's XML without types".to_owned(),
         NoTypes::MachO => "is Mach-O, whose debug info symgate does not read".to_owned(),
         NoTypes::Dll => "is a DLL, whose debug info symgate does not read".to_owned(),
         NoTypes::Baseline => "is a baseline without types".to_owned(),

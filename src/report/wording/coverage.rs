@@ -110,6 +110,12 @@ pub fn gap(gap: &Gap, shown: usize) -> String {
              leave that out, or add -gdwarf-5",
             side.name()
         ),
+        Gap::AbidwDetails { side, has_locations } => format!(
+            "{}alignments, widths of bit-fields, atomics, calling conventions and which classes are \
+             trivial: {} comes from abidw; make the next baseline from a build",
+            if *has_locations { "" } else { "which types were private, " },
+            side.name()
+        ),
         Gap::UndescribedTypes { types } => format!(
             "the insides of {}; pass --api, build with -femit-class-debug-always (gcc) or \
              -fstandalone-debug (clang), or list a mere handle under `opaque`",

@@ -56,13 +56,16 @@ pub fn relate<'a>(
     new: &'a Type,
     position: Position,
 ) -> Option<Mismatch> {
+    if *old == Type::Unknown {
+        return None;
+    }
     if (matches!(old, Type::Named(_)) || matches!(new, Type::Named(_)))
         && let Some(mismatch) = wrapped::relate_wrapped(context, site, old, new, position)
     {
         return Some(mismatch);
     }
     match (old, new) {
-        (Type::Unknown, _) | (Type::Void, Type::Void) => None,
+        (Type::Void, Type::Void) => None,
         (_, Type::Unknown) => UNVERIFIED,
         (Type::Pointer(old), Type::Pointer(new)) => pointers(context, site, old, new, position),
         (Type::Function(old), Type::Function(new)) => {
