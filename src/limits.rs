@@ -38,6 +38,8 @@ pub const VERSIONS_OF_A_NAME: usize = 256;
 pub const PATTERNS: usize = 10_000;
 /// One regular expression, compiled.
 pub const REGEX_BYTES: usize = 4 * MIB as usize;
+/// Steps back that a Perl expression with look-around or back-references takes for one name.
+pub const REGEX_STEPS: usize = 100_000;
 /// A longer name stays mangled.
 pub const MANGLED_BYTES: usize = 16 * KIB as usize;
 /// A name that would demangle to more stays mangled.

@@ -142,6 +142,8 @@ pub struct SymbolEntry {
     #[serde(rename = "source-name")]
     pub source_name: Option<String>,
     pub forward: Option<String>,
+    /// For an export of a Linux kernel. Since format 2.
+    pub kernel: Option<KernelEntry>,
     /// Why it may vanish without a break.
     pub optional: Option<Optional>,
     /// Why no program that keeps to the headers can use it. Since format 2.
@@ -153,6 +155,15 @@ pub struct SymbolEntry {
     pub since: Option<String>,
     pub unknown: Vec<Fact>,
     pub unreleased: bool,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, default)]
+pub struct KernelEntry {
+    pub crc: Option<u32>,
+    /// Only modules under the GPL may use it.
+    pub gpl: bool,
+    pub namespace: Option<String>,
 }
 
 // The kinds of `Optionality` that are stored. Toolchain artifacts are left out of a baseline.

@@ -14,6 +14,7 @@ mod attributes;
 mod classes;
 mod constants;
 mod coverage;
+mod kernel;
 mod library;
 pub mod loader;
 mod locals;
@@ -106,6 +107,7 @@ pub fn compare<'a>(
         additions::report(&sides, &matching, findings);
         attributes::compare(&sides, &matching, findings);
         ordinals::compare(&sides, &matching, findings);
+        kernel::compare(&sides, &matching, findings);
         musl::compare(&sides, &matching, findings);
         aliases::compare(&sides, &matching, findings);
         classes::compare(&sides, &matching, findings);

@@ -5,12 +5,13 @@ use rustc_hash::FxHashSet;
 use super::sides::Sides;
 use crate::finding::change::{LibraryChange, SymbolChange};
 use crate::finding::{Finding, Rule, Subject, SymbolName};
-use crate::model::Abi;
+use crate::model::{Abi, Target};
 
 pub fn compare(sides: &Sides, findings: &mut Vec<Finding>) {
     let &Sides { old, new, .. } = sides;
-    // Only a binary, or its baseline, says what it re-exports.
-    if old.reexports.is_empty() || new.requires.is_none() {
+    // Only a binary, a stub, or the baseline of one says what it re-exports.
+    let new_says = new.requires.is_some() || new.target.as_ref().is_some_and(Target::is_mach_o);
+    if old.reexports.is_empty() || !new_says {
         return;
     }
     let kept: FxHashSet<&String> = new.reexports.iter().collect();

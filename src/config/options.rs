@@ -12,7 +12,7 @@ use crate::read::Detail;
 use crate::read::listing::Format;
 use crate::release::advice::Versioning;
 
-const DEFAULT_PRIVATE_NODES: [&str; 3] = ["*PRIVATE*", "*EXPERIMENTAL*", "*INTERNAL*"];
+const DEFAULT_PRIVATE_NODES: [&str; 4] = ["*PRIVATE*", "*private*", "*EXPERIMENTAL*", "*INTERNAL*"];
 
 /// How one library is read and judged.
 #[derive(Debug, Clone)]

@@ -250,7 +250,8 @@ settings! {
         /// Nodes that promise nothing. This replaces the default list.
         private_nodes: Option<Vec<String>> => (
             value_name = "GLOB",
-            help = "Nodes that promise nothing [default: *PRIVATE*, *EXPERIMENTAL*, *INTERNAL*]"
+            help = "Nodes that promise nothing [default: *PRIVATE*, *private*, *EXPERIMENTAL*, \
+                    *INTERNAL*]"
         ),
         /// libabigail suppression files.
         suppressions: Vec<PathBuf> => (

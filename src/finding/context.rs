@@ -86,6 +86,7 @@ pub enum Repair {
     },
     GiveDefaultVersion,
     AnnounceOrGiveReason,
+    RestoreChecksum,
     /// Export the old name as an alias of the new one.
     Alias {
         new_name: String,

@@ -184,6 +184,11 @@ rules! {
         "Two names of one variable are now two variables"
         "What a program writes under one name, the library no longer reads under the other."
         "Define one as an alias of the other again.";
+    ExportRestricted "export-restricted" Breaking Changed
+        "A kernel's export became GPL-only, or moved to a namespace"
+        "The kernel refuses a module under another licence, or one that does not import the \
+         namespace."
+        "Export it as before, or change and rebuild the modules.";
     BaseClassLost "base-class-lost" Breaking Changed
         "A class no longer derives publicly from one of its bases"
         "A handler for that base misses the exception, and a dynamic_cast to it fails."

@@ -222,7 +222,7 @@ impl Planner<'_> {
         self.add_key("baseline", baseline);
         if let Some(script) = &self.request.version_script {
             // Read only so that a wrong path fails now, and not in the first check.
-            read_script(script)?;
+            read_script(script, None)?;
             self.add_key("version-script", &self.request.spell_path(script));
         }
         for line in self.own_settings.lines() {

@@ -230,7 +230,8 @@ impl<'a> LibraryCheck<'a> {
     pub fn add_build_findings(&self, results: &mut [PairResult]) -> Result<()> {
         let script = match &self.configured.entry.version_script {
             Some(path) => {
-                Some(read_script(&self.configured.project.locate(path, self.target.as_deref()))?)
+                let path = self.configured.project.locate(path, self.target.as_deref());
+                Some(read_script(&path, self.options.read.arch.as_deref())?)
             }
             None => None,
         };

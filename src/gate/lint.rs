@@ -8,14 +8,14 @@ use crate::compare;
 use crate::config::{Options, ReadOptions};
 use crate::error::{Error, Result};
 use crate::finding::{Comparison, Finding};
-use crate::input::script::read_script;
+use crate::input::script::{read_editable_script, read_script};
 use crate::input::{Input, InputReader};
 use crate::model::Library;
 use crate::policy::{Policy, Scope};
 use crate::read::Detail;
 use crate::report::{self, Report, ReportKind, Section};
 use crate::script::lint::{self, LintInput};
-use crate::script::{Script, fix};
+use crate::script::{Script, fix, saved_text};
 
 /// The files that `lint` looks at, all read.
 pub struct Lint {
@@ -55,7 +55,10 @@ impl Lint {
             None => None,
         };
         let script = match version_script {
-            Some(path) => Some(ScriptFile { path: path.to_owned(), script: read_script(path)? }),
+            Some(path) => Some(ScriptFile {
+                path: path.to_owned(),
+                script: read_script(path, options.read.arch.as_deref())?,
+            }),
             None => None,
         };
         Ok(Self { options, reader, input, errors, shipped, script })
@@ -79,21 +82,24 @@ impl Lint {
 
     /// The edit that puts new exports into `node`, or into the next one; `None` if there are none.
     pub fn plan_fix(&self, node: Option<&str>) -> Result<Option<FixPlan>> {
-        let (Some(ScriptFile { path, script }), Some(library)) =
+        let (Some(ScriptFile { path, .. }), Some(library)) =
             (&self.script, self.input.loaded().next())
         else {
             return Ok(None);
         };
+        let script = read_editable_script(path)?;
         let private_nodes = &self.options.read.declarations.private_nodes;
         let shipped = self.shipped().map(|library| &library.abi);
-        let fixed = fix::fix(script, &library.abi, shipped, node, private_nodes)
+        let fixed = fix::fix(&script, &library.abi, shipped, node, private_nodes)
             .map_err(|error| error.in_file(path.display()))?;
         let Some(fixed) = fixed else { return Ok(None) };
 
         let label = path.display().to_string();
-        let diff = report::unified_diff(&label, &script.text, &label, &fixed);
+        let [before, after] = [&script.text, &fixed].map(|text| saved_text::to_bytes(text));
+        let shown = [&before, &after].map(|bytes| String::from_utf8_lossy(bytes));
+        let diff = report::unified_diff(&label, &shown[0], &label, &shown[1]);
         let mut writes = Writes::default();
-        writes.add(path.clone(), fixed);
+        writes.add(path.clone(), after);
         Ok(Some(FixPlan { writes, diff }))
     }
 

@@ -43,11 +43,11 @@ pub trait Observer: Sync {
 
 /// Files to be replaced, each with its new text. Nothing is written until `apply`.
 #[derive(Default)]
-pub struct Writes(Vec<(PathBuf, String)>);
+pub struct Writes(Vec<(PathBuf, Vec<u8>)>);
 
 impl Writes {
-    fn add(&mut self, path: PathBuf, text: String) {
-        self.0.push((path, text));
+    fn add(&mut self, path: PathBuf, contents: impl Into<Vec<u8>>) {
+        self.0.push((path, contents.into()));
     }
 
     pub fn is_empty(&self) -> bool {

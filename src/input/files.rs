@@ -121,12 +121,13 @@ pub fn folder_of(path: &Path) -> &Path {
 
 /// Replaces files so that each is at all times whole, old or new. All are written out before the
 /// first is renamed into place, so a full disk changes none.
-pub fn replace(files: &[(PathBuf, String)]) -> Result<()> {
+pub fn replace(files: &[(PathBuf, impl AsRef<[u8]>)]) -> Result<()> {
     let mut staged = Vec::new();
-    for (path, text) in files {
+    for (path, contents) in files {
         // A link stays a link, and the file behind it is replaced.
         let real_path = path.canonicalize().unwrap_or(path.clone());
-        let file = stage(&real_path, text).map_err(|error| Error::io("write it", path, error))?;
+        let file = stage(&real_path, contents.as_ref())
+            .map_err(|error| Error::io("write it", path, error))?;
         staged.push((file, real_path));
     }
     for (file, path) in staged {
@@ -136,7 +137,7 @@ pub fn replace(files: &[(PathBuf, String)]) -> Result<()> {
 }
 
 /// Writes a temporary file in the same folder, from where a rename is atomic.
-fn stage(path: &Path, text: &str) -> io::Result<NamedTempFile> {
+fn stage(path: &Path, contents: &[u8]) -> io::Result<NamedTempFile> {
     let folder = folder_of(path);
     fs::create_dir_all(folder)?;
     // Created the ordinary way, so that the user's umask decides who may read it.
@@ -146,7 +147,7 @@ fn stage(path: &Path, text: &str) -> io::Result<NamedTempFile> {
     if let Ok(existing) = fs::metadata(path) {
         file.as_file().set_permissions(existing.permissions())?;
     }
-    file.as_file_mut().write_all(text.as_bytes())?;
+    file.as_file_mut().write_all(contents)?;
     file.as_file().sync_all()?;
     Ok(file)
 }

@@ -3,30 +3,31 @@
 use std::path::Path;
 
 use super::files;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::read::listing::script;
 use crate::read::text_cleanup;
-use crate::script::Script;
+use crate::script::{Script, saved_text};
 use crate::yaml;
 
-/// Reads and parses the version script at a path.
-pub fn read_script(path: &Path) -> Result<Script> {
+/// Reads and parses the version script at a path, for a Debian architecture.
+pub fn read_script(path: &Path, arch: Option<&str>) -> Result<Script> {
     let bytes = files::read(path)?;
-    parse(&bytes, path).map_err(|error| error.in_file(path.display()))
+    let script = text_cleanup::decode(&bytes).and_then(|text| parse(text.into_owned(), path, arch));
+    script.map_err(|error| error.in_file(path.display()))
 }
 
-fn parse(bytes: &[u8], path: &Path) -> Result<Script> {
-    let text = editable_text(bytes)?;
+/// The same with its text as it was saved, so that an edit changes no other byte.
+pub fn read_editable_script(path: &Path) -> Result<Script> {
+    let script = match saved_text::of_bytes(&files::read(path)?) {
+        Some(text) => parse(text, path, None),
+        None => Err(Error::new("it cannot be edited in this encoding").help("save it as UTF-8")),
+    };
+    script.map_err(|error| error.in_file(path.display()))
+}
+
+fn parse(text: String, path: &Path, arch: Option<&str>) -> Result<Script> {
     yaml::check_merged(&text)?;
     let blocks = script::parse(&text)?;
-    let abi = script::library(&blocks, path.display().to_string().into()).abi;
+    let abi = script::library(&blocks, Some(&path.display().to_string().into()), arch).abi;
     Ok(Script { text, blocks, abi })
-}
-
-/// Plain UTF-8 is kept byte for byte, since decoding would change its line breaks.
-fn editable_text(bytes: &[u8]) -> Result<String> {
-    match std::str::from_utf8(bytes) {
-        Ok(text) if !text.starts_with('\u{feff}') && !text.contains('\0') => Ok(text.to_owned()),
-        _ => Ok(text_cleanup::decode(bytes)?.into_owned()),
-    }
 }

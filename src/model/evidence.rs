@@ -134,6 +134,14 @@ pub enum Remark {
     TrailingText {
         line: usize,
     },
+    /// From this line on, names have a `@NAME@`, which was taken for a wildcard.
+    Placeholders {
+        line: usize,
+    },
+    /// From this line on, Android's tags limit names to some machines, and none was named.
+    MachineTags {
+        line: usize,
+    },
     HeadersDefineNoType,
     /// The debug info has these types and exports otherwise than the compiled headers.
     HeadersDisagree {

@@ -37,7 +37,7 @@ pub use pattern::{Pattern, PatternSyntax};
 pub use privacy::Privacy;
 pub use profile::{Profile, Sample, Unit};
 pub use scalar::{Class, Encoding, Scalar};
-pub use symbol::{Binding, Kind, Optionality, Spelling, Symbol, Version, Visibility};
+pub use symbol::{Binding, KernelExport, Kind, Optionality, Spelling, Symbol, Version, Visibility};
 pub use target::{ByteOrder, Convention, Machine, MaxAlignment, ObjectFormat, Target};
 pub use type_display::bare_name_length;
 pub use types::{

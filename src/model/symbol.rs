@@ -63,8 +63,19 @@ pub struct Symbol {
     pub name_in_source: Option<Box<str>>,
     /// Where a DLL or dylib sends the lookup on to.
     pub forward: Option<Box<str>>,
+    /// `None` unless a Linux kernel exports it.
+    pub kernel: Option<Box<KernelExport>>,
     /// Where the source code declares it. Baselines do not store this.
     pub location: Option<Location>,
+}
+
+/// What the kernel checks before a module may use a symbol.
+#[derive(Debug, Clone, PartialEq)]
+pub struct KernelExport {
+    /// Of its type. `None` if the kernel was built without them.
+    pub checksum: Option<u32>,
+    pub is_gpl_only: bool,
+    pub namespace: Option<String>,
 }
 
 /// How faithfully `Symbol::name` gives the name that the loader sees.

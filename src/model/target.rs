@@ -71,6 +71,10 @@ impl Target {
         self.format == ObjectFormat::Elf
     }
 
+    pub fn is_mach_o(&self) -> bool {
+        self.format == ObjectFormat::MachO
+    }
+
     /// In bytes.
     pub fn pointer_size(&self) -> u64 {
         self.machine.pointer_size

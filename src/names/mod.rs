@@ -3,6 +3,7 @@
 pub mod demangle;
 mod library;
 pub mod mangling;
+mod perl_regex;
 pub mod posix_types;
 mod release;
 pub mod special;
@@ -13,6 +14,7 @@ mod version;
 mod wildcard;
 
 pub use library::{file_name, library_stem};
+pub use perl_regex::PerlRegex;
 pub use release::ReleaseNumber;
 pub use symbol::{escape_final_at, name_from_bytes, words};
 pub use version::{split_node, version_order};

@@ -3,14 +3,14 @@
 
 pub mod fix;
 pub mod lint;
+pub mod saved_text;
 pub mod write;
 
 use crate::model::Abi;
 use crate::read::listing::script::Block;
 
-/// A version script, kept as it was saved so that it can be edited.
+/// A version script, with the text that its blocks point into.
 pub struct Script {
-    /// With the line breaks that it was saved with.
     pub text: String,
     pub blocks: Vec<Block>,
     /// The exports that it promises.

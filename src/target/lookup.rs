@@ -61,6 +61,18 @@ pub fn of_architecture(
     named(format!("{}-{system}", unlisted::architecture_name(architecture, variant)))
 }
 
+/// The target that Apple's tools call by a name such as `arm64`.
+pub fn of_apple(architecture: &str) -> Target {
+    let machine = match architecture {
+        "arm64" => "aarch64",
+        "arm64_32" => "aarch64_ilp32",
+        name if name.starts_with("armv") => "arm",
+        "x86_64h" => "x86_64",
+        name => name,
+    };
+    named(format!("{machine}-apple"))
+}
+
 /// The target behind a BFD name such as `elf64-x86-64`, where that settles it.
 pub fn of_bfd(format: &str) -> Option<Target> {
     let entry = MACHINES.iter().find(|entry| entry.bfd == Some(format))?;

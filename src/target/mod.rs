@@ -11,5 +11,8 @@ mod machines;
 mod tests;
 mod unlisted;
 
-pub use lookup::{debian_host, debian_port, named, of_architecture, of_bfd, of_elf, of_libabigail};
+pub use lookup::{
+    DebianPort, debian_host, debian_port, named, of_apple, of_architecture, of_bfd, of_elf,
+    of_libabigail,
+};
 pub use machines::ElfClass;

@@ -158,7 +158,7 @@ fn a_pasted_baseline_reads_like_the_original() {
 
 #[test]
 fn pasted_listings_read_like_the_original() {
-    if !have(&["c++", "nm"]) {
+    if !have(&["c++", "nm", "abidw"]) {
         return;
     }
     let sandbox = varied_library();
@@ -172,7 +172,28 @@ fn pasted_listings_read_like_the_original() {
         "{'is_defined': True, 'name': 'f', 'type': 'FUNC'}\n\
          {'is_defined': False, 'name': 'g', 'type': 'FUNC'}\n",
     );
+    for (name, text) in [
+        ("abi_symbols", "libt.so.1:one_f\nlibt.so.1:two_f\nlibu.so.2:run\n"),
+        ("mesa.txt", "one_f\n(optional) two_f\nthree_f\n"),
+        ("mapfile", "$mapfile_version 2\nSYMBOL_VERSION V_1 {\n global:\n  f;\n  g;\n};\n"),
+        (
+            "Module.symvers",
+            "0x00000001\tf\tvmlinux\tEXPORT_SYMBOL\t\n0x00000002\tg\tfs/x\tEXPORT_SYMBOL_GPL\tX\n",
+        ),
+        (
+            "dumpbin.txt",
+            "  2 number of names\n  ordinal hint RVA name\n  1 0 00001000 f\n  2 1 00001010 g\n  Summary\n",
+        ),
+    ] {
+        sandbox.write(name, text);
+    }
     for command in [
+        "cat abi_symbols",
+        "cat mesa.txt",
+        "cat mapfile",
+        "cat Module.symvers",
+        "cat dumpbin.txt",
+        "abidw t.so",
         "symgate dump t.so --format list",
         "symgate dump t.so --format debian",
         "symgate dump t.so --format abilist",

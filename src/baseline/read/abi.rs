@@ -104,7 +104,7 @@ fn pattern(entry: PatternEntry) -> Result<Pattern, String> {
         _ => return Err("each needs one of name, glob, regex and node-regex".to_owned()),
     };
     if matches!(syntax, PatternSyntax::Regex | PatternSyntax::NodeRegex) {
-        names::regex(&text).map_err(|error| error.to_string())?;
+        names::PerlRegex::new(&text).map_err(|error| error.to_string())?;
     }
     Ok(Pattern {
         text,

@@ -6,11 +6,13 @@ use rustc_hash::FxHashMap;
 
 use super::BadEntry;
 use super::types::parse_type;
-use crate::baseline::document::{Fact, Optional, SymbolEntry};
+use crate::baseline::document::{Fact, KernelEntry, Optional, SymbolEntry};
 use crate::baseline::markers::{FUNCTION, NO_NODE};
 use crate::baseline::shapes::{Entries, TextOr};
 use crate::baseline::type_syntax::{self, TypeNames};
-use crate::model::{Binding, Kind, Node, Optionality, Symbol, Type, Version, Visibility};
+use crate::model::{
+    Binding, KernelExport, Kind, Node, Optionality, Symbol, Type, Version, Visibility,
+};
 
 /// The symbols in the order of the file. `unknown_to_all` is the document's own `unknown`.
 pub(super) fn read(
@@ -70,6 +72,9 @@ impl SymbolReader<'_> {
             since: entry.since.map(Arc::from),
             ordinal: entry.ordinal,
             forward: entry.forward.map(Box::from),
+            kernel: entry.kernel.map(|KernelEntry { crc, gpl, namespace }| {
+                Box::new(KernelExport { checksum: crc, is_gpl_only: gpl, namespace })
+            }),
             ..self.name_and_version(key)?
         };
         if let Some(text) = &entry.r#type {

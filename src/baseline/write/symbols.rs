@@ -5,7 +5,9 @@ use rayon::prelude::*;
 use super::lines::{FlowMapping, variant_list, variant_name};
 use crate::baseline::document::{Fact, Optional};
 use crate::baseline::markers::{FUNCTION, NO_NODE};
-use crate::model::{Abi, Binding, Kind, Optionality, Spelling, Symbol, Types, Version, Visibility};
+use crate::model::{
+    Abi, Binding, KernelExport, Kind, Optionality, Spelling, Symbol, Types, Version, Visibility,
+};
 use crate::names::demangle::demangle;
 use crate::text::{printable, shortened};
 use crate::yaml::{list, scalar, write_key};
@@ -85,6 +87,7 @@ impl<'a> SymbolTable<'a> {
         }
         fields.add_optional("ordinal", symbol.ordinal);
         fields.add_optional_text("forward", symbol.forward.as_deref());
+        fields.add_optional("kernel", symbol.kernel.as_deref().map(kernel_entry));
         if let Some(optionality) = symbol.optionality {
             fields.add("optional", variant_name(optional(optionality)));
         }
@@ -135,6 +138,16 @@ fn fields_before_type(symbol: &Symbol) -> FlowMapping {
     fields.add_optional("size", symbol.size);
     fields.add_optional("align", symbol.align);
     fields
+}
+
+fn kernel_entry(export: &KernelExport) -> String {
+    let mut fields = FlowMapping::default();
+    fields.add_optional("crc", export.checksum.map(|checksum| format!("{checksum:#010x}")));
+    fields.add_flag("gpl", export.is_gpl_only);
+    fields.add_optional_text("namespace", export.namespace.as_deref());
+    let mut entry = String::new();
+    fields.write_as_value(&mut entry);
+    entry.trim_start().to_owned()
 }
 
 fn optional(optionality: Optionality) -> Optional {

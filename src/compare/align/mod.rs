@@ -3,6 +3,7 @@
 //! library in their terms.
 
 mod abidw;
+mod bare_names;
 mod format_1;
 mod patterns;
 mod respell;
@@ -36,6 +37,8 @@ pub fn align(old: &mut Cow<Abi>, new: &mut Cow<Abi>) -> Doubts {
     if [&**old, &**new].iter().any(|abi| abi.omits.contains(&Omission::AbidwDetails)) {
         abidw::align(old.to_mut(), new.to_mut());
     }
+    align_bare_names(old, new);
+    align_bare_names(new, old);
     // Expanding takes a side's patterns away, and the other side still has to see them.
     let old_patterns = old.patterns.clone();
     let new_patterns = new.patterns.clone();
@@ -53,6 +56,15 @@ pub fn align(old: &mut Cow<Abi>, new: &mut Cow<Abi>) -> Doubts {
         doubts.matched_loosely += respell::respell(new.to_mut(), old);
     }
     doubts
+}
+
+fn align_bare_names(list: &mut Cow<Abi>, other: &Abi) {
+    if bare_names::has_node_markers(list, other) {
+        bare_names::drop_node_markers(list.to_mut(), other);
+    }
+    if bare_names::has_apples_underscores(list, other) {
+        bare_names::drop_underscores(list.to_mut());
+    }
 }
 
 fn dropped_wildcards(old: &[Pattern], new: &[Pattern]) -> Vec<String> {

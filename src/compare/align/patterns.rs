@@ -1,12 +1,11 @@
 //! Matches the patterns of a version script or a Debian template against the other side.
 
 use rayon::prelude::*;
-use regex::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::model::{Abi, Optionality, Pattern, PatternSyntax, Spelling, Symbol, Version};
+use crate::model::{Abi, Omission, Optionality, Pattern, PatternSyntax, Spelling, Symbol, Version};
 use crate::names::demangle::{canonical, demangle};
-use crate::names::{glob_matches, regex};
+use crate::names::{PerlRegex, glob_matches};
 
 /// What a Debian symbols file calls the version of a symbol that has none.
 const DEBIAN_NO_NODE: &str = "Base";
@@ -40,7 +39,7 @@ pub fn expand(abi: &mut Abi, other: &Abi, other_patterns: &[Pattern]) -> usize {
         other_exporting.map(|pattern| (&pattern.text, &pattern.node)).collect();
     for (pattern, has_matched) in patterns.iter().zip(has_matched) {
         if !has_matched
-            && must_match(pattern, other_patterns)
+            && (must_match(pattern, other_patterns) || has_lost_its_node(pattern, abi, other))
             && !shared.contains(&(&pattern.text, &pattern.node))
         {
             symbols.push(as_symbol(pattern));
@@ -87,6 +86,16 @@ fn must_match(pattern: &Pattern, other_patterns: &[Pattern]) -> bool {
     }
 }
 
+/// Programs record the node of whatever a wildcard stood for. A script's linker made its nodes.
+fn has_lost_its_node(pattern: &Pattern, abi: &Abi, other: &Abi) -> bool {
+    let Some(node) = pattern.node.as_deref() else { return false };
+    let is_of_script = abi.node(node).is_some_and(|node| node.parents.is_some());
+    (is_of_script || !pattern.optional)
+        && other.node(node).is_none()
+        && !other.omits.contains(&Omission::Nodes)
+        && !(is_of_script && other.omits.contains(&Omission::EmptyNodes))
+}
+
 fn as_symbol(pattern: &Pattern) -> Symbol {
     let version = match &pattern.node {
         Some(node) => Version::node(node.clone(), None),
@@ -116,7 +125,7 @@ pub struct PatternMatcher<'a> {
 struct Wildcard {
     index: usize,
     /// `None` for a glob.
-    regex: Option<Regex>,
+    regex: Option<PerlRegex>,
 }
 
 impl<'a> PatternMatcher<'a> {
@@ -133,7 +142,7 @@ impl<'a> PatternMatcher<'a> {
                 }
                 PatternSyntax::Glob => wildcards.push(Wildcard { index, regex: None }),
                 PatternSyntax::Regex | PatternSyntax::NodeRegex => {
-                    wildcards.push(Wildcard { index, regex: regex(&pattern.text).ok() });
+                    wildcards.push(Wildcard { index, regex: PerlRegex::new(&pattern.text).ok() });
                 }
             }
         }
@@ -157,8 +166,14 @@ impl<'a> PatternMatcher<'a> {
         {
             return Some(index);
         }
-        let wildcard =
-            self.wildcards.iter().find(|wildcard| self.matches(wildcard, symbol, readable))?;
+        // GNU's demangler, which ld and dpkg use, has this spelling.
+        let as_gnu = readable
+            .contains("std::nullptr_t")
+            .then(|| readable.replace("std::nullptr_t", "decltype(nullptr)"));
+        let wildcard = self.wildcards.iter().find(|wildcard| {
+            self.matches(wildcard, symbol, readable)
+                || as_gnu.as_ref().is_some_and(|name| self.matches(wildcard, symbol, name))
+        })?;
         Some(wildcard.index)
     }
 

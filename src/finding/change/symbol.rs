@@ -65,6 +65,17 @@ pub enum SymbolChange {
     NoLongerWeak,
     /// The function no longer keeps vector registers for its callers.
     VariantPcsLost,
+    /// In a Linux kernel, the checksum is the version.
+    ChecksumChanged {
+        old: u32,
+        new: u32,
+    },
+    LicenceChanged {
+        is_gpl_only: bool,
+    },
+    NamespaceChanged {
+        new: Option<String>,
+    },
     /// Only a weak copy of an inline function is left of it.
     BecameInline,
     /// The library now has it to itself, beside the copy in each program.

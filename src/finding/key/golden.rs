@@ -104,6 +104,17 @@ fn loader(all: &mut Samples) {
         MinimumSystem { old: "macos 11".into(), new: "macos 14".into() },
     );
     all.add("no longer has a variant calling convention", SymbolChange::VariantPcsLost);
+    all.add(
+        "changed its checksum from 0x00000001 to 0x000000ff",
+        SymbolChange::ChecksumChanged { old: 1, new: 255 },
+    );
+    all.add("is now GPL-only", SymbolChange::LicenceChanged { is_gpl_only: true });
+    all.add("is no longer GPL-only", SymbolChange::LicenceChanged { is_gpl_only: false });
+    all.add(
+        "moved to the namespace USB",
+        SymbolChange::NamespaceChanged { new: Some("USB".into()) },
+    );
+    all.add("left its namespace", SymbolChange::NamespaceChanged { new: None });
 }
 
 fn libraries_and_nodes(all: &mut Samples) {

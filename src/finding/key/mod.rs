@@ -141,6 +141,15 @@ fn symbol(change: &SymbolChange) -> String {
         SymbolChange::BecameWritable => "became writable".to_owned(),
         SymbolChange::BecameReadOnly => "became read-only".to_owned(),
         SymbolChange::VariantPcsLost => "no longer has a variant calling convention".to_owned(),
+        SymbolChange::ChecksumChanged { old, new } => {
+            format!("changed its checksum from {old:#010x} to {new:#010x}")
+        }
+        SymbolChange::LicenceChanged { is_gpl_only: true } => "is now GPL-only".to_owned(),
+        SymbolChange::LicenceChanged { .. } => "is no longer GPL-only".to_owned(),
+        SymbolChange::NamespaceChanged { new: Some(new) } => {
+            format!("moved to the namespace {new}")
+        }
+        SymbolChange::NamespaceChanged { new: None } => "left its namespace".to_owned(),
         SymbolChange::BecameWeak => "became weak".to_owned(),
         SymbolChange::NoLongerWeak => "is no longer weak".to_owned(),
         SymbolChange::NoLongerShared => "is no longer shared with programs".to_owned(),

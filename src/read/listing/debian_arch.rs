@@ -2,7 +2,7 @@
 //! deb-src-symbols(5) describes them.
 
 use crate::model::ByteOrder;
-use crate::target;
+use crate::target::{self, DebianPort};
 
 /// The Debian name of the machine that symgate runs on.
 pub fn host() -> &'static str {
@@ -11,24 +11,53 @@ pub fn host() -> &'static str {
 
 /// Whether a row with this tag applies to the architecture `arch`. Other tags restrict nothing.
 pub fn allows(arch: &str, tag: &str, value: &str) -> bool {
-    let (system, name) = arch.rsplit_once('-').unwrap_or(("linux", arch));
-    let port = target::debian_port(name);
     match tag {
-        "arch" => Architecture { name: arch, system, cpu: port.cpu }.is_allowed_by(value),
-        "arch-bits" => (value == "64") == (port.machine.pointer_size == 8),
-        "arch-endian" => (value == "big") == (port.machine.byte_order == ByteOrder::Big),
+        "arch" => Architecture::named(arch).is_allowed_by(value),
+        "arch-bits" => (value == "64") == (pointer_size(arch) == 8),
+        "arch-endian" => (value == "big") == (port(arch).machine.byte_order == ByteOrder::Big),
         _ => true,
     }
 }
 
-/// An architecture such as `armhf` or `hurd-i386`, with the parts that wildcards match.
-struct Architecture<'a> {
-    name: &'a str,
-    system: &'a str,
-    cpu: &'a str,
+/// In bytes.
+pub fn pointer_size(arch: &str) -> u64 {
+    port(arch).machine.pointer_size
 }
 
-impl Architecture<'_> {
+/// The name that wildcards such as `any-arm` match.
+pub fn cpu(arch: &str) -> &str {
+    port(arch).cpu
+}
+
+fn port(arch: &str) -> DebianPort<'_> {
+    target::debian_port(arch.rsplit('-').next().unwrap_or(arch))
+}
+
+/// An architecture such as `armhf` or `hurd-i386`, as its row in dpkg's `tupletable`: the ABI, the
+/// C library, the system and the CPU.
+#[derive(PartialEq)]
+struct Architecture<'a>([&'a str; 4]);
+
+impl<'a> Architecture<'a> {
+    fn named(arch: &'a str) -> Self {
+        let mut parts = arch.rsplit('-');
+        let abi = match parts.next() {
+            Some("armhf") => "eabihf",
+            Some("armel") => "eabi",
+            Some("x32") => "x32",
+            Some("mips64" | "mips64el" | "mips64r6" | "mips64r6el") => "abi64",
+            _ => "base",
+        };
+        let system = parts.next().unwrap_or("linux");
+        let usual_libc = match system {
+            "darwin" | "dragonflybsd" | "freebsd" | "netbsd" | "openbsd" => "bsd",
+            "aix" | "solaris" => "sysv",
+            "uclinux" => "uclibc",
+            _ => "gnu",
+        };
+        Self([abi, parts.next().unwrap_or(usual_libc), system, cpu(arch)])
+    }
+
     /// A list either names the architectures that it allows, or with `!` those that it does not.
     fn is_allowed_by(&self, list: &str) -> bool {
         let mut names_allowed_ones = false;
@@ -46,16 +75,12 @@ impl Architecture<'_> {
         is_named || !names_allowed_ones
     }
 
-    /// Matches its own name, and wildcards such as `any`, `linux-any` and `any-arm`.
+    /// Matches its own name, and wildcards such as `any`, `any-arm` and `musl-linux-any`.
     fn matches(&self, word: &str) -> bool {
-        if word == self.name || word == "any" {
-            return true;
+        if !word.split('-').any(|part| part == "any") {
+            return Architecture::named(word) == *self;
         }
-        let mut parts = word.rsplit('-');
-        let (Some(cpu), Some(system)) = (parts.next(), parts.next()) else {
-            return false;
-        };
-        (system == "any" || system == self.system) && (cpu == "any" || cpu == self.cpu)
+        word.rsplit('-').zip(self.0.iter().rev()).all(|(part, own)| part == "any" || part == *own)
     }
 }
 
@@ -69,6 +94,9 @@ mod tests {
         assert!(allows("armhf", "arch", "linux-any"));
         assert!(allows("i386", "arch", "!hurd-i386 !amd64"));
         assert!(!allows("amd64", "arch", "!amd64 !arm64"));
+        assert!(allows("amd64", "arch", "!musl-linux-any"));
+        assert!(allows("musl-linux-armhf", "arch", "eabihf-any-any-arm"));
+        assert!(!allows("musl-linux-amd64", "arch", "amd64 gnu-any-any"));
         assert!(!allows("i386", "arch-bits", "64"));
         assert!(allows("s390x", "arch-endian", "big"));
     }

@@ -7,6 +7,7 @@
 //! ```
 
 use super::format::{Reader, Signature};
+use super::placeholders;
 use super::rows::{RowSyntax, is_name, split_field};
 use crate::error::Result;
 use crate::model::{Abi, Kind, Library, Naming, Omission, Symbol, Version};
@@ -38,6 +39,10 @@ fn read(output: &Output, _: &Context) -> Result<Vec<Library>> {
     for line in output.lines.iter().filter(|line| !line.is_prose) {
         let mut text = line.text.split(';').next().unwrap_or_default();
         let Some((first_word, rest)) = split_field(text) else { continue };
+        if is_in_exports || first_word == "LIBRARY" {
+            let name = if first_word == "LIBRARY" { rest } else { first_word };
+            placeholders::refuse(name).map_err(|error| error.at_line(line.number))?;
+        }
         if first_word == "EXPORTS" {
             is_in_exports = true;
             text = rest;

@@ -3,11 +3,13 @@
 //! A new format is a file that defines a `READER`, and an entry in the table below.
 
 mod abilist;
+mod abireport;
 pub mod abixml;
 mod debian;
 mod debian_arch;
 mod def;
 mod detect;
+mod dumpbin;
 mod elf_terms;
 mod format;
 mod glibc;
@@ -17,10 +19,13 @@ mod libstdcxx;
 mod name_list;
 mod nm;
 mod objdump;
+mod placeholders;
 mod readelf;
 mod rows;
 pub mod script;
+mod symvers;
 mod table;
+mod tbd;
 
 use super::Context;
 use super::text_cleanup::{self, Output};
@@ -58,6 +63,16 @@ format::formats! {
     Ifs("ifs", "llvm-ifs") => ifs::READER,
     /// libabigail's XML
     Abixml("abixml") => abixml::READER,
+    /// soname:symbol lines, as Solus and Clear Linux keep them
+    Abireport("abireport") => abireport::READER,
+    /// Apple's text-based stub of a dylib
+    Tbd("tbd") => tbd::READER,
+    /// The output of dumpbin /exports
+    Dumpbin("dumpbin") => dumpbin::READER,
+    /// A Solaris or illumos mapfile
+    Mapfile("mapfile") => script::MAPFILE_READER,
+    /// A Linux kernel's Module.symvers
+    Symvers("symvers") => symvers::READER,
 }
 
 /// A library as a listing has it.

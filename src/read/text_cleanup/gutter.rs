@@ -14,7 +14,9 @@ struct NumberedLine<'a> {
 
 /// Removes the gutter, if the lines have one.
 pub fn strip(lines: &mut [Line]) {
-    if !has_gutter(lines) {
+    // `dumpbin` starts its rows with their ordinals, under a heading that has no number.
+    let has_ordinals = lines.iter().any(|line| line.text.trim_start().starts_with("ordinal hint"));
+    if has_ordinals || !has_gutter(lines) {
         return;
     }
     for line in lines {

@@ -98,6 +98,10 @@ pub fn repair(finding: &Finding) -> Cow<'static, str> {
         Repair::GiveDefaultVersion => {
             "Give it a default version (@@), or a version in the first node.".to_owned()
         }
+        Repair::RestoreChecksum => {
+            "Undo the change to its type, or to a type that it reaches; or rebuild the modules."
+                .to_owned()
+        }
         Repair::AnnounceOrGiveReason => {
             "Give the library a new soname, or run `symgate accept --reason TEXT`.".to_owned()
         }

@@ -266,6 +266,13 @@ pub fn remark(remark: &Remark) -> String {
         Remark::TrailingText { line } => {
             format!("line {line} and those after it were not read as names")
         }
+        Remark::Placeholders { line } => format!(
+            "it is a template: each @NAME@, as in line {line}, was read as a wildcard; the file \
+             that the build makes of it is exact"
+        ),
+        Remark::MachineTags { line } => format!(
+            "its tags for machines, as in line {line}, were not applied; name one with --arch"
+        ),
         Remark::HeadersDisagree { names } => format!(
             "its debug info and its headers disagree on {}, so it was built with other flags or \
              headers than programs are (see --cflags); the debug info was taken",

@@ -7,6 +7,7 @@
 //!  (c++|optional)"ns::open()@V1" 1.2
 //! ```
 
+mod substitutions;
 mod syntax;
 mod tags;
 
@@ -14,9 +15,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::debian_arch;
 use super::format::{Reader, Signature};
 use super::rows::{BASE_VERSION, RowSyntax};
+use super::{debian_arch, placeholders};
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::{
     Abi, Library, Naming, Node, Omission, Optionality, Pattern, PatternSyntax, Symbol, Version,
@@ -89,9 +90,10 @@ impl SymbolsFile<'_> {
         } else if let Some(row) = syntax::parse_row(text) {
             let tags = inherited.with(row.tags);
             if tags.allow(self.arch) {
-                self.section().add(&row, &tags)?;
+                self.add_row(&row, &tags)?;
             }
         } else if let Some(soname) = syntax::parse_header(text) {
+            placeholders::refuse(soname)?;
             self.enter_section(soname);
         } else if syntax::resembles_row(output, line) {
             if !self.include_stack.is_empty() {
@@ -102,6 +104,18 @@ impl SymbolsFile<'_> {
             self.section().abi.incomplete = Some(SYNTAX.cut_or_error(output, line)?);
         }
         Ok(())
+    }
+
+    fn add_row(&mut self, row: &Row, tags: &Tags) -> Result<()> {
+        if !tags.has("regex") {
+            placeholders::refuse(row.subject)?;
+        }
+        if !tags.has("subst") {
+            return self.section().add(row, tags);
+        }
+        let subject = substitutions::expand(row.subject, self.arch)?;
+        let (name, node) = subject.rsplit_once('@').unwrap_or((&subject, BASE_VERSION));
+        self.section().add(&Row { subject: &subject, name, node, ..*row }, tags)
     }
 
     fn section(&mut self) -> &mut Section {
@@ -158,7 +172,7 @@ impl Section {
     fn add(&mut self, row: &Row, tags: &Tags) -> Result<()> {
         if let Some(mut pattern) = pattern_of(row, tags)? {
             pattern.optional |= tags.has("optional");
-            pattern.demangled = tags.has("c++");
+            pattern.demangled = tags.has("c++") && !tags.has_before("regex", "c++");
             self.abi.patterns.push(pattern);
             return Ok(());
         }
@@ -195,10 +209,15 @@ fn pattern_of(row: &Row, tags: &Tags) -> Result<Option<Pattern>> {
     let Row { name, node, .. } = *row;
     let pattern = if tags.has("regex") {
         // Compiled here only to report a fault at its line.
-        names::regex(row.subject)?;
-        let syntax =
-            if tags.has("symver") { PatternSyntax::NodeRegex } else { PatternSyntax::Regex };
-        Pattern::new(row.subject, syntax, None)
+        names::PerlRegex::new(row.subject)?;
+        // Each tag before `regex` changes what it is matched against.
+        let is_of_node = tags.has_before("symver", "regex");
+        let syntax = if is_of_node { PatternSyntax::NodeRegex } else { PatternSyntax::Regex };
+        if tags.has_before("regex", "c++") && !row.subject.starts_with("^_Z") {
+            Pattern::new(format!("^(?=_Z).*?(?:{})", row.subject), syntax, None)
+        } else {
+            Pattern::new(row.subject, syntax, None)
+        }
     } else if tags.has("symver") {
         Pattern::new("*", PatternSyntax::Glob, node_unless_base(row.subject))
     } else if name == "*" {

@@ -29,6 +29,11 @@ impl Tags {
         self.0.iter().any(|tag| tag.name == name)
     }
 
+    /// Whether it has both, in this order.
+    pub fn has_before(&self, first: &str, second: &str) -> bool {
+        self.0.iter().skip_while(|tag| tag.name != first).any(|tag| tag.name == second)
+    }
+
     /// Whether a row with these tags applies to a Debian architecture.
     pub fn allow(&self, arch: &str) -> bool {
         self.0.iter().all(|tag| debian_arch::allows(arch, &tag.name, &tag.value))

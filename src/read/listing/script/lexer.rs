@@ -79,6 +79,12 @@ impl<'a> Lexer<'a> {
         Ok(())
     }
 
+    /// What follows a `#` that comes next on this line.
+    pub fn comment_on_line(&self) -> &'a str {
+        let comment = self.rest().trim_start_matches([' ', '\t']).strip_prefix('#');
+        comment.and_then(|comment| comment.lines().next()).unwrap_or_default()
+    }
+
     pub fn skip_blanks_and_comments(&mut self) -> Result<()> {
         loop {
             let rest = self.rest();
@@ -90,7 +96,7 @@ impl<'a> Lexer<'a> {
             } else if rest.starts_with('#') {
                 rest.find('\n').unwrap_or(rest.len())
             } else {
-                rest.len() - rest.trim_start().len()
+                rest.len() - rest.trim_start_matches('\u{feff}').trim_start().len()
             };
             if length == 0 {
                 return Ok(());

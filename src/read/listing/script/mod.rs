@@ -1,15 +1,19 @@
 //! GNU linker version scripts, as under "VERSION Command" in ld's manual. They state what is
 //! meant to be exported, not what is.
 
+mod android;
+mod conditions;
 mod lexer;
+mod mapfile;
 mod parser;
 
 use std::sync::Arc;
 
+use super::debian_arch;
 use super::format::{Reader, Signature};
 use crate::error::Result;
 use crate::model::{
-    Abi, Library, Location, Node, Omission, Pattern, PatternSyntax, Symbol, Version,
+    Abi, Library, Location, Node, Omission, Pattern, PatternSyntax, Remark, Symbol, Version,
 };
 use crate::read::Context;
 use crate::read::text_cleanup::Output;
@@ -17,14 +21,37 @@ pub use parser::{Block, Entry, parse};
 
 pub(super) const READER: Reader = Reader { signature: Signature::Syntax(is_script), read };
 
-/// What a script promises. Each name carries its line in `file`.
-pub fn library(blocks: &[Block], file: Arc<str>) -> Library {
-    abi_of(blocks, Some(&file)).into()
+pub(super) const MAPFILE_READER: Reader =
+    Reader { signature: Signature::Heading(mapfile::is_heading), read: read_mapfile };
+
+/// What a script promises on a Debian architecture. Each name carries its line in `file`.
+pub fn library(blocks: &[Block], file: Option<&Arc<str>>, arch: Option<&str>) -> Library {
+    let mut library = Library::from(abi_of(blocks, file, arch));
+    let mut entries = blocks.iter().flat_map(|block| &block.entries);
+    if let Some(entry) = entries.clone().find(|entry| entry.has_placeholder) {
+        library.evidence.remarks.push(Remark::Placeholders { line: entry.line });
+    }
+    if arch.is_none()
+        && let Some(entry) = entries.find(|entry| !android::cpus(&entry.comment).is_empty())
+    {
+        library.evidence.remarks.push(Remark::MachineTags { line: entry.line });
+    }
+    library
 }
 
-fn read(output: &Output, _: &Context) -> Result<Vec<Library>> {
-    let blocks = parse(&without_title(output))?;
-    Ok(vec![abi_of(&blocks, None).into()])
+fn read(output: &Output, context: &Context) -> Result<Vec<Library>> {
+    Ok(vec![library(&parse(&without_title(output))?, None, context.arch)])
+}
+
+fn read_mapfile(output: &Output, context: &Context) -> Result<Vec<Library>> {
+    let arch = context.arch.unwrap_or(debian_arch::host());
+    let blocks = mapfile::parse(&output.document(mapfile::is_heading), arch)?;
+    let mut abi = abi_of(&blocks, None, None);
+    // The newest is written first, and there the order means nothing.
+    for node in &mut abi.nodes {
+        node.first = false;
+    }
+    Ok(vec![abi.into()])
 }
 
 fn is_script(output: &Output) -> bool {
@@ -52,16 +79,20 @@ fn first_name_on_own_line<'a>(output: &Output<'a>) -> Option<&'a str> {
     if starts_with_brace && is_one_word { Some(previous) } else { None }
 }
 
-fn abi_of(blocks: &[Block], file: Option<&Arc<str>>) -> Abi {
+fn abi_of(blocks: &[Block], file: Option<&Arc<str>>, arch: Option<&str>) -> Abi {
     let mut abi = Abi { omits: vec![Omission::CompatVersions], ..Abi::default() };
-    for (index, block) in blocks.iter().enumerate() {
+    let blocks = blocks.iter().filter(|block| android::allows(&block.comment, arch));
+    for (index, block) in blocks.enumerate() {
         let mut version = Version::Unversioned;
         if let Some(name) = &block.name {
             version = Version::node(name.clone(), None);
             let parents = Some(block.parents.clone());
             abi.nodes.push(Node { parents, first: index == 0, ..Node::new(name.clone()) });
         }
-        for Entry { pattern, line, .. } in &block.entries {
+        for Entry { pattern, line, comment, .. } in &block.entries {
+            if !android::allows(comment, arch) {
+                continue;
+            }
             if names_one_export(pattern) {
                 let mut symbol = Symbol::new(&pattern.text, version.clone());
                 symbol.location =

@@ -13,6 +13,7 @@ use std::sync::Arc;
 use super::lexer::{Lexer, Token};
 use crate::error::Result;
 use crate::model::{Pattern, PatternSyntax};
+use crate::read::listing::placeholders;
 
 /// One version node as the script writes it.
 pub struct Block {
@@ -20,6 +21,8 @@ pub struct Block {
     pub name: Option<Arc<str>>,
     pub parents: Vec<Arc<str>>,
     pub entries: Vec<Entry>,
+    /// The comment after its opening brace.
+    pub comment: String,
 }
 
 /// One name or wildcard in a block.
@@ -28,6 +31,10 @@ pub struct Entry {
     pub line: usize,
     /// Its bytes in the script, with the semicolon.
     pub span: Range<usize>,
+    /// What follows a `#` on its line.
+    pub comment: String,
+    /// Its name had a `@NAME@`, for which its pattern has a wildcard.
+    pub has_placeholder: bool,
 }
 
 /// What the labels and `extern` groups before an entry say about it.
@@ -68,15 +75,18 @@ pub fn starts_like_script(text: &str) -> bool {
 
 /// `[NAME] { entries } [PARENT…];`
 fn parse_block(lexer: &mut Lexer) -> Result<Block> {
-    let name = lexer.take_word()?.map(Arc::from);
+    let name: Option<Arc<str>> = lexer.take_word()?.map(Arc::from);
+    placeholders::refuse(name.as_deref().unwrap_or_default())
+        .map_err(|error| error.at_line(lexer.line()))?;
     lexer.expect(b'{')?;
+    let comment = lexer.comment_on_line().to_owned();
     let entries = parse_entries(lexer, name.as_ref())?;
     let mut parents = Vec::new();
     while let Some(parent) = lexer.take_word()? {
         parents.push(parent.into());
     }
     lexer.expect(b';')?;
-    Ok(Block { name, parents, entries })
+    Ok(Block { name, parents, entries, comment })
 }
 
 /// Reads up to and including the brace that closes the block.
@@ -89,6 +99,8 @@ fn parse_entries(lexer: &mut Lexer, node: Option<&Arc<str>>) -> Result<Vec<Entry
         let line = lexer.line();
         let token = lexer.take()?;
         let next_token = lexer.peek()?;
+        let has_placeholder =
+            matches!(token, Token::Word(text) if placeholders::find(text).is_some());
         let pattern = match (token, next_token) {
             (Token::Mark(b'}'), _) if scope.languages.is_empty() => return Ok(entries),
             (Token::Mark(b'}'), _) => {
@@ -107,6 +119,13 @@ fn parse_entries(lexer: &mut Lexer, node: Option<&Arc<str>>) -> Result<Vec<Entry
                 scope.languages.push(language);
                 continue;
             }
+            (Token::Word(text), _) if has_placeholder => {
+                let pattern =
+                    scope.pattern(&placeholders::as_wildcard(text), PatternSyntax::Glob, node);
+                // A name still has to be there, whatever is put into it.
+                let is_name = !text.contains(['*', '?', '[']) && pattern.text != "*";
+                Pattern { optional: pattern.local || !is_name, ..pattern }
+            }
             (Token::Word(text), _) if text.contains(['*', '?', '[']) => {
                 scope.pattern(text, PatternSyntax::Glob, node)
             }
@@ -120,7 +139,14 @@ fn parse_entries(lexer: &mut Lexer, node: Option<&Arc<str>>) -> Result<Vec<Entry
         if !ends_group {
             lexer.expect(b';')?;
         }
-        entries.push(Entry { pattern, line, span: start..lexer.offset() });
+        let comment = lexer.comment_on_line().to_owned();
+        entries.push(Entry {
+            pattern,
+            line,
+            span: start..lexer.offset(),
+            comment,
+            has_placeholder,
+        });
     }
 }
 
@@ -129,7 +155,7 @@ impl EntryScope<'_> {
         Pattern {
             text: text.to_owned(),
             syntax,
-            demangled: self.languages.last() == Some(&"C++"),
+            demangled: self.languages.last().is_some_and(|name| name.eq_ignore_ascii_case("C++")),
             node: if self.is_local { None } else { node.cloned() },
             optional: self.is_local || syntax == PatternSyntax::Glob,
             local: self.is_local,
