@@ -54,7 +54,7 @@ fn library_of(symbols: Vec<Symbol>, name: String, value: i128) -> Library {
     let enumerators = vec![Enumerator { name: name.clone(), value }];
     let body = Body::Enum(Enum { size: 16, enumerators, ..Enum::default() });
     let ty = define(&mut abi, format!("enum {name}"), body);
-    let members = vec![Member { name: name.clone(), bit_offset: 0, width: None, ty }];
+    let members = vec![Member::new(name.clone(), 0, ty)];
     let ty =
         define(&mut abi, name, Body::Record(Record { size: 16, members, ..Record::default() }));
     abi.sort_and_merge();

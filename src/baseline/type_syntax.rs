@@ -15,7 +15,9 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::limits;
-use crate::model::{Array, Parameter, Pointer, PointerKind, Scalar, Signature, Type, TypeId};
+use crate::model::{
+    Array, Parameter, Pointer, PointerKind, Scalar, Signature, Type, TypeId, Written,
+};
 use crate::model::{CallFlags, bare_name_length};
 use crate::text::shortened;
 
@@ -78,7 +80,7 @@ impl Parser<'_> {
     fn pointer(&mut self, kind: PointerKind, depth: usize) -> Result<Type, String> {
         let to_const = self.eat("const ");
         let to = self.any_type(depth + 1)?;
-        Ok(Type::Pointer(Arc::new(Pointer { kind, to_const, to })))
+        Ok(Type::Pointer(Arc::new(Pointer::new(kind, to_const, to))))
     }
 
     fn member_pointer(&mut self, depth: usize) -> Result<Type, String> {
@@ -97,7 +99,7 @@ impl Parser<'_> {
             self.rest = rest;
         }
         self.expect("]")?;
-        Ok(Array { element, length, vector: false })
+        Ok(Array::new(element, length))
     }
 
     /// Reads on to just past the `fn(` that follows it.
@@ -123,6 +125,7 @@ impl Parser<'_> {
         depth: usize,
     ) -> Result<Type, String> {
         let mut signature = Signature {
+            written_result: Written::default(),
             parameters: Vec::new(),
             variadic: false,
             unprototyped: self.eat("unspecified)"),
@@ -151,7 +154,7 @@ impl Parser<'_> {
             }
             let name = self.parameter_name();
             let ty = self.any_type(depth + 1)?;
-            signature.parameters.push(Parameter { name, ty, adjustment: None });
+            signature.parameters.push(Parameter::new(name, ty));
         }
         Ok(())
     }

@@ -15,8 +15,17 @@ use crate::release::advice::Versioning;
 pub fn loosened(old: &Options, new: &Options) -> Vec<Loosening> {
     // With no `..`, a new setting does not compile until it is judged here.
     let Options { read, policy, max_requires, versioning } = new;
-    let ReadOptions { detail, api, headers, debug, lib_dir, input_format, arch, declarations } =
-        read;
+    let ReadOptions {
+        detail,
+        api,
+        headers,
+        debug,
+        lib_dir,
+        input_format,
+        arch,
+        declarations,
+        keeps_written_types: _,
+    } = read;
     let Declarations {
         public,
         opaque,

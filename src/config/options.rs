@@ -35,6 +35,8 @@ pub struct ReadOptions {
     pub input_format: Option<Format>,
     pub arch: Option<String>,
     pub declarations: Declarations,
+    /// Suppression files name types as the source writes them.
+    pub keeps_written_types: bool,
 }
 
 /// Which headers are compiled, and how.
@@ -110,6 +112,7 @@ impl Options {
                 input_format,
                 arch,
                 declarations,
+                keeps_written_types: !suppressions.is_empty(),
             },
             policy: PolicyOptions { levels: rules, waivers, suppressions, used_by, only_used },
             max_requires,
@@ -130,6 +133,7 @@ impl ReadOptions {
             input_format: None,
             arch: None,
             declarations: Declarations::default(),
+            keeps_written_types: false,
         }
     }
 }

@@ -40,10 +40,3 @@ pub enum MemberStatus {
     Added,
     Removed,
 }
-
-impl LayoutRow {
-    /// The first bit after it.
-    pub fn end(&self) -> u64 {
-        self.bit_offset.saturating_add(self.bits)
-    }
-}

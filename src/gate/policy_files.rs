@@ -22,7 +22,7 @@ pub fn load_policy(
     for path in &options.suppressions {
         suppressions.add(&path.display().to_string(), &files::read_text(path)?)?;
     }
-    for warning in &suppressions.unsupported {
+    for warning in &suppressions.warnings {
         observer.warning(warning);
     }
     let users = read_users(&options.used_by, reader)?;

@@ -67,11 +67,6 @@ fn is_placeholder_word(word: &str) -> bool {
     PLACEHOLDER_WORDS.contains(&word)
 }
 
-/// The narrower test for a member that an insertion may replace under a suppression.
-pub fn is_named_reserved(name: &str) -> bool {
-    name.contains("reserved")
-}
-
 fn is_filler(ty: &Type) -> bool {
     match ty {
         Type::Pointer(pointer) => matches!(pointer.to, Type::Void | Type::Function(_)),

@@ -34,6 +34,7 @@ pub struct FileReader {
     /// `None` if no headers are to be compiled.
     api: Option<ApiReader>,
     declarations: Declarations,
+    keeps_written_types: bool,
     /// It is kept here so that its folders are listed once.
     pub(super) this_machine: Root<'static>,
 }
@@ -70,6 +71,7 @@ impl FileReader {
             header_uses,
             api,
             declarations: options.declarations.clone(),
+            keeps_written_types: options.keeps_written_types,
             this_machine: Root::new(Path::new("/")),
         })
     }
@@ -104,8 +106,12 @@ impl FileReader {
         api: Option<&ApiReader>,
     ) -> Result<Vec<Library>> {
         let resolver = path.map(|input| DiskResolver { input, debug_roots: &self.debug_roots });
-        let mut context =
-            Context { headers: self.headers.as_ref(), arch: self.arch.as_deref(), ..context };
+        let mut context = Context {
+            headers: self.headers.as_ref(),
+            arch: self.arch.as_deref(),
+            keeps_written_types: self.keeps_written_types,
+            ..context
+        };
         if let Some(resolver) = &resolver {
             context.resolver = resolver;
         }

@@ -24,6 +24,10 @@ pub struct Evidence {
     pub is_built_by_gcc: bool,
     /// `None` unless the public headers were compiled in this run.
     pub headers: Option<HeaderEvidence>,
+    /// Its types say how the source writes them.
+    pub has_written_types: bool,
+    /// Each set of names that one function has. Known with `has_written_types`.
+    pub aliases: Vec<Vec<String>>,
     pub remarks: Vec<Remark>,
     pub locals: Vec<Local>,
     /// Whether it has a `DT_VERSYM` table, without which the loader cannot check any version.

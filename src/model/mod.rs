@@ -19,6 +19,7 @@ mod target;
 mod type_display;
 mod types;
 mod uses;
+mod written;
 
 pub use abi::{Abi, Naming, Node, Omission, Requirement};
 pub use api::{Api, Callback, Constant, ConstantValue, Internal};
@@ -46,6 +47,7 @@ pub use types::{
     is_in_standard_namespace,
 };
 pub use uses::{Caller, Uses};
+pub use written::{Typedef, Written, WrittenDefinition};
 
 /// All that was read from one library, program, listing or document of a baseline. A baseline
 /// stores `abi` and `history`.

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::location::Location;
-use super::{Internal, Type, TypeId};
+use super::{Internal, Type, TypeId, Written};
 use crate::names::NameSet;
 use crate::names::demangle::{demangle, source_path};
 use crate::names::mangling::{is_generated, is_mangled};
@@ -31,6 +31,8 @@ pub struct Symbol {
     /// A function's signature, or a variable's type. For a vtable or type information, a pointer to
     /// the class.
     pub ty: Option<Type>,
+    /// That of a variable.
+    pub written: Written,
     /// The alignment that a variable is declared with, if its type does not imply that.
     pub align: Option<u64>,
     /// Whether a function is declared never to return. Baselines store only that it is.

@@ -3,7 +3,7 @@
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
-use super::{CallFlags, Class, Encoding, Location, Privacy, Scalar};
+use super::{CallFlags, Class, Encoding, Location, Privacy, Scalar, Written, WrittenDefinition};
 use crate::limits;
 use crate::names::standard_classes::{self, Wrapper};
 
@@ -29,6 +29,7 @@ pub struct Pointer {
     pub kind: PointerKind,
     pub to_const: bool,
     pub to: Type,
+    pub written: Written,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -41,6 +42,7 @@ pub enum PointerKind {
 #[derive(Debug, Clone, PartialEq)]
 pub struct Array {
     pub element: Type,
+    pub written: Written,
     /// `None` for a flexible array.
     pub length: Option<u64>,
     /// A SIMD type, which is passed in a vector register.
@@ -55,6 +57,7 @@ pub struct Signature {
     /// C's `f()`, which says nothing about the parameters.
     pub unprototyped: bool,
     pub returns: Type,
+    pub written_result: Written,
     /// A calling convention other than the target's own.
     pub convention: Option<String>,
     pub flags: CallFlags,
@@ -65,6 +68,7 @@ pub struct Parameter {
     pub name: Option<Box<str>>,
     /// As callers pass it.
     pub ty: Type,
+    pub written: Written,
     /// Baselines do not store this.
     pub adjustment: Option<Adjustment>,
 }
@@ -107,6 +111,7 @@ pub struct Definition {
     /// It counts although nothing reaches it, since the settings name it or lead to it.
     pub is_root: bool,
     pub location: Option<Location>,
+    pub written: WrittenDefinition,
 }
 
 /// The word that starts the name of a definition. A C++ class is spelled `struct`, since the
@@ -185,6 +190,7 @@ pub struct Member {
     /// The bits of a bit-field.
     pub width: Option<u64>,
     pub ty: Type,
+    pub written: Written,
 }
 
 /// A virtual function that a class declares or overrides.
@@ -223,7 +229,7 @@ impl Type {
     }
 
     pub fn pointer_to(to: Self) -> Self {
-        Self::Pointer(Arc::new(Pointer { kind: PointerKind::Pointer, to_const: false, to }))
+        Self::Pointer(Arc::new(Pointer::new(PointerKind::Pointer, false, to)))
     }
 
     /// Whether it is small and shallow enough to spell out. Shared parts can make a type that
@@ -274,6 +280,31 @@ impl Type {
                 member.for_each_named(false, visit);
             }
         }
+    }
+}
+
+impl Pointer {
+    pub fn new(kind: PointerKind, to_const: bool, to: Type) -> Self {
+        Self { kind, to_const, to, written: Written::default() }
+    }
+}
+
+impl Array {
+    pub fn new(element: Type, length: Option<u64>) -> Self {
+        Self { element, written: Written::default(), length, vector: false }
+    }
+}
+
+impl Parameter {
+    pub fn new(name: Option<Box<str>>, ty: Type) -> Self {
+        Self { name, ty, written: Written::default(), adjustment: None }
+    }
+}
+
+impl Member {
+    /// One that is no bit-field.
+    pub fn new(name: impl Into<String>, bit_offset: u64, ty: Type) -> Self {
+        Self { name: name.into(), bit_offset, width: None, ty, written: Written::default() }
     }
 }
 
@@ -329,8 +360,8 @@ impl Record {
     /// Its one member lets it be laid out and passed like the integers that libc keeps in it.
     pub fn libc_storage(size: u64, align: Option<u64>) -> Self {
         let element = Type::built_in("unsigned char");
-        let ty = Type::Array(Arc::new(Array { element, length: Some(size), vector: false }));
-        let members = vec![Member { name: "__storage".to_owned(), bit_offset: 0, width: None, ty }];
+        let ty = Type::Array(Arc::new(Array::new(element, Some(size))));
+        let members = vec![Member::new("__storage", 0, ty)];
         Self { size, align, is_libc_storage: true, members, ..Self::default() }
     }
 }
@@ -369,6 +400,7 @@ impl Definition {
             in_headers: false,
             is_root: false,
             location: None,
+            written: WrittenDefinition::default(),
         }
     }
 
@@ -382,6 +414,16 @@ impl Definition {
         match self.keyword() {
             Some(keyword) => &self.name[keyword.as_str().len() + 1..],
             None => &self.name,
+        }
+    }
+
+    /// The name as the source has it: `node` for `struct node (list.c)`, which is how a baseline
+    /// tells two types of one name apart.
+    pub fn source_name(&self) -> &str {
+        let name = self.bare_name();
+        match name.rsplit_once(" (") {
+            Some((without_file, _)) if name.ends_with(')') => without_file,
+            _ => name,
         }
     }
 

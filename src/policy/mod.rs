@@ -94,7 +94,7 @@ impl Policy {
             Scope::Change { libraries, release } => {
                 self.waivers.apply(&mut findings, *release);
                 repeats::waive_variants(&mut findings);
-                self.suppressions.apply(&mut findings, libraries);
+                comparison.settings.extend(self.suppressions.apply(&mut findings, libraries));
                 self.users.mark_programs(&mut findings, &libraries.old.abi);
                 if self.only_used {
                     exempt_unused(&mut findings);

@@ -37,12 +37,22 @@ pub struct Context<'a> {
     pub sought_types: &'a [String],
     /// The Debian architecture for which a symbols template is read, if not this machine's.
     pub arch: Option<&'a str>,
+    /// Whether to note how the source writes each type, as suppression files need.
+    pub keeps_written_types: bool,
 }
 
 impl<'a> Context<'a> {
     /// For an input that stands alone.
     pub fn bare(file_name: &'a str, detail: Detail) -> Self {
-        Self { file_name, resolver: &NoFiles, detail, headers: None, sought_types: &[], arch: None }
+        Self {
+            file_name,
+            resolver: &NoFiles,
+            detail,
+            headers: None,
+            sought_types: &[],
+            arch: None,
+            keeps_written_types: false,
+        }
     }
 }
 

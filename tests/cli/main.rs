@@ -1,5 +1,6 @@
 //! End-to-end tests: each drives the real binary in a scratch folder, on libraries that it builds.
 
+mod abidiff;
 mod abixml;
 mod api;
 mod bad_input;

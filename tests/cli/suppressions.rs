@@ -44,32 +44,45 @@ fn each_key_narrows_its_section() {
         ("[suppress_type]\n type_kind = enum\n changed_enumerators = A", &[]),
         ("[suppress_type]\n name = s\n has_data_member_inserted_at = end", &[]),
         (
-            "[suppress_type]\n name = s\n has_data_member_inserted_between = {offset_after(a), end}",
+            "[suppress_type]\n name = s\n has_size_change = yes
+             has_data_member_inserted_between = {offset_after(a), end}",
             &["struct s"],
         ),
         ("[suppress_type]\n name = s\n has_data_member_inserted_between = {0, 8}", &[]),
-        ("[suppress_type]\n name_not_regexp = ^s$", &["enum e"]),
+        ("[suppress_type]\n name_not_regexp = ^s$", &[]),
+        ("[suppress_type]\n name_not_regexp = ^e$", &["struct s"]),
         ("[suppress_type]\n name = s\n soname_regexp = ^libu", &[]),
         ("[suppress_type]\n name = s\n soname_regexp = ^libt", &["struct s"]),
         ("[suppress_type]\n type_kind = class", &["struct s"]),
         ("[suppress_type]\n type_kind = union", &[]),
-        ("[suppress_type]\n name = e\n type_kind = typedef", &["enum e"]),
+        ("[suppress_type]\n name = e\n type_kind = typedef", &[]),
         ("# why\n\n[suppress_type]\n name_regexp = ^(x|\\\n s)$", &["struct s"]),
         (
-            "[suppress_type]\n name = s\n has_data_members_inserted_between = {{0, 8}, {32\n, 64}}",
+            "[suppress_type]\n name = s\n has_size_change = yes
+             has_data_members_inserted_between =\n {{0, 8}, {32\n, 64}}",
             &["struct s"],
         ),
+        ("[suppress_type]\n name_regexp =\n[suppress_variable]\n name = count", &["count@@V2"]),
+        ("[suppress_type]\n symbol_version_regexp = .*", &[]),
+        ("[suppress_type]\n name = s\n type_kind = structure", &[]),
+        ("[suppress_type]\n type_kind = enum\n changed_enumerators_regexp = ^X, ^B", &["enum e"]),
+        ("[suppress_type]\n type_kind = struct\n has_data_member = {a, b}", &["struct s"]),
+        ("[suppress_type]\n type_kind = struct\n has_data_member = {a, n}", &[]),
+        ("[suppress_function]\n name = f", &["struct s", "enum e"]),
+        ("[allow_type]\n name = s", &["enum e"]),
         ("[suppress_file]\n file_name_regexp = ^new", BREAKS),
     ];
     for (suppressions, excused) in cases {
         assert_excuses(&sandbox, BREAKS, suppressions, excused);
     }
 
-    let unsupported = "[suppress_type]\n name = s\n accessed_through = pointer";
-    assert_excuses(&sandbox, BREAKS, unsupported, &[]);
+    let foreign = "[suppress_type]\n name = s\n symbol_name = f\n[suppress_function]\n name = none";
+    assert_excuses(&sandbox, BREAKS, foreign, &["struct s"]);
     sandbox
         .run("symgate diff old.so new.so --suppressions x.abignore")
-        .says("x.abignore:3: the key `accessed_through`");
+        .says("x.abignore:3: [suppress_type] has no key `symbol_name`")
+        .says("[suppress_function] at x.abignore:4")
+        .lacks("[suppress_type] at");
 }
 
 #[test]
@@ -95,40 +108,65 @@ fn kinds_of_change_and_nodes() {
         ("change_kind = function-subtype-change", &["typed@@V1"]),
         ("symbol_name = gone", &["gone@@V1"]),
         ("symbol_version = Node", &["Node"]),
-        ("name_not_regexp = ^typed", &["gone@@V1", "moved@@V1", "added@@V1"]),
+        ("name_not_regexp = ^typed", &["Node", "gone@@V1", "moved@@V1", "added@@V1"]),
     ];
     for (key, excused) in cases {
-        assert_excuses(&sandbox, BREAKS, &format!("[suppress_function]\n{key}"), excused);
+        assert_excuses(
+            &sandbox,
+            BREAKS,
+            &format!("[suppress_function]\nlabel = why\n{key}"),
+            excused,
+        );
     }
 }
 
 #[test]
-fn an_insertion_excuses_only_the_moves_that_it_causes() {
-    const AT_END: &str = "[suppress_type]\nhas_data_member_inserted_at = end";
-    const ANYWHERE: &str = "[suppress_type]\nhas_data_member_inserted_between = {0, end}";
+fn an_insertion_counts_by_its_place_and_the_size() {
+    let sandbox = Sandbox::empty();
+    sandbox.struct_library("old", "int a, b, spare; char data[1];");
+    for (new, keys, is_excused) in [
+        ("int a, b, spare; char data[1]; int n;", "at = end", false),
+        ("int a, b, spare; char data[1]; int n;", "at = end\nhas_size_change = yes", true),
+        ("int n, a, b, spare; char data[1];", "at = end\nhas_size_change = yes", false),
+        // What else has changed does not count.
+        ("int b, a, n; char data[1];", "between = {offset_of(spare), end}", true),
+        ("int b, a, spare; char data[1];", "between = {offset_of(spare), end}", false),
+        ("int b, a, n; char data[1];", "at = offset_of_first_data_member_regexp(^sp)", true),
+        ("int b, a, n; char data[1];", "at = offset_of_last_data_member_regexp(a)", false),
+        ("int b, a, n; char data[1];", "at = offset_of(none)", false),
+    ] {
+        sandbox.struct_library("new", new);
+        let file = format!("[suppress_type]\ntype_kind = struct\nhas_data_member_inserted_{keys}");
+        assert_excuses(
+            &sandbox,
+            &["struct s"],
+            &file,
+            if is_excused { &["struct s"] } else { &[] },
+        );
+    }
+
+    sandbox.struct_library("new", "int a, b, spare; char data[];");
+    let flexible =
+        "[suppress_type]\nname = s\nhas_strict_flexible_array_data_member_conversion = yes";
+    assert_excuses(&sandbox, &["struct s"], flexible, &[]);
+    assert_excuses(
+        &sandbox,
+        &["struct s"],
+        &format!("{flexible}\nhas_size_change = yes"),
+        &["struct s"],
+    );
+}
+
+#[test]
+fn a_function_with_aliases_needs_all_its_names_matched() {
+    const BREAKS: &[&str] = &["f@@V1", "g@@V1"];
 
     let sandbox = Sandbox::empty();
-    sandbox.struct_library("old", "int a, b, reserved;");
-
-    sandbox.struct_library("new", "int a, b, reserved, n;");
-    assert!(failing_under(&sandbox, AT_END).is_empty());
-
-    for excused in [
-        "int a, b, n, more;",
-        "int a, n, b, reserved;",
-        "unsigned a; int n, b, reserved;",
-        "unsigned x; int n, b, reserved;",
-    ] {
-        sandbox.struct_library("new", excused);
-        assert!(failing_under(&sandbox, ANYWHERE).is_empty(), "{excused}");
-    }
-    for breaking in [
-        "float a; int n, b, reserved;",
-        "float x; int n, b, reserved;",
-        "int b, a, reserved, n;",
-        "int a; short n, more; int reserved;",
-    ] {
-        sandbox.struct_library("new", breaking);
-        assert_eq!(failing_under(&sandbox, ANYWHERE), ["struct s"], "{breaking}");
-    }
+    let source = "int f(T n) {} int g(T) __attribute__((alias(\"f\")));";
+    sandbox.library("old", &source.replace('T', "int"), "V1 { *; };");
+    sandbox.library("new", &source.replace('T', "double"), "V1 { *; };");
+    assert_excuses(&sandbox, BREAKS, "[suppress_function]\nname_regexp = f", &[]);
+    assert_excuses(&sandbox, BREAKS, "[suppress_function]\nname_regexp = f|g", BREAKS);
+    let alone = "[suppress_function]\nname = f\nallow_other_aliases = no";
+    assert_excuses(&sandbox, BREAKS, alone, &["f@@V1"]);
 }

@@ -7,6 +7,7 @@ use crate::baseline::shapes::{Entries, TextOr};
 use crate::baseline::type_syntax::{self, TypeNames};
 use crate::model::{
     Abi, Base, Body, Definition, Enum, Enumerator, Member, Privacy, Record, Type, TypeId, Virtual,
+    Written,
 };
 
 /// Adds the definitions to `abi`, and returns their ids by name.
@@ -130,6 +131,7 @@ fn base(entry: BaseEntry, names: &TypeNames) -> Result<Base, String> {
 fn member(entry: MemberEntry, names: &TypeNames) -> Result<Member, String> {
     let bit_offset = u128::from(entry.offset) * 8 + u128::from(entry.bit);
     Ok(Member {
+        written: Written::default(),
         bit_offset: u64::try_from(bit_offset).map_err(|_| "an offset is too large")?,
         ty: parse_type(&entry.r#type, names)?,
         name: entry.name,

@@ -96,14 +96,14 @@ impl<'a> TypeSide<'a> {
     }
 
     pub fn has_type_named_like(&self, other: &Definition) -> bool {
-        self.type_named(source_name(other)).is_some()
+        self.type_named(other.source_name()).is_some()
     }
 
     /// The type of this name that the interface reaches.
     pub fn type_named(&self, name: &str) -> Option<TypeId> {
         let by_name = self.reached.get_or_init(|| {
             let ids = self.abi.reached_types().into_iter();
-            ids.map(|id| (source_name(self.definition(id)), id)).collect()
+            ids.map(|id| (self.definition(id).source_name(), id)).collect()
         });
         by_name.get(name).copied()
     }
@@ -119,22 +119,12 @@ impl<'a> TypeSide<'a> {
             let members = record.members.iter().take_while(|member| member.bit_offset == 0);
             for ty in bases.map(|base| &base.ty).chain(members.map(|member| &member.ty)) {
                 let Type::Named(id) = ty else { continue };
-                if source_name(self.definition(*id)) == name {
+                if self.definition(*id).source_name() == name {
                     return Some(ty);
                 }
                 pending.push(*id);
             }
         }
         None
-    }
-}
-
-/// The name as the source has it: `node` for `struct node (list.c)`, which is how a baseline tells
-/// two types of one name apart.
-pub fn source_name(definition: &Definition) -> &str {
-    let name = definition.bare_name();
-    match name.rsplit_once(" (") {
-        Some((without_file, _)) if name.ends_with(')') => without_file,
-        _ => name,
     }
 }

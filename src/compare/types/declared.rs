@@ -5,7 +5,7 @@ use std::cell::{LazyCell, OnceCell};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::context::{Context, source_name};
+use super::context::Context;
 use super::definition::PairDifferences;
 use super::queue::{Owner, Position, Site, TypePair};
 use super::value::compare_functions;
@@ -42,8 +42,8 @@ pub fn start<'a>(
     let mut kept_by_version = FxHashSet::default();
     for pair in context.queue.pairs() {
         let copy = context.new.definition(pair.new);
-        let is_namesake =
-            !copy.in_headers && source_name(copy) == source_name(context.old.definition(pair.old));
+        let is_namesake = !copy.in_headers
+            && copy.source_name() == context.old.definition(pair.old).source_name();
         if let Owner::Root(root) = pair.start.owner
             && (is_namesake || roots[root.0].new.default_mark() == Some(false))
         {

@@ -1,7 +1,12 @@
-//! `has_data_member_inserted_at` and `…_between`: whether a struct only gained members there.
+//! `has_data_member_inserted_at` and `…_between`: whether a struct gained members only there.
 
-use crate::finding::{LayoutRow, LayoutView, Layouts, MemberStatus};
-use crate::heuristics::reserved_members::is_named_reserved;
+use regex::Regex;
+use rustc_hash::FxHashSet;
+
+use crate::error::{Error, Result};
+use crate::model::{Member, Record, Type};
+use crate::names::regex;
+use crate::target::layout::Layout;
 
 /// With both ends included.
 pub struct OffsetRange {
@@ -10,64 +15,89 @@ pub struct OffsetRange {
 }
 
 /// A place in the old struct.
-#[derive(Clone)]
 pub enum Offset {
     Bits(u64),
     End,
     OfMember(String),
     AfterMember(String),
+    OfFirstMatch(Regex),
+    OfLastMatch(Regex),
+    OfFlexibleArray,
 }
 
-pub fn has_only_insertions(Layouts { old, new }: &Layouts, ranges: &[OffsetRange]) -> bool {
-    let inserted = offsets_of_added(new);
-    let Some(&first_inserted) = inserted.first() else { return false };
-    // As the start of a range, `end` is anywhere after the last member's first bit.
-    let after_last = old.rows.iter().map(|row| row.bit_offset.saturating_add(1)).max().unwrap_or(0);
+/// Other changes to the struct do not count. `layout` is that of `old`.
+pub fn are_all_within(ranges: &[OffsetRange], old: &Record, new: &Record, layout: &Layout) -> bool {
+    let old_names: FxHashSet<&str> = old.members.iter().map(|member| &*member.name).collect();
+    let inserted = Vec::from_iter(new.members.iter().filter(|new| !old_names.contains(&*new.name)));
     let mut allowed = Vec::new();
     for OffsetRange { from, to } in ranges {
-        if let (Some(from), Some(to)) = (from.in_bits(old, after_last), to.in_bits(old, u64::MAX)) {
-            allowed.push(from..=to);
-        }
+        let from = match from {
+            // As the start of a range, it is anywhere after the last member's first bit.
+            Offset::End => {
+                Some(old.members.last().map_or(0, |last| last.bit_offset.saturating_add(1)))
+            }
+            _ => from.in_bits(old, layout),
+        };
+        allowed.extend(from.zip(to.in_bits(old, layout)).map(|(from, to)| from..=to));
     }
-    new.size >= old.size
-        // What follows an insertion may move, but not change places.
-        && names_of_moved(old) == names_of_moved(new)
-        && old.rows.iter().all(|row| is_undisturbed(row, first_inserted))
-        && inserted.iter().all(|offset| allowed.iter().any(|range| range.contains(offset)))
+    !inserted.is_empty()
+        && inserted
+            .iter()
+            .all(|member| allowed.iter().any(|range| range.contains(&member.bit_offset)))
 }
 
 impl Offset {
+    pub fn parse(text: &str) -> Result<Self> {
+        let call = text.strip_suffix(')').and_then(|call| call.split_once('('));
+        Ok(match call.map(|(function, argument)| (function.trim(), argument.trim())) {
+            Some(("offset_of", member)) => Self::OfMember(member.to_owned()),
+            Some(("offset_after", member)) => Self::AfterMember(member.to_owned()),
+            Some(("offset_of_first_data_member_regexp", text)) => Self::OfFirstMatch(regex(text)?),
+            Some(("offset_of_last_data_member_regexp", text)) => Self::OfLastMatch(regex(text)?),
+            _ if text == "end" => Self::End,
+            _ if text == "offset_of_flexible_array_data_member" => Self::OfFlexibleArray,
+            _ => Self::Bits(text.parse().map_err(|_| {
+                Error::new(format!(
+                    "`{text}` is not a number, end, or a function such as offset_of(…)"
+                ))
+            })?),
+        })
+    }
+
     /// `None` if it names a member that the struct does not have.
-    fn in_bits(&self, layout: &LayoutView, end: u64) -> Option<u64> {
-        match self {
-            Self::Bits(bits) => Some(*bits),
-            Self::End => Some(end),
-            Self::OfMember(name) => Some(member(layout, name)?.bit_offset),
-            Self::AfterMember(name) => Some(member(layout, name)?.end()),
-        }
+    fn in_bits(&self, record: &Record, layout: &Layout) -> Option<u64> {
+        let mut members = record.members.iter();
+        let member = match self {
+            Self::Bits(bits) => return Some(*bits),
+            Self::End => return Some(u64::MAX),
+            Self::OfMember(name) => members.find(|member| member.name == *name),
+            Self::AfterMember(name) => {
+                let member = members.find(|member| member.name == *name)?;
+                let Some(next) = members.find(|next| next.bit_offset > member.bit_offset) else {
+                    return member.bit_offset.checked_add(layout.size(&member.ty)?.checked_mul(8)?);
+                };
+                Some(next)
+            }
+            Self::OfFirstMatch(regex) => members.find(|member| regex.is_match(&member.name)),
+            Self::OfLastMatch(regex) => members.rfind(|member| regex.is_match(&member.name)),
+            Self::OfFlexibleArray => {
+                members.next_back().filter(|last| array_length(last) == Some(None))
+            }
+        };
+        Some(member?.bit_offset)
     }
 }
 
-fn member<'a>(layout: &'a LayoutView, name: &str) -> Option<&'a LayoutRow> {
-    layout.rows.iter().find(|row| row.name == name)
+/// Whether a last member `data[1]` has become `data[]`.
+pub fn has_become_flexible(old: &Record, new: &Record) -> bool {
+    let (Some(old), Some(new)) = (old.members.last(), new.members.last()) else { return false };
+    old.name == new.name && array_length(old) == Some(Some(1)) && array_length(new) == Some(None)
 }
 
-fn offsets_of_added(layout: &LayoutView) -> Vec<u64> {
-    let added = layout.rows.iter().filter(|row| row.status == MemberStatus::Added);
-    added.map(|row| row.bit_offset).collect()
-}
-
-fn names_of_moved(layout: &LayoutView) -> Vec<&str> {
-    let moved = layout.rows.iter().filter(|row| row.status == MemberStatus::Moved);
-    moved.map(|row| row.name.as_str()).collect()
-}
-
-/// Whether all that happened to an old member follows from the insertions.
-fn is_undisturbed(row: &LayoutRow, first_inserted: u64) -> bool {
-    match row.status {
-        MemberStatus::Kept => true,
-        MemberStatus::Moved => row.end() > first_inserted,
-        MemberStatus::Removed => is_named_reserved(&row.name),
-        MemberStatus::Changed | MemberStatus::Added => false,
+/// `None` if it is no array.
+fn array_length(member: &Member) -> Option<Option<u64>> {
+    match &member.ty {
+        Type::Array(array) => Some(array.length),
+        _ => None,
     }
 }

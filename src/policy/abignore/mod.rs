@@ -1,22 +1,37 @@
 //! libabigail's suppression files, and the findings that they cover. Its manual describes them
-//! under "Suppression specifications".
+//! under "Suppression specifications"; docs/suppressions.md says where it and the program differ.
 
+mod index;
+mod ini;
 mod insertions;
 mod parse;
+mod parts;
+mod section;
+mod spelling;
+mod symbols;
+mod types;
+mod ways;
 
-use regex::Regex;
+use std::cell::Cell;
+
+use rustc_hash::FxHashSet;
 
 use crate::error::Result;
-use crate::finding::{Direction, Exemption, Finding, Layouts, Level, MemberStatus, Rule, Subject};
-use crate::model::{Kind, Library, TypeKeyword};
-use crate::names::demangle::demangle_bare;
-use insertions::{OffsetRange, has_only_insertions};
+use crate::finding::{Change, Direction, Exemption, Finding, Level, Rule, Subject};
+use crate::model::{Library, SettingUse};
+use crate::target::layout::Layout;
+use index::Active;
+use parts::Parts;
+use section::{ChangeKind, Section, SectionKind, Text};
+use symbols::SymbolSections;
+use types::TypeSections;
+use ways::Ways;
 
 #[derive(Default)]
 pub struct Suppressions {
     sections: Vec<Section>,
-    /// What was not understood, each with its file and line.
-    pub unsupported: Vec<String>,
+    /// What was passed over, each with its file and line.
+    pub warnings: Vec<String>,
 }
 
 /// The two libraries, and the names of their files.
@@ -27,164 +42,139 @@ pub struct SuppressionContext<'a> {
     pub new_file: &'a str,
 }
 
-struct Section {
-    kind: SectionKind,
-    /// Its label, and where it stands.
-    reason: String,
-    /// All of them have to hold.
-    conditions: Vec<Condition>,
-}
-
-/// `[suppress_type]` and so on.
-#[derive(Clone, Copy)]
-enum SectionKind {
-    Type,
-    Function,
-    Variable,
-    File,
-}
-
-enum Condition {
-    Matches(Property, Regex),
-    DoesNotMatch(Property, Regex),
-    TypeKind(String),
-    ChangeKind(String),
-    ChangedEnumerators(Vec<String>),
-    InsertedBetween(Vec<OffsetRange>),
-}
-
-#[derive(Clone, Copy)]
-enum Property {
-    Name,
-    SymbolName,
-    SymbolVersion,
-    Soname,
-    FileName,
+/// The sections, applied to two libraries.
+struct Judge<'j, 'a> {
+    whole_file: Option<&'a Section>,
+    /// The first `[allow_type]`. With any, what none of them names is suppressed.
+    allowing: Option<&'a Section>,
+    symbols: &'j SymbolSections<'a>,
+    parts: Parts<'j, 'a>,
+    ways: Vec<Ways<'a>>,
 }
 
 impl Suppressions {
     /// Adds the sections in the text of a file.
     pub fn add(&mut self, file: &str, text: &str) -> Result<()> {
-        parse::parse(file, text, self)
+        self.sections.extend(parse::parse(file, text, &mut self.warnings)?);
+        Ok(())
     }
 
-    pub fn apply(&self, findings: &mut [Finding], context: &SuppressionContext) {
-        for finding in findings.iter_mut().filter(|finding| finding.level > Level::Compatible) {
-            if let Some(section) =
-                self.sections.iter().find(|section| section.covers(finding, context))
-            {
-                finding.exempt(Exemption::Waived(section.reason.clone()));
+    /// Returns for each section whether it names anything in the two libraries.
+    pub fn apply(&self, findings: &mut [Finding], context: &SuppressionContext) -> Vec<SettingUse> {
+        if self.sections.is_empty() {
+            return Vec::new();
+        }
+        let mut uses = Vec::new();
+        let mut active = Vec::new();
+        for section in &self.sections {
+            if context.is_named_by(section) {
+                let has_matched = Cell::new(section.kind == SectionKind::SuppressFile);
+                active.push(Active { section, has_matched });
+            } else {
+                uses.push(use_of(section, false));
             }
+        }
+        exempt(findings, &active, [context.old, context.new]);
+        uses.extend(active.iter().map(|found| use_of(found.section, found.has_matched.get())));
+        uses
+    }
+}
+
+fn use_of(section: &Section, has_matched: bool) -> SettingUse {
+    let item = format!("[{}] at {}", section.kind.name(), section.place);
+    SettingUse::new("suppressions", item, has_matched)
+}
+
+impl SuppressionContext<'_> {
+    fn is_named_by(&self, section: &Section) -> bool {
+        let sonames = [self.old, self.new].map(|library| library.abi.label());
+        sonames.iter().any(|name| section.accepts(Text::Soname, Some(name)))
+            && [self.old_file, self.new_file]
+                .iter()
+                .any(|name| section.accepts(Text::FileName, Some(name)))
+    }
+}
+
+fn exempt<'a>(findings: &mut [Finding], sections: &'a [Active<'a>], libraries: [&'a Library; 2]) {
+    let [old, new] = libraries;
+    let symbols = SymbolSections::new(sections, libraries);
+    symbols.match_all();
+    let types = TypeSections::new(sections, &old.abi, &new.abi);
+
+    let of_types = findings.iter().filter(|finding| finding.subject.type_keyword().is_some());
+    let changed: FxHashSet<&str> = of_types.map(|finding| finding.subject.key()).collect();
+    // A baseline has neither typedefs nor locations, so those of the other side count.
+    let is_any_written = libraries.iter().any(|library| library.evidence.has_written_types);
+    let mut ways = Vec::new();
+    for (library, other) in [(old, new), (new, old)] {
+        if library.evidence.has_written_types || !is_any_written {
+            ways.push(Ways::of(&library.abi, &other.abi, &symbols, &types, &changed));
+        }
+    }
+
+    let layouts = libraries.map(|library| Layout::of(&library.abi));
+    let judge = Judge {
+        whole_file: first_of_kind(sections, SectionKind::SuppressFile),
+        allowing: first_of_kind(sections, SectionKind::AllowType),
+        symbols: &symbols,
+        parts: Parts { sections: &types, libraries, layouts },
+        ways,
+    };
+    for finding in findings.iter_mut().filter(|finding| finding.level > Level::Compatible) {
+        if let Some(section) = judge.whole_file.or_else(|| judge.covering(finding)) {
+            finding.exempt(Exemption::Waived(section.reason()));
         }
     }
 }
 
-impl Section {
-    fn covers(&self, finding: &Finding, context: &SuppressionContext) -> bool {
-        self.kind.concerns(finding, context)
-            && self.conditions.iter().all(|condition| condition.holds(finding, context))
-    }
+fn first_of_kind<'a>(sections: &[Active<'a>], kind: SectionKind) -> Option<&'a Section> {
+    sections.iter().map(|active| active.section).find(|section| section.kind == kind)
 }
 
-impl SectionKind {
-    fn concerns(self, finding: &Finding, context: &SuppressionContext) -> bool {
-        let wants_code = match self {
-            Self::File => return true,
-            Self::Type => return finding.subject.type_keyword().is_some(),
-            Self::Function => true,
-            Self::Variable => false,
-        };
-        // A node stands for its symbols, which `symbol_version` suppresses all at once.
-        if is_about_node(finding) {
-            return true;
-        }
-        let Some(subject) = finding.subject.symbol() else { return false };
-        let in_old = context.old.abi.versions_of(subject.name()).first();
-        let Some(symbol) = in_old.or(context.new.abi.versions_of(subject.name()).first()) else {
-            return false;
-        };
-        symbol.kind.is_none_or(|kind| kind == Kind::Notype || kind.is_code() == wants_code)
-    }
-}
-
-impl Condition {
-    fn holds(&self, finding: &Finding, context: &SuppressionContext) -> bool {
-        let layouts = finding.layouts.as_deref();
-        match self {
-            Self::Matches(property, regex) => {
-                property.matches(regex, finding, context) == Some(true)
+impl<'a> Judge<'_, 'a> {
+    fn covering(&self, finding: &Finding) -> Option<&'a Section> {
+        let change = change_kind(finding.rule);
+        match &finding.subject {
+            Subject::Symbol(name) => self
+                .symbols
+                .covering(name, change)
+                .or_else(|| self.covering_types(finding, name.name())),
+            Subject::Type { name, keyword: Some(_) } => {
+                let hidden =
+                    self.ways.iter().find_map(|ways| ways.hidden.get(name.as_str()).copied());
+                hidden.or_else(|| self.covering_types(finding, name))
             }
-            Self::DoesNotMatch(property, regex) => {
-                property.matches(regex, finding, context) == Some(false)
+            Subject::Node { name } if finding.symbols.is_empty() => {
+                self.symbols.covering_node(name, change)
             }
-            Self::TypeKind(kind) => {
-                finding.subject.type_keyword().is_some_and(|keyword| is_of_kind(keyword, kind))
+            // To libabigail, there are only its symbols.
+            Subject::Node { .. } => {
+                let mut last = None;
+                for symbol in finding.symbols.iter() {
+                    last = Some(self.symbols.covering(symbol, ChangeKind::Deleted)?);
+                }
+                last
             }
-            Self::ChangeKind(kind) => is_change_of_kind(finding.rule, kind),
-            Self::ChangedEnumerators(names) => {
-                layouts.is_some_and(|layouts| changes_only(layouts, names))
-            }
-            Self::InsertedBetween(ranges) => {
-                layouts.is_some_and(|layouts| has_only_insertions(layouts, ranges))
-            }
+            _ => None,
         }
     }
-}
 
-impl Property {
-    /// `None` if the finding has no such property.
-    fn matches(
-        self,
-        regex: &Regex,
-        finding: &Finding,
-        context: &SuppressionContext,
-    ) -> Option<bool> {
-        let name = finding.subject.bare_name();
-        Some(match self {
-            Self::Name | Self::SymbolName if is_about_node(finding) => return None,
-            Self::Name => regex.is_match(demangle_bare(name).as_deref().unwrap_or(name)),
-            Self::SymbolName if finding.subject.symbol().is_some() => regex.is_match(name),
-            Self::SymbolName => regex.is_match(finding.subject.key()),
-            Self::SymbolVersion => regex.is_match(finding.node.as_deref().unwrap_or_default()),
-            Self::Soname => {
-                regex.is_match(context.old.abi.label()) || regex.is_match(context.new.abi.label())
-            }
-            Self::FileName => regex.is_match(context.old_file) || regex.is_match(context.new_file),
-        })
+    /// For the export or type `name`, by the types of its parts or by `[allow_type]`.
+    fn covering_types(&self, finding: &Finding, name: &str) -> Option<&'a Section> {
+        let Change::Type(change) = &finding.change else { return None };
+        let matches = self.parts.matching(&finding.subject, &change.differences);
+        let is_allowed =
+            matches.is_allowed || self.ways.iter().any(|ways| ways.allowed.contains(name));
+        matches.suppressing.or(self.allowing.filter(|_| !is_allowed))
     }
 }
 
-fn is_about_node(finding: &Finding) -> bool {
-    matches!(finding.subject, Subject::Node { .. })
-}
-
-fn is_of_kind(keyword: TypeKeyword, kind: &str) -> bool {
-    match kind {
-        // Typedefs are resolved, and a type without a tag goes by its typedef's name.
-        "typedef" => true,
-        "class" => keyword == TypeKeyword::Struct,
-        _ => kind == keyword.as_str(),
-    }
-}
-
-/// `kind` is one such as `added-function`, `deleted-variable` or `function-subtype-change`.
-fn is_change_of_kind(rule: Rule, kind: &str) -> bool {
-    if kind == "all" {
-        return true;
-    }
+fn change_kind(rule: Rule) -> ChangeKind {
     match rule.describe().direction {
-        Direction::Added => kind.starts_with("added"),
-        Direction::Removed => kind.starts_with("deleted"),
+        Direction::Added => ChangeKind::Added,
+        Direction::Removed => ChangeKind::Deleted,
         // To libabigail, the old version is a deleted symbol.
-        Direction::Changed if rule == Rule::SymbolReversioned => kind.starts_with("deleted"),
-        Direction::Changed => kind.ends_with("subtype-change"),
+        Direction::Changed if rule == Rule::SymbolReversioned => ChangeKind::Deleted,
+        Direction::Changed => ChangeKind::Subtype,
     }
-}
-
-fn changes_only(Layouts { old, new }: &Layouts, enumerators: &[String]) -> bool {
-    old.size == new.size
-        && old
-            .rows
-            .iter()
-            .all(|row| row.status == MemberStatus::Kept || enumerators.contains(&row.name))
 }

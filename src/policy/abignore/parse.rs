@@ -1,196 +1,255 @@
-//! Reads a suppression file. A section with a key that is not supported is left out whole, since
-//! ignoring the key would make it suppress more than it says.
+//! What the keys of a suppression file mean. As in libabigail, a key that its section does not have
+//! is passed over, and so is a section in which no key says what it is about.
 
+use rustc_hash::FxHashSet;
+
+use super::ini::{self, IniSection, Property};
 use super::insertions::{Offset, OffsetRange};
-use super::{Condition, Property, Section, SectionKind, Suppressions};
+use super::section::{
+    ChangeKind, Indirection, Section, SectionKind, Test, Text, TextPattern, TypeConditions,
+    TypeKind,
+};
 use crate::error::{Error, Result};
 use crate::names::regex;
 
-pub fn parse(file: &str, text: &str, suppressions: &mut Suppressions) -> Result<()> {
-    let mut parser = Parser { suppressions, state: State::Start };
-    for Line { number, text } in logical_lines(text) {
-        let place = format!("{file}:{number}");
-        parser.read_line(&text, &place).map_err(|error| error.at_line(number).in_file(file))?;
+/// The sections, and a warning for whatever is passed over.
+pub fn parse(file: &str, text: &str, warnings: &mut Vec<String>) -> Result<Vec<Section>> {
+    let mut sections = Vec::new();
+    for written in ini::parse(text).map_err(|error| error.in_file(file))? {
+        sections.extend(read_section(&written, file, warnings)?);
     }
-    parser.enter(State::Ignoring);
-    Ok(())
+    Ok(sections)
 }
 
-struct Parser<'a> {
-    suppressions: &'a mut Suppressions,
-    state: State,
+/// What a key does for its section.
+#[derive(PartialEq)]
+enum Key {
+    /// It is enough to say what the section is about.
+    Sufficient,
+    Narrowing,
+    Foreign,
+    /// It has none of its few values.
+    Invalid,
 }
 
-enum State {
-    Start,
-    InSection(Section),
-    Ignoring,
-}
-
-impl Parser<'_> {
-    fn read_line(&mut self, line: &str, place: &str) -> Result<()> {
-        if let Some(name) = line.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
-            self.start_section(name, place);
-            return Ok(());
-        }
-        let (section, key, value) = match (&mut self.state, line.split_once('=')) {
-            (State::InSection(section), Some((key, value))) => (section, key.trim(), value.trim()),
-            (State::Ignoring, Some(_)) => return Ok(()),
-            _ => return Err(Error::new("expected `[section]`, or `key = value` within one")),
-        };
-        match key {
-            "label" => section.reason = format!("{value} ({})", section.reason),
-            // These say how libabigail goes about it, not what is suppressed.
-            "drop" | "drop_artifact" | "allow_other_aliases" => {}
-            _ => match condition(key, value)? {
-                Some(condition) => section.conditions.push(condition),
-                None => {
-                    self.state = State::Ignoring;
-                    self.suppressions.unsupported.push(format!(
-                        "{place}: the key `{key}` is not supported, so its section is ignored"
-                    ));
-                }
-            },
-        }
-        Ok(())
-    }
-
-    fn start_section(&mut self, name: &str, place: &str) {
-        let kind = match name.trim() {
-            "suppress_type" => SectionKind::Type,
-            "suppress_function" => SectionKind::Function,
-            "suppress_variable" => SectionKind::Variable,
-            "suppress_file" => SectionKind::File,
-            _ => {
-                self.enter(State::Ignoring);
-                self.suppressions
-                    .unsupported
-                    .push(format!("{place}: the section [{name}] is not supported"));
-                return;
-            }
-        };
-        let reason = format!("suppressed by {place}");
-        self.enter(State::InSection(Section { kind, reason, conditions: Vec::new() }));
-    }
-
-    /// Ends the current section. One without conditions suppresses nothing.
-    fn enter(&mut self, next: State) {
-        if let State::InSection(section) = std::mem::replace(&mut self.state, next)
-            && !section.conditions.is_empty()
-        {
-            self.suppressions.sections.push(section);
-        }
-    }
-}
-
-struct Line {
-    /// Of the first line in the file that it is joined from.
-    number: usize,
-    text: String,
-}
-
-/// Lines without comments, joined where a backslash, a comma, `=` or an open brace continues them.
-fn logical_lines(text: &str) -> Vec<Line> {
-    let mut lines: Vec<Line> = Vec::new();
-    let mut is_continued = false;
-    let mut open_braces = 0;
-    for (index, line) in text.lines().enumerate() {
-        let line = without_comment(line).trim();
-        if line.is_empty() {
+fn read_section(
+    written: &IniSection,
+    file: &str,
+    warnings: &mut Vec<String>,
+) -> Result<Option<Section>> {
+    let place = format!("{file}:{}", written.line);
+    let Some(kind) = SectionKind::ALL.into_iter().find(|kind| kind.name() == written.name) else {
+        warnings.push(format!("{place}: there is no section [{}], so it is ignored", written.name));
+        return Ok(None);
+    };
+    let mut section = Section {
+        kind,
+        place,
+        label: None,
+        tests: Vec::new(),
+        change_kind: None,
+        tests_aliases: true,
+        of_type: TypeConditions::default(),
+    };
+    let mut has_subject = false;
+    let mut seen = FxHashSet::default();
+    for property in &written.properties {
+        let Property { key, line, .. } = property;
+        if !seen.insert(key) && key != "parameter" {
+            warnings.push(format!("{file}:{line}: only the first `{key}` of a section counts"));
             continue;
         }
-        let content = line.trim_end_matches('\\');
-        match lines.last_mut() {
-            Some(last) if is_continued => last.text.push_str(content),
-            _ => {
-                lines.push(Line { number: index + 1, text: content.to_owned() });
-                open_braces = 0;
+        let read = if property.items().is_empty() && key != "label" {
+            Key::Invalid
+        } else {
+            read_key(&mut section, property).map_err(|error| error.at_line(*line).in_file(file))?
+        };
+        match read {
+            Key::Sufficient => has_subject = true,
+            Key::Narrowing => {}
+            Key::Foreign => warnings.push(format!(
+                "{file}:{line}: [{}] has no key `{key}`, and applies without it",
+                kind.name()
+            )),
+            Key::Invalid => {
+                let fault = format!("`{key}` has no valid value, so its section is ignored");
+                warnings.push(format!("{file}:{line}: {fault}"));
+                return Ok(None);
             }
         }
-        open_braces +=
-            content.matches('{').count() as isize - content.matches('}').count() as isize;
-        is_continued = line.ends_with(['\\', ',', '=']) || open_braces > 0;
     }
-    lines
+    if !has_subject {
+        let fault = "no key says what this section is about, so it is ignored";
+        warnings.push(format!("{}: {fault}", section.place));
+        return Ok(None);
+    }
+    if section.of_type.kind != Some(TypeKind::Enum) && !section.of_type.enumerators.is_empty() {
+        warnings.push(format!("{}: enumerators count only with `type_kind = enum`", section.place));
+        section.of_type.enumerators.clear();
+    }
+    Ok(Some(section))
 }
 
-fn without_comment(line: &str) -> &str {
-    for (start, _) in line.match_indices([';', '#']) {
-        if !line[..start].ends_with('\\') {
-            return &line[..start];
-        }
+fn read_key(section: &mut Section, property: &Property) -> Result<Key> {
+    let kind = section.kind;
+    let is_about_symbols =
+        matches!(kind, SectionKind::SuppressFunction | SectionKind::SuppressVariable);
+    let (key, value) = (property.key.as_str(), property.text());
+    if let Some((of, suffix)) = tested_text(kind, key) {
+        let pattern = match suffix {
+            "" => TextPattern::Is(value),
+            "_regexp" => TextPattern::Matches(regex(&value)?),
+            _ => TextPattern::DoesNotMatch(regex(&value)?),
+        };
+        // These spellings are symgate's own, and so must not make libabigail's reading wider.
+        let is_own = matches!(
+            (of, suffix),
+            (Text::Soname | Text::FileName, "") | (Text::SymbolVersion, "_not_regexp")
+        );
+        section.tests.push(Test { of, pattern });
+        return Ok(if is_own { Key::Narrowing } else { Key::Sufficient });
     }
-    line
+    Ok(match key {
+        "label" => {
+            section.label = Some(value).filter(|label| !label.is_empty());
+            if is_about_symbols && section.label.is_some() {
+                Key::Sufficient
+            } else {
+                Key::Narrowing
+            }
+        }
+        // These say how libabigail goes about it, and not what is suppressed.
+        "drop" | "drop_artifact" => Key::Narrowing,
+        "change_kind" if is_about_symbols => read_change_kind(section, &value),
+        "allow_other_aliases" if kind == SectionKind::SuppressFunction => {
+            section.tests_aliases = property.is_yes();
+            Key::Narrowing
+        }
+        "parameter" if kind == SectionKind::SuppressFunction => {
+            section.tests.push(parameter(&value)?);
+            Key::Sufficient
+        }
+        _ if kind.is_about_types() => read_type_key(section, property)?,
+        _ => Key::Foreign,
+    })
 }
 
-/// `None` for a key that is not supported.
-fn condition(key: &str, value: &str) -> Result<Option<Condition>> {
-    // In a value, a backslash escapes the character after it.
-    let as_regex = value.replace("\\\\", "\\");
-    if let Some(property) = key.strip_suffix("_not_regexp").and_then(property_named) {
-        return Ok(Some(Condition::DoesNotMatch(property, regex(&as_regex)?)));
-    }
-    if let Some(property) = key.strip_suffix("_regexp").and_then(property_named) {
-        return Ok(Some(Condition::Matches(property, regex(&as_regex)?)));
-    }
-    if let Some(property) = property_named(key) {
-        let literal = ::regex::escape(&value.replace('\\', ""));
-        return Ok(Some(Condition::Matches(property, regex(&format!("^{literal}$"))?)));
-    }
-    Ok(Some(match key {
-        "type_kind" => Condition::TypeKind(value.to_owned()),
-        "change_kind" => Condition::ChangeKind(value.to_owned()),
-        "changed_enumerators" => {
-            Condition::ChangedEnumerators(items(value).map(str::to_owned).collect())
+/// With the ending of the key, which says how its value is matched.
+fn tested_text(kind: SectionKind, key: &str) -> Option<(Text, &str)> {
+    let stem = key.strip_suffix("_not_regexp").or(key.strip_suffix("_regexp")).unwrap_or(key);
+    let text = match (stem, kind) {
+        ("soname", _) => Text::Soname,
+        ("file_name", _) => Text::FileName,
+        (_, SectionKind::SuppressFile) => return None,
+        ("name", _) => Text::Name,
+        ("source_location", _) if kind.is_about_types() && key.ends_with("_not_regexp") => {
+            Text::SourceLocation
         }
+        _ if kind.is_about_types() => return None,
+        ("symbol_name", _) => Text::SymbolName,
+        ("symbol_version", _) => Text::SymbolVersion,
+        _ if key.ends_with("_not_regexp") => return None,
+        ("type_name", SectionKind::SuppressVariable) => Text::TypeName,
+        (_, SectionKind::SuppressFunction)
+            if ["return_type_name", "return_type_regexp"].contains(&key) =>
+        {
+            Text::TypeName
+        }
+        _ => return None,
+    };
+    Some((text, &key[stem.len()..]))
+}
+
+fn read_change_kind(section: &mut Section, value: &str) -> Key {
+    let noun = if section.kind == SectionKind::SuppressFunction { "function" } else { "variable" };
+    section.change_kind = match &*value.replace(noun, "*") {
+        "all" => None,
+        "added-*" => Some(ChangeKind::Added),
+        "deleted-*" => Some(ChangeKind::Deleted),
+        "*-subtype-change" => Some(ChangeKind::Subtype),
+        _ => return Key::Invalid,
+    };
+    Key::Narrowing
+}
+
+/// `'0 int`, or `'2 /^tide_/`.
+fn parameter(value: &str) -> Result<Test> {
+    let parts = value.strip_prefix('\'').and_then(|rest| rest.split_once([' ', '\t']));
+    let Some((Ok(index), ty)) = parts.map(|(index, ty)| (index.parse(), ty.trim())) else {
+        return Err(Error::new("expected a parameter such as `'0 int` or `'1 /^tide_/`"));
+    };
+    let pattern = match ty.strip_prefix('/') {
+        Some(rest) => TextPattern::Matches(regex(rest.strip_suffix('/').unwrap_or(rest))?),
+        None => TextPattern::Is(ty.to_owned()),
+    };
+    Ok(Test { of: Text::Parameter(index), pattern })
+}
+
+fn read_type_key(section: &mut Section, property: &Property) -> Result<Key> {
+    let conditions = &mut section.of_type;
+    let (value, items) = (property.text(), property.items());
+    match property.key.as_str() {
+        "type_kind" => {
+            conditions.kind = type_kind(&value);
+            return Ok(if conditions.kind.is_some() { Key::Sufficient } else { Key::Invalid });
+        }
+        "source_location_not_in" => {
+            let pattern = TextPattern::IsNotIn(items);
+            section.tests.push(Test { of: Text::SourceLocation, pattern });
+            return Ok(Key::Sufficient);
+        }
+        "accessed_through" => {
+            conditions.through = match &*value {
+                // libabigail then matches the type wherever it is, behind a pointer too.
+                "direct" => None,
+                "pointer" => Some(Indirection::Pointer),
+                "reference" => Some(Indirection::Reference),
+                "reference-or-pointer" => Some(Indirection::Either),
+                _ => return Ok(Key::Invalid),
+            }
+        }
+        "has_data_member" => conditions.members.extend(items.into_iter().map(TextPattern::Is)),
+        "has_data_member_regexp" => conditions.members.push(TextPattern::Matches(regex(&value)?)),
         "has_data_member_inserted_at" => {
-            Condition::InsertedBetween(vec![OffsetRange { from: offset(value)?, to: Offset::End }])
+            conditions
+                .insertions
+                .push(OffsetRange { from: Offset::parse(&value)?, to: Offset::End });
         }
         "has_data_member_inserted_between" | "has_data_members_inserted_between" => {
-            Condition::InsertedBetween(offset_ranges(value)?)
+            let (pairs, []) = items.as_chunks::<2>() else {
+                return Err(Error::new("expected ranges such as {0, end}"));
+            };
+            for [from, to] in pairs {
+                let (from, to) = (Offset::parse(from)?, Offset::parse(to)?);
+                conditions.insertions.push(OffsetRange { from, to });
+            }
         }
-        _ => return Ok(None),
-    }))
-}
-
-fn property_named(key: &str) -> Option<Property> {
-    match key {
-        "name" => Some(Property::Name),
-        "symbol_name" => Some(Property::SymbolName),
-        "symbol_version" => Some(Property::SymbolVersion),
-        "soname" => Some(Property::Soname),
-        "file_name" => Some(Property::FileName),
-        _ => None,
+        "has_strict_flexible_array_data_member_conversion" => {
+            conditions.becomes_flexible_array = property.is_yes();
+        }
+        "has_size_change" => conditions.may_change_size = property.is_yes(),
+        "changed_enumerators" => {
+            conditions.enumerators.extend(items.into_iter().map(TextPattern::Is))
+        }
+        "changed_enumerators_regexp" => {
+            for item in items {
+                conditions.enumerators.push(TextPattern::Matches(regex(&item)?));
+            }
+        }
+        _ => return Ok(Key::Foreign),
     }
+    Ok(Key::Narrowing)
 }
 
-/// The items of a list, or of a list of lists.
-fn items(value: &str) -> impl Iterator<Item = &str> {
-    value.split([',', '{', '}']).map(str::trim).filter(|item| !item.is_empty())
-}
-
-fn offset_ranges(value: &str) -> Result<Vec<OffsetRange>> {
-    let bounds: Vec<Offset> = items(value).map(offset).collect::<Result<_>>()?;
-    let (pairs, []) = bounds.as_chunks::<2>() else {
-        return Err(Error::new("expected ranges such as {0, end}"));
-    };
-    Ok(pairs.iter().cloned().map(|[from, to]| OffsetRange { from, to }).collect())
-}
-
-fn offset(text: &str) -> Result<Offset> {
-    if text == "end" {
-        Ok(Offset::End)
-    } else if let Ok(bits) = text.parse() {
-        Ok(Offset::Bits(bits))
-    } else if let Some(member) = argument_of("offset_of(", text) {
-        Ok(Offset::OfMember(member))
-    } else if let Some(member) = argument_of("offset_after(", text) {
-        Ok(Offset::AfterMember(member))
-    } else {
-        Err(Error::new(format!("`{text}` is not a number, end, offset_of(…) or offset_after(…)")))
-    }
-}
-
-fn argument_of(opening: &str, call: &str) -> Option<String> {
-    Some(call.strip_prefix(opening)?.trim_matches(['(', ')', ' ']).to_owned())
+fn type_kind(value: &str) -> Option<TypeKind> {
+    Some(match value {
+        "class" => TypeKind::Class,
+        "struct" => TypeKind::Struct,
+        "union" => TypeKind::Union,
+        "enum" => TypeKind::Enum,
+        "array" => TypeKind::Array,
+        "typedef" => TypeKind::Typedef,
+        "builtin" => TypeKind::Builtin,
+        _ => return None,
+    })
 }

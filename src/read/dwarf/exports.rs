@@ -87,6 +87,11 @@ fn describe(lowerer: &mut Lowerer, symbol: &mut Symbol, found: &Match) {
     if symbol.ty.is_none() {
         return;
     }
+    if symbol.is_data()
+        && let Some(typed) = chain.iter().find(|entry| entry.ty.is_some())
+    {
+        symbol.written = lowerer.named.written(typed);
+    }
     // Programs never hold a copy of a thread-local, and so have no say in where it lies.
     if symbol.kind == Some(Kind::Object) {
         symbol.align = chain.iter().find_map(|entry| entry.alignment.or(entry.typedef_alignment()));
@@ -120,7 +125,7 @@ fn common_block<'a>(lowerer: &mut Lowerer<'a>, block: &Entry<'a>, symbol: &Symbo
         let name = variable.entry.name()?.into_owned();
         let ty = lowerer.type_of(&variable.entry, Hint::new(&symbol.name, Some(&name)), 0);
         let bit_offset = variable.offset.wrapping_mul(8);
-        record.members.push(Member { name, bit_offset, width: None, ty });
+        record.members.push(Member::new(name, bit_offset, ty));
     }
     let name = format!("struct common /{}/", block.name().unwrap_or_default());
     Some(Type::Named(lowerer.named.define(name, record.size, Body::Record(record))))

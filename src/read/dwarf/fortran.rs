@@ -77,7 +77,7 @@ pub fn adjust(parameter: &mut Parameter, way: Option<Passed>) {
     match way.unwrap_or(Passed::ByReference) {
         Passed::ByReference => {
             let to = parameter.ty.clone();
-            let reference = Pointer { kind: PointerKind::Reference, to_const: false, to };
+            let reference = Pointer::new(PointerKind::Reference, false, to);
             parameter.ty = Type::Pointer(Arc::new(reference));
             parameter.adjustment = Some(Adjustment::ByReference);
         }
@@ -89,7 +89,7 @@ pub fn adjust(parameter: &mut Parameter, way: Option<Passed>) {
 /// The length of an argument that has none of its own comes in a hidden parameter.
 pub fn string(entry: &Entry) -> Type {
     let element = Type::built_in("char");
-    Type::Array(Arc::new(Array { element, length: entry.byte_size, vector: false }))
+    Type::Array(Arc::new(Array::new(element, entry.byte_size)))
 }
 
 /// An array that is allocatable, a pointer, or of assumed shape. Its bounds follow its address.
@@ -101,7 +101,7 @@ pub fn descriptor(named: &mut NamedTypes, array: &Entry, element: Type, pointer_
     let element_name = named.raw.types.show(&element).replace('`', "");
     let size = (DESCRIPTOR_WORDS + WORDS_PER_DIMENSION * rank as u64) * pointer_size;
     let ty = Type::pointer_to(element);
-    let members = vec![Member { name: "data".to_owned(), bit_offset: 0, width: None, ty }];
+    let members = vec![Member::new("data", 0, ty)];
     let body = Body::Record(Record { size, members, ..Record::default() });
     Type::Named(named.define(format!("struct descriptor({shape}) of {element_name}"), size, body))
 }

@@ -9,7 +9,7 @@ use super::entry::Entry;
 use super::fortran;
 use super::index::Index;
 use super::unit_traits::Language;
-use crate::model::{Adjustment, CallFlags, Convention, Parameter, Signature, Type};
+use crate::model::{Adjustment, CallFlags, Convention, Parameter, Signature, Type, Written};
 use crate::read::built_in;
 
 /// The signature of a function or a function type, given with the entries that it completes.
@@ -19,7 +19,7 @@ pub fn lower<'a>(
     index: &Index<'a>,
     chain: &[Entry<'a>],
     machine: Convention,
-    mut type_of: impl FnMut(&Entry<'a>, Option<&str>) -> Type,
+    mut type_of: impl FnMut(&Entry<'a>, Option<&str>) -> (Type, Written),
 ) -> Type {
     // An optimised instance may drop or reorder parameters, and a declaration lacks names.
     let definitions = chain.iter().take_while(|entry| !entry.is_declaration);
@@ -45,9 +45,9 @@ pub fn lower<'a>(
         }
         let is_this = entry.is_artificial && position == 0 && language != Language::Fortran;
         let name = if is_this { Some("this".into()) } else { parameter_name(entry) };
-        let ty = type_of(entry, name.as_deref());
+        let (ty, written) = type_of(entry, name.as_deref());
         signed_char = signed_char.or(unusual_char_sign(entry, &ty, machine));
-        let mut parameter = Parameter { name, ty, adjustment: None };
+        let mut parameter = Parameter { name, ty, written, adjustment: None };
         if let Some(ways) = &fortran_ways {
             fortran::adjust(&mut parameter, ways.get(&entry.die).copied());
         } else if !is_prototyped {
@@ -56,14 +56,15 @@ pub fn lower<'a>(
         parameters.push(parameter);
     }
     // The nearest one counts: where the declaration says `auto`, the definition knows.
-    let returns = match chain.iter().find(|entry| entry.ty.is_some() || entry.has_dangling_type) {
-        Some(entry) => {
-            let ty = type_of(entry, Some("return"));
-            signed_char = signed_char.or(unusual_char_sign(entry, &ty, machine));
-            ty
-        }
-        None => Type::Void,
-    };
+    let (returns, written_result) =
+        match chain.iter().find(|entry| entry.ty.is_some() || entry.has_dangling_type) {
+            Some(entry) => {
+                let (ty, written) = type_of(entry, Some("return"));
+                signed_char = signed_char.or(unusual_char_sign(entry, &ty, machine));
+                (ty, written)
+            }
+            None => (Type::Void, Written::default()),
+        };
 
     let mut flags = index.traits(function.die).switches.call_flags(machine);
     flags.signed_char = signed_char;
@@ -82,6 +83,7 @@ pub fn lower<'a>(
         convention: chain.iter().find_map(|entry| entry.convention).and_then(convention_name),
         parameters,
         returns,
+        written_result,
     }))
 }
 

@@ -45,6 +45,17 @@ impl<'a> Locations<'a> {
         let path = self.paths.entry(FileNumber { unit, number });
         path.or_insert_with(|| read_path(self.units.with_file_table(unit), number)).clone()
     }
+
+    /// The same from the root, if the folder of the build is recorded.
+    pub fn whole_path(&mut self, entry: &Entry<'a>) -> Option<Arc<str>> {
+        let path = self.file(entry)?;
+        match self.units.with_file_table(entry.die.unit).inner.comp_dir {
+            Some(folder) if !path.starts_with('/') => {
+                Some(format!("{}/{path}", folder.to_string_lossy()).into())
+            }
+            _ => Some(path),
+        }
+    }
 }
 
 /// Reads a path from the header of a unit's line number program (6.2.4).

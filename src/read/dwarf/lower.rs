@@ -85,7 +85,7 @@ impl<'a> Lowerer<'a> {
     /// The signature of a function or a function type, given with the entries that it completes.
     pub fn function(&mut self, chain: &[Entry<'a>], owner: &str, depth: usize) -> Type {
         function::lower(self.index, chain, self.platform.convention, |entry, part| {
-            self.type_of(entry, Hint::new(owner, part), depth)
+            (self.type_of(entry, Hint::new(owner, part), depth), self.named.written(entry))
         })
     }
 
@@ -196,7 +196,7 @@ impl<'a> Lowerer<'a> {
             }
             _ => points_to_const(entry),
         };
-        Type::Pointer(Arc::new(Pointer { kind, to_const, to }))
+        Type::Pointer(Arc::new(Pointer { kind, to_const, to, written: self.named.written(entry) }))
     }
 
     fn member_pointer(&mut self, entry: &Entry<'a>, hint: Hint, depth: usize) -> Type {
@@ -217,13 +217,20 @@ impl<'a> Lowerer<'a> {
         }
         let default_lower_bound = if language.is_like_c() { 0 } else { 1 };
         let dimensions = entry.children(&[dw::DW_TAG_subrange_type]);
+        let mut of_element = self.named.written(entry);
         for dimension in dimensions.iter().take(limits::TYPE_DEPTH).rev() {
             let length = length_of(dimension, default_lower_bound);
             // It may be passed as a descriptor, in a way of that language's own.
             if matches!(language, Language::Other(_)) && length.is_none() {
                 return Type::Unknown;
             }
-            ty = Type::Array(Arc::new(Array { element: ty, length, vector: entry.is_vector }));
+            let written = std::mem::take(&mut of_element);
+            ty = Type::Array(Arc::new(Array {
+                element: ty,
+                written,
+                length,
+                vector: entry.is_vector,
+            }));
         }
         self.within_limits(ty)
     }

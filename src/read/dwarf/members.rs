@@ -23,12 +23,8 @@ pub fn add_variants<'a>(
     owner: &str,
 ) {
     for tag in variant_part.children(&[dw::DW_TAG_member]) {
-        record.members.push(Member {
-            name: "tag".to_owned(),
-            bit_offset: tag.member_offset.unwrap_or(0).wrapping_mul(8),
-            width: None,
-            ty: lowerer.type_of(&tag, Hint::new(owner, None), 0),
-        });
+        let ty = lowerer.type_of(&tag, Hint::new(owner, None), 0);
+        record.members.push(Member::new("tag", tag.member_offset.unwrap_or(0).wrapping_mul(8), ty));
     }
     for variant in rust::variants(variant_part) {
         let first = record.members.len();
@@ -75,7 +71,7 @@ impl<'a> Flattener<'_, 'a> {
         let width = width(entry, storage_size, bit_offset);
         // gcc and clang name and type the vtable pointer differently.
         let member = if entry.is_artificial && name.starts_with("_vptr") {
-            Member { name: "_vptr".to_owned(), bit_offset, width, ty: Type::pointer_to(Type::Void) }
+            Member::new("_vptr", bit_offset, Type::pointer_to(Type::Void))
         } else {
             let mut ty = self.lowerer.type_of(entry, Hint::new(self.owner, Some(&name)), 0);
             if width.is_some()
@@ -84,7 +80,8 @@ impl<'a> Flattener<'_, 'a> {
             {
                 ty = Type::built_in(if is_signed { "signed char" } else { "unsigned char" });
             }
-            Member { name: name.into_owned(), bit_offset, width, ty }
+            let written = self.lowerer.named.written(entry);
+            Member { name: name.into_owned(), bit_offset, width, ty, written }
         };
         self.record.members.push(member);
     }

@@ -42,6 +42,8 @@ mod unit_traits;
 mod units;
 mod vector_switches;
 
+use std::collections::BTreeMap;
+
 use gimli::constants as dw;
 
 use super::{Binary, Context, NoFiles};
@@ -49,7 +51,7 @@ use crate::error::{Error, Result};
 use crate::heuristics::cxx_runtime::is_cxx_runtime;
 use crate::heuristics::header_owners::SourceTree;
 use crate::model::raw::{Export, RawTypes};
-use crate::model::{Body, NoTypes, Omission};
+use crate::model::{Body, Kind, NoTypes, Omission};
 use crate::text::pluralize;
 use crate::timings;
 pub use declarations::{Declarations, Entity, Selection};
@@ -97,7 +99,7 @@ pub fn read_types(
             binary.library.abi.omits.push(Omission::Dwarf5Attributes);
         }
         Some(timings::time("lower types", || {
-            lower(&index, binary, roots, mark_artifacts, &mut faults)
+            lower(&index, binary, context, roots, mark_artifacts, &mut faults)
         }))
     };
 
@@ -149,12 +151,19 @@ pub fn read_declarations(
 fn lower<'a>(
     index: &'a Index<'a>,
     binary: &mut Binary,
+    context: &Context,
     roots: NamedRoots,
     mark_artifacts: impl FnOnce(&mut [Export]),
     faults: &mut Vec<String>,
 ) -> RawTypes {
     let symbols = binary.exports.iter().map(|export| &export.symbol);
-    let named_types = NamedTypes::new(index, StandardClasses::of_library(is_cxx_runtime(symbols)));
+    let mut named_types =
+        NamedTypes::new(index, StandardClasses::of_library(is_cxx_runtime(symbols)));
+    if context.keeps_written_types {
+        named_types.keeps_written_types = true;
+        binary.library.evidence.has_written_types = true;
+        binary.library.evidence.aliases = function_aliases(&binary.exports);
+    }
     let mut lowerer = Lowerer::new(index, named_types, binary.library.abi.target.as_ref());
 
     exports::lower_wanted(&mut lowerer, &mut binary.exports, mark_artifacts);
@@ -174,6 +183,14 @@ fn lower<'a>(
     }
     note_owners(&mut lowerer.named.raw, index.units);
     lowerer.named.raw
+}
+
+fn function_aliases(exports: &[Export]) -> Vec<Vec<String>> {
+    let mut by_address: BTreeMap<u64, Vec<String>> = BTreeMap::new();
+    for export in exports.iter().filter(|export| export.symbol.kind == Some(Kind::Function)) {
+        by_address.entry(export.address).or_default().push(export.symbol.name.clone());
+    }
+    by_address.into_values().filter(|names| names.len() > 1).collect()
 }
 
 fn note_owners(raw: &mut RawTypes, units: &Units) {

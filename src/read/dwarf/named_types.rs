@@ -2,12 +2,13 @@
 //! each distinct one is to be lowered once.
 
 use std::hash::{Hash, Hasher};
+use std::iter;
 
 use gimli::constants as dw;
 use rustc_hash::{FxHashMap, FxHasher};
 
 use super::definitions::{Definitions, TypeName};
-use super::entry::{Entry, Signedness};
+use super::entry::{Entry, Signedness, is_transparent};
 use super::index::Index;
 use super::locations::Locations;
 use super::names::Names;
@@ -16,7 +17,10 @@ use super::units::Die;
 use crate::heuristics::source_files::is_source_file;
 use crate::limits;
 use crate::model::raw::{Discriminator, RawTypes, TypeFacts};
-use crate::model::{Body, Definition, TypeId, TypeKeyword, is_in_standard_namespace};
+use crate::model::{
+    Body, Definition, TypeId, TypeKeyword, Typedef, Written, WrittenDefinition,
+    is_in_standard_namespace,
+};
 use crate::names::file_name;
 use crate::names::type_spelling;
 
@@ -28,6 +32,8 @@ pub struct NamedTypes<'a> {
     pub raw: RawTypes,
     pub names: Names<'a>,
     pub locations: Locations<'a>,
+    /// Whether to note how the source writes each type.
+    pub keeps_written_types: bool,
     index: &'a Index<'a>,
     definitions: Definitions<'a>,
     standard_classes: StandardClasses,
@@ -79,6 +85,7 @@ impl<'a> NamedTypes<'a> {
             raw: RawTypes::default(),
             names: Names::new(index),
             locations: Locations::new(index.units),
+            keeps_written_types: false,
             index,
             definitions: Definitions::new(index),
             standard_classes,
@@ -125,6 +132,12 @@ impl<'a> NamedTypes<'a> {
         let id = self.insert(identity);
         self.raw.facts[id].is_incomplete = is_incomplete;
         self.raw.types[id].location = location;
+        if self.keeps_written_types {
+            let entry = definition.as_ref().unwrap_or(entry);
+            let is_class = entry.tag == dw::DW_TAG_class_type;
+            let path = self.locations.whole_path(entry);
+            self.raw.types[id].written = WrittenDefinition { is_class, path };
+        }
         self.raw.facts[id].unqualified_name =
             entry.name_bytes().map(|name| String::from_utf8_lossy(name).into());
         if keyword != TypeKeyword::Enum && self.index.language(entry.die) == Language::Cxx {
@@ -158,6 +171,24 @@ impl<'a> NamedTypes<'a> {
             self.anonymous.entry(entry.die).or_insert(AnonymousType { first: id, count: 0 });
         known.count += self.raw.types.len() - count_before;
         Some(id)
+    }
+
+    /// How the source writes the type that an entry's `DW_AT_type` names.
+    pub fn written(&mut self, entry: &Entry<'a>) -> Written {
+        if !self.keeps_written_types {
+            return Written::default();
+        }
+        let mut is_const = false;
+        let mut typedefs = Vec::new();
+        let layers = iter::successors(entry.type_entry(), Entry::type_entry);
+        for layer in layers.take(limits::TYPE_DEPTH).take_while(|layer| is_transparent(layer.tag)) {
+            is_const |= layer.tag == dw::DW_TAG_const_type && typedefs.is_empty();
+            if let Some(name) = self.names.qualified(&layer) {
+                let path = self.locations.whole_path(&layer);
+                typedefs.push(Typedef { name: name.to_string(), path });
+            }
+        }
+        Written::new(is_const, typedefs)
     }
 
     /// Whether an anonymous type has been reached, and so has a name now.

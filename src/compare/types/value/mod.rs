@@ -12,7 +12,7 @@ use std::ptr;
 
 pub use signature::{compare_functions, compare_methods};
 
-use super::context::{Context, TypeSide, source_name};
+use super::context::{Context, TypeSide};
 use super::queue::{Position, Site};
 use crate::finding::change::{Difference, DifferenceKind, Impact, TypedPart, Unlike, worst_impact};
 use crate::model::{Body, CallFlags, Caller, Pointer, Signature, Type, TypeId};
@@ -157,8 +157,8 @@ fn base_named_like<'a>(
     other_side: &TypeSide,
     other: TypeId,
 ) -> Option<&'a Type> {
-    let name = source_name(other_side.definition(other));
-    if source_name(side.definition(derived)) == name {
+    let name = other_side.definition(other).source_name();
+    if side.definition(derived).source_name() == name {
         return None;
     }
     side.leading_part(derived, name)

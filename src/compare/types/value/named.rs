@@ -1,7 +1,7 @@
 //! A use of a named type: whether NEW has the same type there, perhaps renamed, or another one.
 
 use super::{BROKEN, Mismatch, RESPELLED, UNVERIFIED};
-use crate::compare::types::context::{Context, TypeSide, source_name};
+use crate::compare::types::context::{Context, TypeSide};
 use crate::compare::types::queue::{Position, Site};
 use crate::finding::change::Impact;
 use crate::heuristics::template_arguments::{self, Arguments};
@@ -29,7 +29,7 @@ pub fn relate<'a>(
 ) -> Option<Mismatch> {
     let old = context.old.definition(old_id);
     let new = context.new.definition(new_id);
-    let has_same_name = source_name(old) == source_name(new);
+    let has_same_name = old.source_name() == new.source_name();
     if !has_same_name && !old.is_private() && is_only_this_use_changed(context, old_id, new_id) {
         return BROKEN;
     }
@@ -57,10 +57,10 @@ fn is_only_this_use_changed(context: &Context, old_id: TypeId, new_id: TypeId) -
     let old = context.old.definition(old_id);
     let new = context.new.definition(new_id);
     // Whoever includes their headers has both.
-    if is_posix_struct(source_name(old)) && is_posix_struct(source_name(new)) {
+    if is_posix_struct(old.source_name()) && is_posix_struct(new.source_name()) {
         return part_names(old) != part_names(new);
     }
-    let Some(namesake) = context.new.type_named(source_name(old)) else { return false };
+    let Some(namesake) = context.new.type_named(old.source_name()) else { return false };
     let (Some(old_size), Some(new_size)) = (
         context.old.layout.size(&Type::Named(old_id)),
         context.new.layout.size(&Type::Named(new_id)),
@@ -70,8 +70,8 @@ fn is_only_this_use_changed(context: &Context, old_id: TypeId, new_id: TypeId) -
     if old_size != new_size {
         return true;
     }
-    let is_wrapped = context.new.leading_part(new_id, source_name(old)).is_some()
-        || context.old.leading_part(old_id, source_name(new)).is_some();
+    let is_wrapped = context.new.leading_part(new_id, old.source_name()).is_some()
+        || context.old.leading_part(old_id, new.source_name()).is_some();
     // Instances of a template go by their arguments, and an empty class has no bytes to misread.
     if is_wrapped || are_of_one_template(old, new) || part_names(old).is_empty() {
         return false;

@@ -2,7 +2,7 @@
 //! `std::atomic` or a `std::unique_ptr`.
 
 use super::{BROKEN, Mismatch, SOURCE_ONLY, relate, travel_differently, worse};
-use crate::compare::types::context::{Context, TypeSide, source_name};
+use crate::compare::types::context::{Context, TypeSide};
 use crate::compare::types::queue::{Position, Site};
 use crate::finding::change::Impact;
 use crate::model::{Class, Definition, Record, Scalar, Type, TypeId, TypeKeyword};
@@ -86,7 +86,7 @@ fn is_called(side: &TypeSide, ty: &Type, name: &str) -> bool {
     match ty {
         Type::Void => true,
         Type::Scalar(scalar) => scalar.name == name,
-        Type::Named(id) => source_name(side.definition(*id)) == name,
+        Type::Named(id) => side.definition(*id).source_name() == name,
         _ => false,
     }
 }

@@ -1,6 +1,7 @@
 //! What is kept of the XML: its types by their ids, and for each library its declarations.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use crate::error::{Error, Result};
 use crate::limits;
@@ -133,6 +134,7 @@ pub struct Parameter<'a> {
 pub struct NamedType<'a> {
     pub head: Head<'a>,
     pub keyword: TypeKeyword,
+    pub is_class: bool,
     pub is_only_declared: bool,
     pub bits: u64,
     pub bases: Vec<Base>,
@@ -173,6 +175,12 @@ pub struct Virtual<'a> {
     /// `None` for a destructor.
     pub slot: Option<u64>,
     pub ty: Id,
+}
+
+impl Head<'_> {
+    pub fn path(&self) -> Option<Arc<str>> {
+        Some(self.location.as_ref()?.file.clone())
+    }
 }
 
 impl<'a> Document<'a> {

@@ -16,10 +16,12 @@ use crate::limits;
 use crate::model::raw::{Discriminator, RawTypes, TypeFacts};
 use crate::model::{
     Abi, Array, Body, CallFlags, Definition, Kind, Parameter, Pointer, Scalar, Signature, Symbol,
-    Target, Type, TypeId, TypeKeyword, is_in_standard_namespace,
+    Target, Type, TypeId, TypeKeyword, Typedef, Written, WrittenDefinition,
+    is_in_standard_namespace,
 };
 use crate::names::demangle::class_name;
 use crate::names::{special, type_spelling};
+use crate::read::Context;
 use crate::read::built_in::{self, BuiltIn};
 
 pub struct Lowerer<'d, 'a> {
@@ -29,6 +31,7 @@ pub struct Lowerer<'d, 'a> {
     pub anonymous_members_left: usize,
     names: &'d Names<'d>,
     is_cxx_runtime: bool,
+    keeps_written_types: bool,
     pub raw: RawTypes,
     identities: FxHashMap<(String, Discriminator), TypeId>,
     lowered: FxHashMap<Id, Type>,
@@ -38,7 +41,12 @@ pub struct Lowerer<'d, 'a> {
 }
 
 impl<'d, 'a> Lowerer<'d, 'a> {
-    pub fn new(document: &'d Document<'a>, names: &'d Names<'d>, abi: &Abi) -> Self {
+    pub fn new(
+        document: &'d Document<'a>,
+        names: &'d Names<'d>,
+        abi: &Abi,
+        context: &Context,
+    ) -> Self {
         let is_big_endian = abi.target.as_ref().is_some_and(Target::is_big_endian);
         Self {
             document,
@@ -46,6 +54,7 @@ impl<'d, 'a> Lowerer<'d, 'a> {
             anonymous_members_left: limits::FLATTENED_MEMBERS,
             names,
             is_cxx_runtime: is_cxx_runtime(abi.symbols.iter()),
+            keeps_written_types: context.keeps_written_types,
             raw: RawTypes::default(),
             identities: FxHashMap::default(),
             lowered: FxHashMap::default(),
@@ -81,6 +90,7 @@ impl<'d, 'a> Lowerer<'d, 'a> {
             {
                 let ty = self.lower(declaration.ty, &symbol.name, 0);
                 symbol.ty = Some(ty).filter(|ty| *ty != Type::Unknown);
+                symbol.written = self.written(declaration.ty);
                 symbol.location.clone_from(&declaration.location);
                 // In C++, a constant may be made at run time, and `constexpr` is not recorded.
                 if symbol.kind == Some(Kind::Object) && !self.document.has_cxx {
@@ -112,13 +122,16 @@ impl<'d, 'a> Lowerer<'d, 'a> {
             Entry::Qualified { of, .. } => self.lower(*of, hint, depth + 1),
             Entry::Pointer { to, kind } => {
                 let to_const = self.is_const(*to);
+                let written = self.written(*to);
                 let to = self.lower(*to, hint, depth + 1);
-                Type::Pointer(Arc::new(Pointer { kind: *kind, to_const, to }))
+                Type::Pointer(Arc::new(Pointer { kind: *kind, to_const, to, written }))
             }
             Entry::Array { element, lengths } => {
                 let mut ty = self.lower(*element, hint, depth + 1);
+                let mut of_element = self.written(*element);
                 for &length in lengths.iter().take(limits::TYPE_DEPTH).rev() {
-                    ty = Type::Array(Arc::new(Array { element: ty, length, vector: false }));
+                    let written = std::mem::take(&mut of_element);
+                    ty = Type::Array(Arc::new(Array { written, ..Array::new(ty, length) }));
                 }
                 ty
             }
@@ -172,6 +185,30 @@ impl<'d, 'a> Lowerer<'d, 'a> {
         Type::Unknown
     }
 
+    /// How the source writes a type.
+    pub fn written(&self, mut id: Id) -> Written {
+        if !self.keeps_written_types {
+            return Written::default();
+        }
+        let mut has_const = false;
+        let mut typedefs = Vec::new();
+        for _ in 0..limits::TYPE_DEPTH {
+            match self.document.entry(id) {
+                Entry::Qualified { of, is_const, .. } => {
+                    has_const |= *is_const && typedefs.is_empty();
+                    id = *of;
+                }
+                Entry::Typedef { head, of } => {
+                    let name = self.names.qualified(head).unwrap_or_default();
+                    typedefs.push(Typedef { name, path: head.path() });
+                    id = *of;
+                }
+                _ => break,
+            }
+        }
+        Written::new(has_const, typedefs)
+    }
+
     /// An array is `const` if its elements are.
     fn is_const(&self, mut id: Id) -> bool {
         for _ in 0..limits::TYPE_DEPTH {
@@ -220,7 +257,8 @@ impl<'d, 'a> Lowerer<'d, 'a> {
                 None => None,
             };
             let ty = self.value(parameter.ty, owner, name, depth);
-            parameters.push(Parameter { name: name.map(Box::from), ty, adjustment: None });
+            let written = self.written(parameter.ty);
+            parameters.push(Parameter { written, ..Parameter::new(name.map(Box::from), ty) });
         }
         let returns = match function.returns {
             Some(id) => self.value(id, owner, Some("return"), depth),
@@ -233,6 +271,7 @@ impl<'d, 'a> Lowerer<'d, 'a> {
             variadic: function.is_variadic && !unprototyped,
             unprototyped,
             returns,
+            written_result: function.returns.map(|id| self.written(id)).unwrap_or_default(),
             convention: None,
             flags: CallFlags::default(),
         }))
@@ -286,6 +325,8 @@ impl<'d, 'a> Lowerer<'d, 'a> {
                 && is_in_standard_namespace(name);
             if !named.is_only_declared {
                 self.raw.types[id].location.clone_from(&named.head.location);
+                self.raw.types[id].written =
+                    WrittenDefinition { is_class: named.is_class, path: named.head.path() };
             }
             self.pending.push((id, named));
         }

@@ -44,13 +44,18 @@ pub fn read(output: &Output, context: &Context) -> Result<Vec<Listed>> {
     }
     let mut listed = Vec::new();
     for corpus in corpora {
-        listed.push(library_of(corpus, &document, names.as_ref())?);
+        listed.push(library_of(corpus, &document, names.as_ref(), context)?);
     }
     Ok(listed)
 }
 
 /// Without `names`, it has no types.
-fn library_of(mut corpus: Corpus, document: &Document, names: Option<&Names>) -> Result<Listed> {
+fn library_of(
+    mut corpus: Corpus,
+    document: &Document,
+    names: Option<&Names>,
+    context: &Context,
+) -> Result<Listed> {
     let mut library = Library::default();
     library.evidence.untyped_because = Some(NoTypes::AbiXml);
     let abi = &mut library.abi;
@@ -71,12 +76,19 @@ fn library_of(mut corpus: Corpus, document: &Document, names: Option<&Names>) ->
     if !document.has_locations {
         abi.omits.push(Omission::Locations);
     }
-    let mut lowerer = Lowerer::new(document, names, abi);
+    let mut lowerer = Lowerer::new(document, names, abi, context);
     lowerer.describe_symbols(&corpus, &mut abi.symbols);
     variables::note_aliases(&corpus, &mut abi.symbols);
     lower_pending(&mut lowerer);
     let mut types = lowerer.finish()?;
     note_owners(&mut types, &corpus);
+    if context.keeps_written_types {
+        library.evidence.has_written_types = true;
+        for aliases in &corpus.aliases {
+            let names = aliases.iter().filter_map(|alias| alias.split('@').next());
+            library.evidence.aliases.push(names.map(str::to_owned).collect());
+        }
+    }
     Ok(Listed { library, types: Some(types) })
 }
 

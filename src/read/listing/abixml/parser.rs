@@ -199,6 +199,7 @@ impl<'a> Parser<'a> {
                 "enum-decl" => TypeKeyword::Enum,
                 _ => TypeKeyword::Struct,
             },
+            is_class: element.tag == "class-decl" && !element.is("is-struct"),
             is_only_declared: element.is("is-declaration-only"),
             bits: element.number("size-in-bits")?.unwrap_or(0),
             bases: Vec::new(),

@@ -69,7 +69,8 @@ fn add_members(
         let bit_offset = start.saturating_add(bit_offset);
         if !member.name.is_empty() {
             let ty = lowerer.lower(member.ty, &format!("{owner}.{}", member.name), 0);
-            record.members.push(Member { name: member.name.to_string(), bit_offset, width, ty });
+            let (name, written) = (member.name.to_string(), lowerer.written(member.ty));
+            record.members.push(Member { name, bit_offset, width, ty, written });
         } else if let Entry::Named(inner) = document.peeled(member.ty) {
             match lowerer.anonymous_members_left.checked_sub(inner.members.len()) {
                 Some(left) if depth < limits::TYPE_DEPTH => lowerer.anonymous_members_left = left,
