@@ -32,7 +32,7 @@ const SOURCE: &str = "
     long try_count(char *name, count_t n) { return 0; }
     int sized_get(struct sized *s) { return 0; }
     int old_call(int n) { return 0; }
-    int old_limit;
+    short old_limit;
     struct state state;";
 
 /// Each is one break, as a text and its replacement.
@@ -49,7 +49,7 @@ const EDITS: [(&str, &str); 13] = [
     ("{ long a, b; } state", "{ long b, a; } state"),
     ("int old_call(int n) { return 0; }", ""),
     ("old_call(int n)", "old_call(double n)"),
-    ("int old_limit;", ""),
+    ("short old_limit;", ""),
 ];
 
 /// A section has one key of the first list, and up to two of the second.
@@ -70,7 +70,8 @@ const NAMES_OF_TYPES: &[&str] = &[
     "source_location_not_regexp = inner\\\\.h$",
 ];
 
-const KEYS: [Keys; 5] = [
+/// They leave out the cases in which docs/suppressions.md says that symgate departs from abidiff.
+const KEYS: [Keys; 6] = [
     Keys(
         "suppress_type",
         NAMES_OF_TYPES,
@@ -83,9 +84,10 @@ const KEYS: [Keys; 5] = [
     ),
     Keys(
         "suppress_type",
-        &["name = job_t", "name = job_t*", "type_kind = typedef", "change_kind = all"],
+        &["name = job_t", "name = job_t*", "type_kind = typedef"],
         &["accessed_through = pointer", "soname_regexp = ^libt"],
     ),
+    Keys("suppress_type", &["change_kind = all"], &["accessed_through = pointer"]),
     Keys(
         "suppress_type",
         &["type_kind = enum"],
@@ -116,7 +118,7 @@ const KEYS: [Keys; 5] = [
         &[
             "name = state",
             "name_regexp = ^old_",
-            "type_name = int",
+            "type_name = short int",
             "type_name_regexp = ^st",
             "symbol_version_regexp = ^V",
         ],

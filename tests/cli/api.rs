@@ -116,10 +116,7 @@ fn options_apply_and_the_report_says_what_they_left_out() {
     let report = compare(&sandbox, &Options::from_config(sandbox.path("symgate.yaml")).unwrap());
     assert_eq!(report.verdict(), Verdict::Compatible, "{report}");
     assert_eq!(report.findings().next().unwrap().exemption(), Some("never used"));
-    assert!(
-        report.warnings()[0]
-            .ends_with("odd.ini:1: the section [suppress_everything] is not supported")
-    );
+    assert!(report.warnings()[0].contains("odd.ini:1: there is no section [suppress_everything]"));
 }
 
 #[test]
