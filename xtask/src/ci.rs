@@ -19,9 +19,11 @@ const LINTERS: [&str; 5] = [
 /// The toolchains with which the cases are run again, after the default one.
 const MORE_TOOLCHAINS: [&str; 2] = ["clang -O2", "gcc -O0"];
 
-/// The runners of suites of other people's files, which are not ours to ship. Each takes the
-/// binary's path.
-const OUTSIDE_SUITES: [&str; 1] = ["../shared/listings/run"];
+/// Folders of other people's files, which are not ours to ship.
+const OUTSIDE_SUITES: [&str; 2] = ["../shared/listings", "../shared/trials/files"];
+
+/// It takes the binary's path, and a suite.
+const OUTSIDE_RUNNER: &str = "../shared/listings/run";
 
 pub fn run() -> Result<()> {
     for linter in LINTERS {
@@ -84,14 +86,15 @@ fn cargo_step(arguments: &str) -> Result<()> {
 }
 
 /// No clone has these suites, so their absence is no failure even under `SYMGATE_SKIP_NOTHING`.
-fn run_outside_suite(runner: &str) -> Result<()> {
-    announce(runner);
-    let path = root().join(runner);
-    if !path.exists() {
+fn run_outside_suite(suite: &str) -> Result<()> {
+    announce(suite);
+    let folder = root().join(suite);
+    if !folder.exists() {
         eprintln!("skipped: this suite does not lie beside the checkout");
         return Ok(());
     }
-    workspace::run(Command::new(path).arg(workspace::debug_symgate()?))
+    let mut runner = Command::new(root().join(OUTSIDE_RUNNER));
+    workspace::run(runner.arg(workspace::debug_symgate()?).arg("--dir").arg(folder))
 }
 
 fn announce(step: &str) {

@@ -104,6 +104,7 @@ impl Bench {
         }
 
         self.dump(name, &pair.new)?;
+        self.read_xml(name, &pair.new)?;
         let check = self.figures(self.symgate("check").arg("--config").arg(&config))?;
         Row::new(&format!("`check` {name}"), check).print("its `diff`", &Measurement::Done(diff));
         Ok(())
@@ -136,6 +137,20 @@ impl Bench {
         Row::new(&format!("`dump` {name}"), self.figures(&dump)?)
             .with_output_size()
             .print("abidw", &self.meter.measure(&abidw)?);
+        Ok(())
+    }
+
+    fn read_xml(&self, name: &str, library: &Library) -> Result<()> {
+        let xml = tempfile::NamedTempFile::new()?;
+        let mut abidw = Command::new("abidw");
+        abidw.arg(&library.file).args(library.debug_flag("--debug-info-dir"));
+        if !abidw.stdout(xml.reopen()?).status().is_ok_and(|status| status.success()) {
+            // The row before has said why.
+            return Ok(());
+        }
+        let dump = self.figures(self.symgate("dump").arg(xml.path()))?;
+        let abilint = self.meter.measure(Command::new("abilint").arg("--noout").arg(xml.path()))?;
+        Row::new(&format!("`dump` of abidw's XML of {name}"), dump).print("abilint", &abilint);
         Ok(())
     }
 
