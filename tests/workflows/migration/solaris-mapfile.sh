@@ -26,3 +26,6 @@ done
 sed 's/^.endif//' mapfile > open
 exits 2 symgate dump open
 says 'has no'
+sed 's/T_1.0; local/one two; local/' mapfile > run-on
+exits 2 symgate dump run-on
+says 'run-on:18'

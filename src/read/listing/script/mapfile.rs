@@ -52,6 +52,10 @@ fn parse_block(lexer: &mut Lexer) -> Result<Block> {
             continue;
         }
         let line = lexer.line();
+        let next = lexer.peek()?;
+        if !matches!(next, Token::Mark(b';' | b'{' | b'}')) {
+            return Err(lexer.unexpected(next, "`;`"));
+        }
         let attributes = rest_of_statement(lexer)?;
         let is_import =
             attributes.iter().any(|word| word.ends_with("EXTERN") || word.ends_with("PARENT"));
