@@ -51,6 +51,10 @@ pub enum Note {
     },
     /// A waiver names the subject, but is for another change.
     WaiverIsForOtherChange,
+    /// The section at this place of a suppression file covers the new members, but not the growth.
+    SuppressionLacksSizeChange {
+        place: String,
+    },
     /// The baseline accepts another change to the subject.
     OtherChangeAccepted,
     /// The baseline has it as unreleased in a node that has shipped.

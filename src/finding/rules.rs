@@ -473,8 +473,9 @@ rules! {
     SettingUnused "setting-unused" Warning Changed
         "A setting matched nothing"
         "Nothing, but what it was meant for is judged as if it were not set."
-        "Correct it, or remove it. A type goes by its own name, and not by a typedef's. It has to be \
-         in the debug info, which has only the types that the library's code uses.";
+        "Correct it, or remove it. Outside suppression files, a type goes by its own name and not \
+         by a typedef's. It has to be in the debug info, which has only the types that the \
+         library's code uses.";
     WaiverUnused "waiver-unused" Warning Changed
         "A waiver matched no finding"
         "Nothing, but it could hide a later break."

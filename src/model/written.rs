@@ -17,8 +17,8 @@ struct Layers {
 pub struct Typedef {
     /// With its scopes.
     pub name: String,
-    /// The whole path of its file.
-    pub path: Option<Arc<str>>,
+    /// The path of its file, from the folder of the build and from the root.
+    pub paths: Vec<Arc<str>>,
 }
 
 /// What the source says of a named type beyond its `Definition`.
@@ -26,8 +26,8 @@ pub struct Typedef {
 pub struct WrittenDefinition {
     /// It has the keyword `class`.
     pub is_class: bool,
-    /// The whole path of its file.
-    pub path: Option<Arc<str>>,
+    /// The path of its file, from the folder of the build and from the root.
+    pub paths: Vec<Arc<str>>,
 }
 
 impl Written {

@@ -1,6 +1,7 @@
 //! libabigail's suppression files cover what they say, and no more.
 
 use crate::support::sandbox::Sandbox;
+use crate::support::tools::have;
 
 /// The subjects of the findings that fail the gate under a suppression file, in order.
 fn failing_under(sandbox: &Sandbox, suppressions: &str) -> Vec<String> {
@@ -169,4 +170,54 @@ fn a_function_with_aliases_needs_all_its_names_matched() {
     assert_excuses(&sandbox, BREAKS, "[suppress_function]\nname_regexp = f|g", BREAKS);
     let alone = "[suppress_function]\nname = f\nallow_other_aliases = no";
     assert_excuses(&sandbox, BREAKS, alone, &["f@@V1"]);
+}
+
+#[test]
+fn a_path_keeps_its_types_in_any_spelling() {
+    let sandbox = Sandbox::empty();
+    sandbox.write("t.c", "#include \"s.h\"\nvoid f(struct s *p) {}");
+    for (name, members) in [("old", "a"), ("new", "b, a")] {
+        sandbox.write("inc/s.h", format!("struct s {{ int {members}; }};"));
+        sandbox.sh(&format!("so {name} -Iinc t.c"));
+    }
+    for (pattern, excused) in [("^inc/", &[][..]), ("^/.*/inc/", &[]), ("^src/", &["struct s"])] {
+        let section = format!("[suppress_type]\n source_location_not_regexp = {pattern}");
+        assert_excuses(&sandbox, &["struct s"], &section, excused);
+    }
+}
+
+#[test]
+fn a_type_of_another_kind_is_no_change_to_the_suppressed_one() {
+    let sandbox = Sandbox::empty();
+    for (others, subject) in [("", "union u"), ("void g(union u *a, struct s *b) {}", "f")] {
+        let shared = format!("union u {{ int a; }}; struct s {{ float b, c; }}; {others}");
+        sandbox.library("old", &format!("{shared} void f(union u *p) {{}}"), "");
+        sandbox.library("new", &format!("{shared} void f(struct s *p) {{}}"), "");
+        assert_eq!(failing_under(&sandbox, "[suppress_type]\n name = u"), [subject]);
+    }
+}
+
+#[test]
+fn a_section_that_only_lacks_has_size_change_is_named() {
+    let sandbox = Sandbox::empty();
+    sandbox.library("old", "struct s { int a; }; void f(struct s *p) {}", "");
+    sandbox.library("new", "struct s { int a, b; }; void f(struct s *p) {}", "");
+    sandbox.write("x.ini", "[suppress_type]\n name = s\n has_data_member_inserted_at = end");
+    let report = sandbox.run("symgate diff old.so new.so --suppressions x.ini").exits(1);
+    report.says("the section at x.ini:1 would cover this with `has_size_change = yes`");
+}
+
+#[test]
+fn a_class_is_suppressed_with_its_vtable() {
+    if !have(&["c++"]) {
+        return;
+    }
+    let sandbox = Sandbox::empty();
+    for (name, more) in [("old", ""), ("new", "virtual int g() = 0;")] {
+        sandbox.write("c.h", format!("struct c {{ virtual int f(); {more} }};"));
+        sandbox.write("c.cpp", "#include \"c.h\"\nint c::f() { return 0; }");
+        sandbox.sh(&format!("c++ -g -fPIC -shared c.cpp -o {name}.so"));
+    }
+    assert_excuses(&sandbox, &["struct c"], "[suppress_type]\n name = other", &[]);
+    assert_excuses(&sandbox, &["struct c"], "[suppress_type]\n name = c", &["struct c"]);
 }

@@ -17,7 +17,8 @@ use std::cell::Cell;
 use rustc_hash::FxHashSet;
 
 use crate::error::Result;
-use crate::finding::{Change, Direction, Exemption, Finding, Level, Rule, Subject};
+use crate::finding::change::DifferenceKind;
+use crate::finding::{Change, Direction, Exemption, Finding, Level, Note, Rule, Subject};
 use crate::model::{Library, SettingUse};
 use crate::target::layout::Layout;
 use index::Active;
@@ -123,6 +124,8 @@ fn exempt<'a>(findings: &mut [Finding], sections: &'a [Active<'a>], libraries: [
     for finding in findings.iter_mut().filter(|finding| finding.level > Level::Compatible) {
         if let Some(section) = judge.whole_file.or_else(|| judge.covering(finding)) {
             finding.exempt(Exemption::Waived(section.reason()));
+        } else if let Some(section) = types.lacking_size_change(finding.subject.key()) {
+            finding.notes.push(Note::SuppressionLacksSizeChange { place: section.place.clone() });
         }
     }
 }
@@ -139,6 +142,8 @@ impl<'a> Judge<'_, 'a> {
                 .symbols
                 .covering(name, change)
                 .or_else(|| self.covering_types(finding, name.name())),
+            // To libabigail, that is no change within either type.
+            Subject::Type { .. } if has_become_another_kind(finding) => None,
             Subject::Type { name, keyword: Some(_) } => {
                 let hidden =
                     self.ways.iter().find_map(|ways| ways.hidden.get(name.as_str()).copied());
@@ -167,6 +172,16 @@ impl<'a> Judge<'_, 'a> {
             matches.is_allowed || self.ways.iter().any(|ways| ways.allowed.contains(name));
         matches.suppressing.or(self.allowing.filter(|_| !is_allowed))
     }
+}
+
+fn has_become_another_kind(finding: &Finding) -> bool {
+    let (Change::Type(change), Some(keyword)) = (&finding.change, finding.subject.type_keyword())
+    else {
+        return false;
+    };
+    change.differences.iter().any(|difference| {
+        matches!(&difference.kind, DifferenceKind::Renamed { new } if !new.starts_with(keyword.as_str()))
+    })
 }
 
 fn change_kind(rule: Rule) -> ChangeKind {

@@ -103,6 +103,10 @@ impl<'a> Parts<'_, 'a> {
             && has_typedefs.contains(&true);
         let is_built_alike = match (old.ty, new.ty) {
             (Type::Array(old), Type::Array(new)) => old.length == new.length,
+            (Type::Named(old), Type::Named(new)) => {
+                let [old_types, new_types] = self.libraries.map(|library| &library.abi.types);
+                old_types[*old].keyword() == new_types[*new].keyword()
+            }
             (old, new) => mem::discriminant(old) == mem::discriminant(new),
         };
         let mut matches = Matches::default();

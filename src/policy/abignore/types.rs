@@ -1,5 +1,8 @@
 //! `[suppress_type]` and `[allow_type]`: whether a section matches one use of a type.
 
+use std::slice;
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
 use super::index::{Active, Index};
@@ -8,7 +11,7 @@ use super::section::{
     Indirection, Section, SectionKind, Text, TextPattern, TypeConditions, TypeKind,
 };
 use super::spelling::TypeUse;
-use crate::model::{Abi, Body, Definition, Enum, PointerKind, Record, Type, TypeKeyword};
+use crate::model::{Abi, Body, Definition, Enum, PointerKind, Record, Type, TypeKeyword, Typedef};
 use crate::target::layout::Layout;
 
 pub struct TypeSections<'a> {
@@ -29,7 +32,7 @@ pub struct Matches<'a> {
 struct Layer<'a> {
     name: &'a str,
     kind: Option<TypeKind>,
-    path: Option<&'a str>,
+    paths: &'a [Arc<str>],
 }
 
 impl<'a> TypeSections<'a> {
@@ -62,14 +65,14 @@ impl<'a> TypeSections<'a> {
         let own_name = used.without_typedefs(&abi.types);
         let mut layers = Vec::new();
         for typedef in used.written.typedefs() {
-            let (name, path) = (&typedef.name, typedef.path.as_deref());
-            layers.push(Layer { name, kind: Some(TypeKind::Typedef), path });
+            let Typedef { name, paths } = typedef;
+            layers.push(Layer { name, kind: Some(TypeKind::Typedef), paths });
         }
         if let Some(name) = &own_name {
             layers.push(Layer {
                 name,
                 kind: kind_of(used.ty, definition),
-                path: definition.and_then(path_of),
+                paths: definition.map_or(&[], paths_of),
             });
         }
 
@@ -86,6 +89,23 @@ impl<'a> TypeSections<'a> {
             }
         }
         matches
+    }
+
+    /// A section that would cover the new members of this struct if it allowed it to grow.
+    pub fn lacking_size_change(&self, name: &str) -> Option<&'a Section> {
+        let (definition, namesake) = self.namesakes(name)?;
+        let (Body::Record(old), Body::Record(new)) = (&definition.body, &namesake.body) else {
+            return None;
+        };
+        let name = definition.source_name();
+        let mut sections = self.index.candidates(&[name]).into_iter().map(|active| active.section);
+        sections.find(|section| {
+            let TypeConditions { insertions, may_change_size, .. } = &section.of_type;
+            old.size != new.size
+                && !may_change_size
+                && section.accepts(Text::Name, Some(name))
+                && insertions::are_all_within(insertions, old, new, &self.old_layout)
+        })
     }
 
     fn has_changed_so(
@@ -175,7 +195,9 @@ fn is_named_by(section: &Section, layer: &Layer) -> bool {
     };
     is_of_kind
         && section.accepts(Text::Name, Some(layer.name))
-        && section.accepts(Text::SourceLocation, layer.path)
+        // Versions of libabigail differ in how they spell a path, so any spelling keeps the type.
+        && section.accepts(Text::SourceLocation, layer.paths.first().map(|path| &**path))
+        && layer.paths.iter().all(|path| section.accepts(Text::SourceLocation, Some(path)))
 }
 
 /// `None` for a pointer.
@@ -191,8 +213,11 @@ fn kind_of(ty: &Type, definition: Option<&Definition>) -> Option<TypeKind> {
     })
 }
 
-fn path_of(definition: &Definition) -> Option<&str> {
-    definition.written.path.as_deref().or(Some(&definition.location.as_ref()?.file))
+fn paths_of(definition: &Definition) -> &[Arc<str>] {
+    match &definition.location {
+        Some(location) if definition.written.paths.is_empty() => slice::from_ref(&location.file),
+        _ => &definition.written.paths,
+    }
 }
 
 /// libabigail lets a value change only if the section lists its enumerator, unless the enum has

@@ -12,6 +12,7 @@ use super::symbols::SymbolSections;
 use super::types::{Matches, TypeSections};
 use crate::finding::SymbolName;
 use crate::model::{Abi, Body, PointerKind, Type, TypeId, Written};
+use crate::names::special::is_table_or_thunk;
 
 /// What the sections make of each type of one library.
 pub struct Ways<'a> {
@@ -78,7 +79,8 @@ impl<'a> Graph<'_, 'a> {
                 self.edges.truncate(first);
             }
             // The size of a variable is its own, and programs have a copy of that size.
-            if namesakes.iter().any(|namesake| namesake.size != symbol.size) && symbol.is_data() {
+            let is_variable = symbol.is_data() && !is_table_or_thunk(&symbol.name);
+            if is_variable && namesakes.iter().any(|namesake| namesake.size != symbol.size) {
                 for edge in &mut self.edges[first..] {
                     edge.matches.suppressing = suppressing;
                 }

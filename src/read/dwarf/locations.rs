@@ -46,14 +46,14 @@ impl<'a> Locations<'a> {
         path.or_insert_with(|| read_path(self.units.with_file_table(unit), number)).clone()
     }
 
-    /// The same from the root, if the folder of the build is recorded.
-    pub fn whole_path(&mut self, entry: &Entry<'a>) -> Option<Arc<str>> {
-        let path = self.file(entry)?;
+    /// The same, and also from the root if the folder of the build is recorded.
+    pub fn paths(&mut self, entry: &Entry<'a>) -> Vec<Arc<str>> {
+        let Some(path) = self.file(entry) else { return Vec::new() };
         match self.units.with_file_table(entry.die.unit).inner.comp_dir {
             Some(folder) if !path.starts_with('/') => {
-                Some(format!("{}/{path}", folder.to_string_lossy()).into())
+                vec![format!("{}/{path}", folder.to_string_lossy()).into(), path]
             }
-            _ => Some(path),
+            _ => vec![path],
         }
     }
 }

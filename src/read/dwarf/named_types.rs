@@ -135,8 +135,8 @@ impl<'a> NamedTypes<'a> {
         if self.keeps_written_types {
             let entry = definition.as_ref().unwrap_or(entry);
             let is_class = entry.tag == dw::DW_TAG_class_type;
-            let path = self.locations.whole_path(entry);
-            self.raw.types[id].written = WrittenDefinition { is_class, path };
+            let paths = self.locations.paths(entry);
+            self.raw.types[id].written = WrittenDefinition { is_class, paths };
         }
         self.raw.facts[id].unqualified_name =
             entry.name_bytes().map(|name| String::from_utf8_lossy(name).into());
@@ -184,8 +184,8 @@ impl<'a> NamedTypes<'a> {
         for layer in layers.take(limits::TYPE_DEPTH).take_while(|layer| is_transparent(layer.tag)) {
             is_const |= layer.tag == dw::DW_TAG_const_type && typedefs.is_empty();
             if let Some(name) = self.names.qualified(&layer) {
-                let path = self.locations.whole_path(&layer);
-                typedefs.push(Typedef { name: name.to_string(), path });
+                let paths = self.locations.paths(&layer);
+                typedefs.push(Typedef { name: name.to_string(), paths });
             }
         }
         Written::new(is_const, typedefs)

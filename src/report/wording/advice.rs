@@ -43,6 +43,9 @@ pub fn note(note: &Note, finding: &Finding) -> String {
         Note::HoldsResizedType { name } => format!("it holds {name}, whose size changed"),
         Note::DefinedButHidden => "it is defined, but static or hidden".to_owned(),
         Note::DidYouMean { name } => format!("did you mean {name}?"),
+        Note::SuppressionLacksSizeChange { place } => {
+            format!("the section at {place} would cover this with `has_size_change = yes`")
+        }
         Note::WaiverIsForOtherChange => format!(
             "its waiver does not cover this change; for that it needs `change: {}`",
             scalar(&finding.change.key())

@@ -111,8 +111,8 @@ pub fn gap(gap: &Gap, shown: usize) -> String {
             side.name()
         ),
         Gap::AbidwDetails { side, has_locations } => format!(
-            "{}alignments, widths of bit-fields, atomics, calling conventions and which classes are \
-             trivial: {} comes from abidw; make the next baseline from a build",
+            "{}alignments, widths of bit-fields, atomics, calling conventions, which classes are \
+             trivial, and swaps of unnamed parameters: {} comes from abidw; make the next baseline from a build",
             if *has_locations { "" } else { "which types were private, " },
             side.name()
         ),

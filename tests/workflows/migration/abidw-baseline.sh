@@ -13,6 +13,7 @@ END
 library build t.c
 abidw --no-show-locs --type-id-style hash --no-write-default-sizes build/libt.so.1 > t.abi
 symgate init t.abi
+symgate release 2.1.0
 sed -i 's|t\.abi|build/libt.so.1|' symgate.yaml
 exits 0 symgate check
 says 'verdict: unchanged'

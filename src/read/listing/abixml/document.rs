@@ -178,8 +178,13 @@ pub struct Virtual<'a> {
 }
 
 impl Head<'_> {
-    pub fn path(&self) -> Option<Arc<str>> {
-        Some(self.location.as_ref()?.file.clone())
+    /// A location has lost the `./` that the XML may have had.
+    pub fn paths(&self) -> Vec<Arc<str>> {
+        match &self.location {
+            Some(Location { file, .. }) if file.starts_with('/') => vec![file.clone()],
+            Some(Location { file, .. }) => vec![file.clone(), format!("./{file}").into()],
+            None => Vec::new(),
+        }
     }
 }
 

@@ -200,7 +200,7 @@ impl<'d, 'a> Lowerer<'d, 'a> {
                 }
                 Entry::Typedef { head, of } => {
                     let name = self.names.qualified(head).unwrap_or_default();
-                    typedefs.push(Typedef { name, path: head.path() });
+                    typedefs.push(Typedef { name, paths: head.paths() });
                     id = *of;
                 }
                 _ => break,
@@ -326,7 +326,7 @@ impl<'d, 'a> Lowerer<'d, 'a> {
             if !named.is_only_declared {
                 self.raw.types[id].location.clone_from(&named.head.location);
                 self.raw.types[id].written =
-                    WrittenDefinition { is_class: named.is_class, path: named.head.path() };
+                    WrittenDefinition { is_class: named.is_class, paths: named.head.paths() };
             }
             self.pending.push((id, named));
         }
