@@ -40,7 +40,8 @@ pub fn yaml(bytes: &[u8]) {
 
 /// A package or an archive.
 pub fn archive(bytes: &[u8]) {
-    if let Ok(unpacked) = package::unpack(bytes, package::Contents::Binaries) {
+    let _ = package::metadata(bytes);
+    if let Ok(unpacked) = package::unpack(bytes, &package::InMemory) {
         unpacked.find_all("libt.so".as_ref());
     }
 }

@@ -108,3 +108,7 @@ pub fn list_truncated<T: AsRef<str>>(items: &[T], shown: usize) -> String {
         more => format!("{} and {more} more", listed.join(", ")),
     }
 }
+
+pub fn hexadecimal(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}

@@ -6,7 +6,7 @@ use super::output::{eprint_labelled, eprint_line, print_report};
 use crate::error::Result;
 use crate::finding::Verdict;
 use crate::gate::accept::AcceptPlan;
-use crate::model::SettingUse;
+use crate::model::{PassedOver, SettingUse};
 use crate::policy::unused_settings;
 use crate::report::wording;
 
@@ -43,6 +43,12 @@ pub fn accept_what_was_agreed(plan: &AcceptPlan) -> Result<Verdict> {
 pub fn warn_of_unused_settings<'a>(uses: impl IntoIterator<Item = &'a SettingUse>) {
     for finding in unused_settings(uses) {
         eprint_labelled("warning", &wording::sentence(&finding));
+    }
+}
+
+pub fn note_passed_over(files: &[PassedOver]) {
+    for files in wording::passed_over(files, false) {
+        eprint_labelled("passed over", &files);
     }
 }
 

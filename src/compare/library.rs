@@ -6,7 +6,7 @@ use super::sides::Sides;
 use crate::finding::change::{LibraryChange, LoaderChange, VersionRise};
 use crate::finding::{Finding, Rule, Subject};
 use crate::model::{Abi, Naming, Requirement};
-use crate::names::version_order;
+use crate::names::{unhashed, version_order, without_conda_prefix};
 
 pub fn compare(sides: &Sides, findings: &mut Vec<Finding>) {
     let &Sides { old, new, .. } = sides;
@@ -45,7 +45,9 @@ fn is_more_demanding(new: &str, old: &str) -> bool {
 
 fn soname(old: &Abi, new: &Abi) -> Option<Finding> {
     match (old.naming, new.naming) {
-        (Naming::Soname, Naming::Soname) if old.label() != new.label() => {
+        (Naming::Soname, Naming::Soname)
+            if without_conda_prefix(old.label()) != without_conda_prefix(new.label()) =>
+        {
             let change = LibraryChange::SonameChanged { new: new.label().to_owned() };
             Some(about(old.label(), Rule::SonameChanged, change))
         }
@@ -60,13 +62,13 @@ fn soname(old: &Abi, new: &Abi) -> Option<Finding> {
 }
 
 fn requirements(old: &[Requirement], new: &[Requirement], findings: &mut Vec<Finding>) {
-    let mut old_by_library: FxHashMap<&str, &Requirement> = FxHashMap::default();
+    let mut old_by_library: FxHashMap<String, &Requirement> = FxHashMap::default();
     for requirement in old {
-        old_by_library.entry(&requirement.library).or_insert(requirement);
+        old_by_library.entry(installed_name(&requirement.library)).or_insert(requirement);
     }
     for requirement in new {
         let library = requirement.library.as_str();
-        let Some(old_requirement) = old_by_library.get(library) else {
+        let Some(old_requirement) = old_by_library.get(&installed_name(library)) else {
             findings.push(about(library, Rule::RequirementRaised, LibraryChange::DependencyAdded));
             continue;
         };
@@ -76,6 +78,11 @@ fn requirements(old: &[Requirement], new: &[Requirement], findings: &mut Vec<Fin
             findings.push(about(library, Rule::RequirementRaised, change));
         }
     }
+}
+
+/// Without what differs from one build of a conda package or a wheel to the next.
+fn installed_name(library: &str) -> String {
+    unhashed(without_conda_prefix(library))
 }
 
 fn raised_versions(old: &Requirement, new: &Requirement) -> Vec<VersionRise> {

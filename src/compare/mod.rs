@@ -24,6 +24,7 @@ mod musl;
 mod nodes;
 mod ordinals;
 pub mod pairing;
+pub mod placement;
 mod reexports;
 mod shared_state;
 mod sides;

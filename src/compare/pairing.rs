@@ -1,11 +1,13 @@
 //! Several libraries on each side: which belong together, and what moved between them.
 
+use std::path::{Path, PathBuf};
+
 use rustc_hash::FxHashMap;
 
 use crate::finding::change::LibraryChange;
 use crate::finding::{Comparison, Finding, Note, Rule, Subject};
-use crate::model::{Abi, Library, Target};
-use crate::names::library_stem;
+use crate::model::{Abi, Library, Placement, Target};
+use crate::names::{file_name, library_stem};
 
 /// What is known of a library before it is read in full.
 #[derive(Debug, Clone)]
@@ -13,29 +15,71 @@ pub struct Identity {
     /// The soname, or else the file name.
     pub name: Option<String>,
     pub target: Option<Target>,
-    /// Its folder within the side, which tells apart plug-ins of one name.
-    pub folder: String,
+    /// Its folder within the side, which tells apart plugins of one name.
+    pub folder: PathBuf,
+    /// For a binary in a folder or package.
+    pub placement: Option<Placement>,
 }
 
 impl Identity {
+    pub fn new(name: Option<String>, target: Option<Target>) -> Self {
+        Self { name, target, folder: PathBuf::new(), placement: None }
+    }
+
     pub fn of(library: &Library) -> Self {
-        Self {
-            name: library.abi.name.clone(),
-            target: library.abi.target.clone(),
-            folder: String::new(),
+        Self::new(library.abi.name.clone(), library.abi.target.clone())
+    }
+
+    pub fn is_plugin(&self) -> bool {
+        self.placement.as_ref().is_some_and(|placement| placement.is_plugin)
+    }
+
+    fn name(&self) -> &str {
+        self.name.as_deref().unwrap_or_default()
+    }
+
+    /// What programs ask the loader for.
+    fn requested_name(&self) -> &str {
+        match &self.placement {
+            Some(placement) if placement.is_plugin => &placement.names[0],
+            _ => file_name(self.name()),
         }
     }
 
-    fn key(&self, likeness: Likeness) -> PairingKey<'_> {
-        let name = self.name.as_deref().unwrap_or_default();
+    /// The name without its version. That of a plugin may also tell which host it is for, as in
+    /// `fast.cpython-313-x86_64-linux-gnu.so`.
+    fn stem(&self) -> &str {
+        let name = self.requested_name();
+        library_stem(name.split_once(".cpython-").map_or(name, |(start, _)| start))
+    }
+
+    /// What OLD looks for.
+    fn sought(&self, likeness: Likeness) -> &str {
         match likeness {
-            Likeness::NameAndFolder => PairingKey { name, folder: &self.folder },
-            Likeness::Name => PairingKey { name, folder: "" },
-            Likeness::StemAndFolder => {
-                PairingKey { name: library_stem(name), folder: &self.folder }
-            }
-            Likeness::Stem => PairingKey { name: library_stem(name), folder: "" },
+            Likeness::File => self.requested_name(),
+            Likeness::Name => self.name(),
+            Likeness::Stem => self.stem(),
         }
+    }
+
+    /// What NEW answers to.
+    fn offered(&self, likeness: Likeness) -> Vec<&str> {
+        match likeness {
+            Likeness::File => {
+                self.placement.iter().flat_map(|place| &place.names).map(String::as_str).collect()
+            }
+            Likeness::Name | Likeness::Stem => vec![self.sought(likeness)],
+        }
+    }
+
+    /// Of several alike, the loader is likelier to open the one for which this is less.
+    fn rank(&self) -> (bool, bool) {
+        let Some(placement) = &self.placement else { return (false, false) };
+        (!placement.has_name(self.requested_name()), !placement.is_on_search_path)
+    }
+
+    fn package(&self) -> Option<&str> {
+        self.placement.as_ref()?.package.as_deref()
     }
 
     fn may_share_target(&self, other: &Self) -> bool {
@@ -67,52 +111,87 @@ impl Pairing {
     }
 }
 
-/// What two libraries must share to be paired, from the most to the least.
-#[derive(Clone, Copy)]
+/// What two libraries must share to be paired.
+#[derive(Clone, Copy, PartialEq)]
 enum Likeness {
-    NameAndFolder,
+    /// NEW is the file that the loader opens for OLD's name.
+    File,
     Name,
-    /// The stem is the name without its version.
-    StemAndFolder,
     Stem,
 }
 
-#[derive(PartialEq, Eq, Hash)]
-struct PairingKey<'a> {
-    name: &'a str,
-    folder: &'a str,
+/// Whether they must also lie in the same place.
+#[derive(Clone, Copy)]
+enum Place {
+    PackageAndFolder,
+    Folder,
+    Anywhere,
+}
+
+/// From the most alike to the least.
+const ROUNDS: [(Likeness, Place); 7] = [
+    (Likeness::File, Place::PackageAndFolder),
+    (Likeness::File, Place::Folder),
+    (Likeness::Name, Place::Folder),
+    (Likeness::File, Place::Anywhere),
+    (Likeness::Name, Place::Anywhere),
+    (Likeness::Stem, Place::Folder),
+    (Likeness::Stem, Place::Anywhere),
+];
+
+impl Place {
+    fn of(self, identity: &Identity) -> (Option<&str>, Option<&Path>) {
+        match self {
+            Self::PackageAndFolder => (identity.package(), Some(&identity.folder)),
+            Self::Folder => (None, Some(&identity.folder)),
+            Self::Anywhere => (None, None),
+        }
+    }
 }
 
 /// The libraries of OLD in order, each with its counterpart if it has one, and then the rest of
-/// NEW.
+/// NEW. One of NEW may serve for several whose names are links to it.
 pub fn pair(old: &[&Identity], new: &[&Identity]) -> Vec<Pairing> {
     if old.len() == 1 && new.len() == 1 {
         return vec![Pairing::Both { old: 0, new: 0 }];
     }
     let mut pairings: Vec<Pairing> = (0..old.len()).map(|old| Pairing::Removed { old }).collect();
     let mut is_taken = vec![false; new.len()];
-    for likeness in
-        [Likeness::NameAndFolder, Likeness::Name, Likeness::StemAndFolder, Likeness::Stem]
-    {
-        let mut candidates: FxHashMap<PairingKey, Vec<usize>> = FxHashMap::default();
-        for (index, identity) in new.iter().enumerate() {
-            candidates.entry(identity.key(likeness)).or_default().push(index);
+    let mut is_linked = vec![false; new.len()];
+    let [old_order, new_order] = [old, new].map(by_rank);
+    for (likeness, place) in ROUNDS {
+        let mut candidates: FxHashMap<_, Vec<usize>> = FxHashMap::default();
+        for &index in &new_order {
+            for name in new[index].offered(likeness) {
+                candidates.entry((name, place.of(new[index]))).or_default().push(index);
+            }
         }
-        for pairing in &mut pairings {
-            let Pairing::Removed { old: old_index } = *pairing else { continue };
-            let Some(alike) = candidates.get(&old[old_index].key(likeness)) else { continue };
-            for &new_index in alike {
-                if !is_taken[new_index] && old[old_index].may_share_target(new[new_index]) {
-                    is_taken[new_index] = true;
-                    *pairing = Pairing::Both { old: old_index, new: new_index };
+        for &old_index in &old_order {
+            let (sought, Pairing::Removed { .. }) = (old[old_index], pairings[old_index]) else {
+                continue;
+            };
+            let alike = candidates.get(&(sought.sought(likeness), place.of(sought)));
+            for &new_index in alike.into_iter().flatten() {
+                let is_by_link = likeness == Likeness::File
+                    && new[new_index].requested_name() != sought.requested_name();
+                if (is_by_link || !is_taken[new_index]) && sought.may_share_target(new[new_index]) {
+                    is_linked[new_index] |= is_by_link;
+                    is_taken[new_index] |= !is_by_link;
+                    pairings[old_index] = Pairing::Both { old: old_index, new: new_index };
                     break;
                 }
             }
         }
     }
-    let added = (0..new.len()).filter(|&index| !is_taken[index]);
+    let added = (0..new.len()).filter(|&index| !is_taken[index] && !is_linked[index]);
     pairings.extend(added.map(|new| Pairing::Added { new }));
     pairings
+}
+
+fn by_rank(identities: &[&Identity]) -> Vec<usize> {
+    let mut order = Vec::from_iter(0..identities.len());
+    order.sort_by_key(|&index| identities[index].rank());
+    order
 }
 
 /// The comparison for a library that only NEW has.
@@ -122,9 +201,10 @@ pub fn added(abi: &Abi) -> Comparison {
 }
 
 /// The comparison for a library that only OLD has.
-pub fn removed(abi: &Abi) -> Comparison {
+pub fn removed(abi: &Abi, is_plugin: bool) -> Comparison {
     let exports = abi.interface().count();
-    whole_library(abi, Rule::LibraryRemoved, LibraryChange::LibraryRemoved { exports })
+    let rule = if is_plugin { Rule::PluginRemoved } else { Rule::LibraryRemoved };
+    whole_library(abi, rule, LibraryChange::LibraryRemoved { exports })
 }
 
 fn whole_library(abi: &Abi, rule: Rule, change: LibraryChange) -> Comparison {

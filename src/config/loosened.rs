@@ -20,6 +20,7 @@ pub fn loosened(old: &Options, new: &Options) -> Vec<Loosening> {
         api,
         headers,
         debug,
+        debuginfod,
         lib_dir,
         input_format,
         arch,
@@ -38,7 +39,7 @@ pub fn loosened(old: &Options, new: &Options) -> Vec<Loosening> {
         reserved,
         end_markers,
     } = declarations;
-    let PolicyOptions { levels, waivers, suppressions, used_by, only_used } = policy;
+    let PolicyOptions { levels, waivers, suppressions, used_by, only_used, consumer } = policy;
     let old_declarations = &old.read.declarations;
 
     let mut found = Loosenings::default();
@@ -80,6 +81,12 @@ pub fn loosened(old: &Options, new: &Options) -> Vec<Loosening> {
     }
     if *only_used && !old.policy.only_used {
         found.0.push(Loosening::SwitchedOn { key: "only-used" });
+    }
+    if *consumer && !old.policy.consumer {
+        found.0.push(Loosening::SwitchedOn { key: "consumer" });
+    }
+    if old.read.debuginfod && !debuginfod {
+        found.0.push(Loosening::ValueChanged { key: "debuginfod" });
     }
     if old.versioning == Versioning::Semver && *versioning == Versioning::None {
         found.0.push(Loosening::ValueChanged { key: "versioning" });

@@ -31,6 +31,7 @@ pub struct ReadOptions {
     pub api: ApiOptions,
     pub headers: Vec<PathBuf>,
     pub debug: Vec<PathBuf>,
+    pub debuginfod: bool,
     pub lib_dir: Vec<PathBuf>,
     pub input_format: Option<Format>,
     pub arch: Option<String>,
@@ -63,6 +64,7 @@ impl Options {
             optional,
             headers,
             debug,
+            debuginfod,
             lib_dir,
             symbols_only,
             opaque,
@@ -76,6 +78,7 @@ impl Options {
             private_nodes,
             suppressions,
             used_by,
+            consumer,
             only_used,
             max_requires,
             versioning,
@@ -102,19 +105,28 @@ impl Options {
         };
         let detail = if symbols_only == Some(true) { Detail::Symbols } else { Detail::Types };
         let only_used = only_used == Some(true);
+        let consumer = consumer == Some(true);
         Ok(Self {
             read: ReadOptions {
                 detail,
                 api,
                 headers,
                 debug,
+                debuginfod: debuginfod == Some(true),
                 lib_dir,
                 input_format,
                 arch,
                 declarations,
                 keeps_written_types: !suppressions.is_empty(),
             },
-            policy: PolicyOptions { levels: rules, waivers, suppressions, used_by, only_used },
+            policy: PolicyOptions {
+                levels: rules,
+                waivers,
+                suppressions,
+                used_by,
+                only_used,
+                consumer,
+            },
             max_requires,
             versioning: versioning.unwrap_or_default(),
         })
@@ -129,6 +141,7 @@ impl ReadOptions {
             api: ApiOptions::default(),
             headers: Vec::new(),
             debug: Vec::new(),
+            debuginfod: false,
             lib_dir: Vec::new(),
             input_format: None,
             arch: None,

@@ -193,10 +193,16 @@ settings! {
             value_name = "DIR",
             help = "A folder, package or file with separate debug info"
         ),
-        /// Folders with the libraries that this one needs.
+        /// Ask the servers in DEBUGINFOD_URLS for debug files that are missing.
+        debuginfod: Option<bool> => (
+            num_args = 0,
+            default_missing_value = "true",
+            help = "Ask the servers in DEBUGINFOD_URLS for debug files that are missing"
+        ),
+        /// Folders or packages with the libraries that this one needs.
         lib_dir: Vec<PathBuf> => (
             value_name = "DIR",
-            help = "A folder or sysroot with the libraries that it needs"
+            help = "A folder, sysroot or package with the libraries that it needs"
         ),
         /// Do not read or compare types.
         symbols_only: Option<bool> => (
@@ -258,11 +264,17 @@ settings! {
             value_name = "FILE",
             help = "A libabigail suppression file"
         ),
-        /// Programs, folders of programs, or profiles that use the library.
+        /// Programs, folders, packages or profiles that use the library.
         used_by: Vec<PathBuf> => (
             value_name = "PATH",
             num_args = 1..,
-            help = "Programs, folders of programs or profiles: name the findings that concern them"
+            help = "Programs, folders, packages or profiles: name the findings that concern them"
+        ),
+        /// Only warn of violations, which are for the library's maintainers to mend.
+        consumer: Option<bool> => (
+            num_args = 0,
+            default_missing_value = "true",
+            help = "Only warn of violations, which are for the library's maintainers to mend"
         ),
         /// Fail only on findings that hurt a program of `used-by`.
         only_used: Option<bool> => (

@@ -98,6 +98,17 @@ pub enum Observation {
     ReportedElsewhere {
         findings: usize,
     },
+    /// The oldest release of a library that has all that a program uses, because of `cause`.
+    OldestRelease {
+        library: String,
+        /// `None` if `cause` has not shipped.
+        release: Option<String>,
+        /// The baseline knows no earlier one.
+        is_first_known: bool,
+        cause: String,
+    },
+    /// None of the programs under `used-by` needs the library.
+    NoProgramLinks,
     /// How many of a profile's functions are exports of the library, and how many are not.
     Profile {
         file: String,

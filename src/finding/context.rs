@@ -65,6 +65,10 @@ pub enum Note {
     },
     /// The soname is one that has shipped before.
     SonameHasShipped,
+    /// In a report on many libraries, these all have the finding.
+    InLibraries {
+        libraries: Vec<String>,
+    },
     /// `--format diff` shows how the baseline differs.
     DiffShowsHow,
 }

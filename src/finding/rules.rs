@@ -69,6 +69,11 @@ rules! {
         "Programs ask for the old name and do not start: \"cannot open shared object file\"."
         "If the break is meant, this is the right way to announce it: run `symgate accept`. \
          Otherwise restore the soname.";
+    LibraryOutOfReach "library-out-of-reach" Breaking Changed
+        "A library is still shipped, but the loader does not find it"
+        "Programs that need it do not start: \"cannot open shared object file\"."
+        "Ship a link that is called by the soname and leads to the file, in the folder where the \
+         library was.";
     CompatibilityLowered "compatibility-lowered" Breaking Changed
         "A dylib's compatibility version went down"
         "dyld refuses the library for programs that were linked against the higher version."
@@ -386,6 +391,20 @@ rules! {
         "A DLL's named exports changed ordinals"
         "Imports by name work; imports by ordinal get the wrong function."
         "Fix the ordinals in the .def file.";
+    PluginRemoved "plugin-removed" Warning Removed
+        "A plugin is gone"
+        "A program that opens it by its path fails to, and lacks what it did."
+        "Keep shipping it. It was taken for a plugin by its name and folder; if programs link to \
+         it, pass --deny plugin-removed.";
+    SonameKeptAsLink "soname-kept-as-link" Warning Changed
+        "The soname changed, and the old one is a link to the library"
+        "Old programs start through the link. Programs that are built from now on do not start on \
+         the old library."
+        "Keep shipping the link. If the new soname announces a break, remove it.";
+    SonameLinkMissing "soname-link-missing" Warning Changed
+        "No file or link is called by the soname"
+        "Programs do not start, unless `ldconfig` makes the link when the library is installed."
+        "Ship the link.";
     SonamePresenceChanged "soname-presence-changed" Warning Changed
         "The library gained or lost its soname"
         "Programs work as long as a file of the name that they recorded is installed."

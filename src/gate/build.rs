@@ -47,11 +47,22 @@ pub fn read_build(
     if let Some(name) = &entry.library {
         build.select(name)?;
     }
+    forget_other_names(&mut build);
     reader.read_all(&mut build)?;
     if paths.len() > 1 {
         refuse_shared_soname(&build)?;
     }
     Ok(build)
+}
+
+/// A baseline has to record a new soname, even if a link keeps the old one working.
+fn forget_other_names(build: &mut Input) {
+    for library in &mut build.libraries {
+        let soname = library.name().to_owned();
+        if let Some(placement) = library.identity.placement.as_mut().filter(|it| !it.is_plugin) {
+            placement.names.retain(|name| *name == soname);
+        }
+    }
 }
 
 /// A wildcard may also match what an earlier build has left, which would then be checked in place

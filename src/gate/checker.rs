@@ -10,13 +10,13 @@ use super::Observer;
 use super::policy_files::load_policy;
 use crate::baseline;
 use crate::compare::pairing::{self, Pairing};
-use crate::compare::{self, Aligned, Dependencies, Depth};
+use crate::compare::{self, Aligned, Dependencies, Depth, placement};
 use crate::config::{CONFIG_FILE, Options};
 use crate::error::{Error, Result};
 use crate::finding::{Comparison, Finding, Observation, Rule};
 use crate::input::{Input, InputLibrary, InputReader};
 use crate::model::{InputKind, Library};
-use crate::names::{ReleaseNumber, file_name, library_stem};
+use crate::names::{ReleaseNumber, file_name};
 use crate::policy::abignore::SuppressionContext;
 use crate::policy::{Action, Policy, Scope};
 use crate::read::Detail;
@@ -123,12 +123,15 @@ impl<'a> Checker<'a> {
             Pairing::Both { old: old_index, new: new_index } => {
                 let old = old.load(old_index)?;
                 let new = new.load(new_index)?;
-                let comparison = self.compare(&old.library, &new)?;
+                let mut comparison = self.compare(&old.library, &new)?;
+                let findings = &mut comparison.findings;
+                placement::compare(&old.source.identity, &new.source.identity, findings);
                 Ok(self.section(self.apply_policy(comparison, &old, &new), Some(&old), Some(&new)))
             }
             Pairing::Removed { old: index } => {
                 let old = old.load(index)?;
-                let comparison = pairing::removed(&old.library.abi);
+                let comparison =
+                    pairing::removed(&old.library.abi, old.source.identity.is_plugin());
                 Ok(self.section(self.apply_policy(comparison, &old, &old), Some(&old), None))
             }
             Pairing::Added { new: index } => {
@@ -188,7 +191,10 @@ impl<'a> Checker<'a> {
         old: Option<&Loaded>,
         new: Option<&Loaded>,
     ) -> Section {
+        let placement = new.or(old).and_then(|loaded| loaded.source.identity.placement.as_ref());
         let mut section = Section {
+            package: placement.and_then(|placement| placement.package.clone()),
+            is_plugin: placement.is_some_and(|placement| placement.is_plugin),
             advice: Some(advice::advise(&comparison, old.map(|old| &*old.library))),
             comparison,
             old: old.map(Loaded::label).unwrap_or_default(),
@@ -254,9 +260,9 @@ pub fn settings_section(findings: Vec<Finding>, levels: BTreeMap<Rule, Action>) 
 }
 
 impl<'a> Side<'a> {
-    /// Whether one of the files that could not be read is named like `other`.
+    /// Whether one of the files that could not be read may be `other`.
     fn failed_to_read(&self, other: &InputLibrary) -> bool {
-        self.input.unread.iter().any(|file| library_stem(&file.name) == library_stem(other.name()))
+        self.input.unread.iter().any(|file| file.may_be(other))
     }
 
     fn load(self, index: usize) -> Result<Loaded<'a>> {

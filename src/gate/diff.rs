@@ -8,7 +8,7 @@ use super::checker::{Checker, Mode, Side, settings_section};
 use crate::config::{Options, ReadOptions};
 use crate::error::Result;
 use crate::finding::Rule;
-use crate::input::{Input, InputReader};
+use crate::input::{Input, InputReader, PackageCache};
 use crate::policy::{WaiverTally, unused_settings};
 use crate::release::history;
 use crate::report::{Report, ReportKind, Section};
@@ -33,8 +33,8 @@ pub struct DiffRequest {
 }
 
 impl OpenInput {
-    pub fn open(path: &Path, options: &ReadOptions) -> Result<Self> {
-        let reader = Arc::new(InputReader::new(options)?);
+    pub fn open(path: &Path, options: &ReadOptions, packages: &PackageCache) -> Result<Self> {
+        let reader = Arc::new(InputReader::sharing(options, packages)?);
         Ok(Self { input: reader.open(path)?, reader })
     }
 
@@ -62,7 +62,10 @@ pub fn diff(
     };
     let checker = Checker::new(options, &new.reader, mode)?;
     let results = checker.compare_all(old.side(), new.side());
-    if let [Err(only)] = &results[..] {
+    if let [Err(only)] = &results[..]
+        && old.input.unread.is_empty()
+        && new.input.unread.is_empty()
+    {
         return Err(only.clone());
     }
 
@@ -70,6 +73,7 @@ pub fn diff(
     for file in old.input.unread.iter().chain(&new.input.unread) {
         report.errors.push(file.error.clone());
     }
+    report.passed_over = [&old.input.passed_over[..], &new.input.passed_over].concat();
     for result in results {
         match result {
             Ok(result) => report.sections.push(result.section),

@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::finding::Gap;
 use crate::input::script::read_script;
 use crate::input::{InputLibrary, InputReader, files, glob};
-use crate::model::{HeaderEvidence, Library, NoTypes, Remark, SettingUse};
+use crate::model::{HeaderEvidence, Library, NoTypes, PassedOver, Remark, SettingUse};
 use crate::names::{file_name, library_stem};
 use crate::release::history;
 use crate::yaml::scalar;
@@ -43,6 +43,7 @@ pub struct InitPlan {
     pub baselines: Vec<BaselineSummary>,
     /// Files of a folder or package that could not be read, and are left out.
     pub errors: Vec<Error>,
+    pub passed_over: Vec<PassedOver>,
     pub setting_uses: Vec<SettingUse>,
 }
 
@@ -134,6 +135,7 @@ impl Planner<'_> {
         }
         let Dump { mut input, errors } = read_in_full(input, reader)?;
         self.plan.errors.extend(errors);
+        self.plan.passed_over.append(&mut input.passed_over);
         for library in input.loaded_mut() {
             history::forget(library);
         }

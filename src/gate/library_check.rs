@@ -62,7 +62,7 @@ impl<'a> LibraryCheck<'a> {
         mode: Mode<'a>,
     ) -> Result<Self> {
         let options = configured.options(target.as_deref(), selection)?;
-        let reader = InputReader::new(&options.read)?;
+        let reader = InputReader::sharing(&options.read, &configured.project.packages)?;
         if target.is_none() && configured.has_baseline_per_target() {
             // Only the build can tell which baseline is its own.
             let build = read_build(configured, None, &reader)?;

@@ -77,7 +77,12 @@ impl Lint {
             policy.apply(findings, &Scope::Build { release: None }, &mut comparison);
             sections.push(Section { comparison, new: source.label.clone(), ..Section::default() });
         }
-        Report { sections, errors: self.errors.clone(), kind: ReportKind::Lint }
+        Report {
+            sections,
+            errors: self.errors.clone(),
+            kind: ReportKind::Lint,
+            ..Report::default()
+        }
     }
 
     /// The edit that puts new exports into `node`, or into the next one; `None` if there are none.

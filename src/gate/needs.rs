@@ -2,48 +2,57 @@
 
 use std::path::{Path, PathBuf};
 
+use super::policy_files::no_program_in;
 use crate::config::{Options, ReadOptions};
 use crate::error::Result;
 use crate::finding::{Compared, Comparison, Finding, Observation, Rule};
-use crate::input::{InputReader, files, load_order};
+use crate::input::InputReader;
+use crate::input::load_order::Providers;
 use crate::model::LoaderRules;
 use crate::policy::{Policy, Scope};
-use crate::program::{Process, needs};
+use crate::program::needs::ProgramNeeds;
+use crate::program::{Process, needs, oldest_releases};
 use crate::read::Detail;
 use crate::report::needs::NeedsReport;
 use crate::report::{Report, ReportKind, Section};
 
-/// Of the options, only the ceilings and the levels apply to a program.
+/// `path` is a program, or a folder or package of them. Of the options, only the ceilings and the
+/// levels apply to a program.
 pub fn needs(path: &Path, against: &[PathBuf], options: &Options) -> Result<NeedsReport> {
     let reader = InputReader::new(&ReadOptions::plain(Detail::Imports))?;
-    // Read first for its errors, which say more than that no program was found.
-    files::read(path)?;
-    let program = reader.programs(path)?.remove(0);
-    let name = program.abi.label().to_owned();
-    let needs = needs::needs(&program);
-
-    let mut comparison = Comparison::named(&name);
-    let mut findings = needs::above(&program, &options.max_requires);
-    let mut kind = ReportKind::Lint;
+    let programs = reader.programs(path)?;
+    if programs.is_empty() {
+        return Err(no_program_in(path));
+    }
+    let mut report = NeedsReport {
+        programs: Vec::new(),
+        has_checks: !against.is_empty() || !options.max_requires.is_empty(),
+        report: Report { kind: ReportKind::Lint, ..Report::default() },
+    };
+    let mut providers = None;
     if !against.is_empty() {
-        kind = ReportKind::Program;
-        let process = load_order::assemble(&reader, path, program, against)?;
-        findings.extend(check_loading(&process, &mut comparison));
+        report.report.kind = ReportKind::Program;
+        providers = Some(Providers::open(&reader, against)?);
     }
     let policy = Policy::of_levels(options.policy.levels.clone());
-    policy.apply(findings, &Scope::Build { release: None }, &mut comparison);
+    for program in programs {
+        let name = program.library.abi.label().to_owned();
+        let mut comparison = Comparison::named(&name);
+        report.programs.push(ProgramNeeds { program: name, needs: needs::needs(&program.library) });
 
-    let sections = vec![Section { comparison, ..Section::default() }];
-    Ok(NeedsReport {
-        program: name,
-        needs,
-        has_checks: !against.is_empty() || !options.max_requires.is_empty(),
-        report: Report { sections, kind, errors: Vec::new() },
-    })
+        let mut findings = needs::above(&program.library, &options.max_requires);
+        if let Some(providers) = &providers {
+            findings.extend(check_loading(&providers.assemble(program), &mut comparison));
+        }
+        policy.apply(findings, &Scope::Build { release: None }, &mut comparison);
+        report.report.sections.push(Section { comparison, ..Section::default() });
+    }
+    Ok(report)
 }
 
 fn check_loading(process: &Process, comparison: &mut Comparison) -> Vec<Finding> {
     let mut findings = process.check();
+    comparison.observations.extend(oldest_releases(process));
     if process.rules == LoaderRules::Musl {
         comparison.observations.push(Observation::JudgedForMusl);
     }

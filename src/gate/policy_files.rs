@@ -11,7 +11,7 @@ use crate::input::{InputReader, files};
 use crate::policy::abignore::Suppressions;
 use crate::policy::{Policy, PolicyOptions};
 use crate::program::{NamedProfile, Users};
-use crate::read::{self, text_cleanup};
+use crate::read::{self, package, text_cleanup};
 
 pub fn load_policy(
     options: &PolicyOptions,
@@ -25,8 +25,8 @@ pub fn load_policy(
     for warning in &suppressions.warnings {
         observer.warning(warning);
     }
-    let users = read_users(&options.used_by, reader)?;
-    if options.only_used && users.programs.is_empty() {
+    let users = read_users(&options.used_by, reader, observer)?;
+    if options.only_used && !users.has_programs() {
         return Err(Error::settings("--only-used needs programs, given with --used-by")
             .help("a profile cannot show that a symbol is unused"));
     }
@@ -34,24 +34,43 @@ pub fn load_policy(
     Ok(Policy::new(options, suppressions, users, today))
 }
 
-fn read_users(paths: &[PathBuf], reader: &InputReader) -> Result<Users> {
+fn read_users(paths: &[PathBuf], reader: &InputReader, observer: &dyn Observer) -> Result<Users> {
     let mut users = Users::default();
+    let mut without_programs = Vec::new();
     for path in paths {
-        match read_profile(path)? {
-            Some(profile) => users.profiles.push(profile),
-            None => users.programs.extend(reader.programs(path)?),
+        if let Some(profile) = read_profile(path)? {
+            users.profiles.push(profile);
+            continue;
         }
+        let programs = reader.programs(path)?;
+        if programs.is_empty() {
+            without_programs.push(no_program_in(path));
+        }
+        for program in programs {
+            users.add_program(program.library);
+        }
+    }
+    // Of the packages that depend on a library, some only hold data.
+    for error in without_programs {
+        if !users.has_programs() {
+            return Err(error);
+        }
+        observer.warning(&error.to_string());
     }
     Ok(users)
 }
 
-/// `None` for a folder or a binary.
+pub fn no_program_in(path: &Path) -> Error {
+    Error::new("there is no dynamically linked ELF program here").in_file(path.display())
+}
+
+/// `None` for a folder, a package or a binary.
 fn read_profile(path: &Path) -> Result<Option<NamedProfile>> {
     if path.is_dir() {
         return Ok(None);
     }
     let bytes = files::read(path)?;
-    if read::is_binary(&bytes) {
+    if read::is_binary(&bytes) || package::is_package(&bytes) {
         return Ok(None);
     }
     let file = path.display().to_string();

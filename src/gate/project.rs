@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::config::{self, CONFIG_FILE, Config, Entry, Options, Settings};
 use crate::error::{Error, Result};
-use crate::input::{files, glob};
+use crate::input::{PackageCache, files, glob};
 use crate::text::{list_truncated, nearest};
 
 /// In a path of the config, it stands for each machine that the library is built for.
@@ -14,6 +14,8 @@ pub struct Project {
     /// Of the config file.
     pub path: PathBuf,
     pub config: Config,
+    /// Its libraries may all come from the same package.
+    pub packages: PackageCache,
 }
 
 /// What part of which project a command is to work on.
@@ -56,7 +58,7 @@ impl Project {
     pub fn open(path: &Path) -> Result<Self> {
         let text = files::read_text(path)?;
         let config = config::parse(&text).map_err(|error| error.in_file(path.display()))?;
-        let project = Self { path: path.to_owned(), config };
+        let project = Self { path: path.to_owned(), config, packages: PackageCache::default() };
         // A malformed setting is refused even by a command that has no use for it.
         let of_libraries = project.libraries().map(|library| library.settings(None));
         for settings in of_libraries.chain([project.shared_settings()]) {

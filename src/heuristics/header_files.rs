@@ -54,6 +54,15 @@ pub fn is_header(path: &Path) -> bool {
     has_extension(path, &C_EXTENSIONS) || is_cxx_header(path)
 }
 
+/// For a path in a package, which also has examples and documentation.
+pub fn is_installed_header(path: &Path) -> bool {
+    is_header(path) && is_below_include_folder(path)
+}
+
+pub fn is_below_include_folder(path: &Path) -> bool {
+    path.iter().any(|part| part == "include") && !path.iter().any(|part| part == "share")
+}
+
 /// For `headers`, which compiles nothing and so can take any file that may be included.
 pub fn looks_like_header(path: &Path, text: &str) -> bool {
     let has_directive = ["#include", "#define", "#pragma"].iter().any(|word| text.contains(word));

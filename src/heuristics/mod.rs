@@ -14,6 +14,7 @@ pub mod header_owners;
 pub mod ifunc_signatures;
 pub mod import_sources;
 pub mod inline_copies;
+pub mod install_folders;
 pub mod installed_headers;
 pub mod libc_storage;
 pub mod linker_symbols;

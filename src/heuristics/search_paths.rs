@@ -5,13 +5,15 @@
 //! for a library that is installed elsewhere, whose loss of such an entry goes unseen.
 //! **Override:** none.
 
+use crate::names::without_conda_prefix;
+
 const LASTING_STARTS: [&str; 4] = ["$ORIGIN", "/usr/", "/opt/", "/lib"];
 
 /// The entry in its one spelling, or `None` for one into a build tree.
 pub fn lasting_entry(entry: &str) -> Option<String> {
     let entry = entry.replace("${ORIGIN}", "$ORIGIN").replace("${LIB}", "$LIB");
     let is_lasting = LASTING_STARTS.iter().any(|start| entry.starts_with(start));
-    if !is_lasting || entry.starts_with("/usr/src/") {
+    if !is_lasting || entry.starts_with("/usr/src/") || without_conda_prefix(&entry) != entry {
         return None;
     }
     let parts = entry.split('/').enumerate();

@@ -1,13 +1,12 @@
 //! The libraries that a library needs, in which its symbols may have found a new home.
 
 use std::collections::VecDeque;
-use std::path::PathBuf;
 
 use rustc_hash::FxHashSet;
 
 use super::file_reader::FileReader;
 use super::opened::Input;
-use super::search::{FoundLibrary, LibrarySearch, Needs};
+use super::search::{FoundLibrary, LibraryFolders, LibrarySearch, Needs};
 use super::virtual_path::VirtualPath;
 use crate::model::{Abi, Library};
 use crate::read::Detail;
@@ -23,9 +22,8 @@ pub struct Request<'a> {
 }
 
 /// The dependencies that can be found, direct or not, breadth first as the loader orders them.
-pub fn find(reader: &FileReader, lib_dirs: &[PathBuf], request: &Request) -> Vec<Library> {
+pub fn find(reader: &FileReader, lib_dirs: &LibraryFolders, request: &Request) -> Vec<Library> {
     let abi = &request.contents.abi;
-    let lib_dirs = lib_dirs.iter().map(PathBuf::as_path).collect();
     let search = LibrarySearch::new(reader, abi.target.as_ref(), lib_dirs);
 
     let mut dependencies = Vec::new();
@@ -54,11 +52,10 @@ pub fn find(reader: &FileReader, lib_dirs: &[PathBuf], request: &Request) -> Vec
 /// `former_entries` of its search path.
 pub fn out_of_reach(
     reader: &FileReader,
-    lib_dirs: &[PathBuf],
+    lib_dirs: &LibraryFolders,
     request: &Request,
     former_entries: &[String],
 ) -> Vec<String> {
-    let lib_dirs = lib_dirs.iter().map(PathBuf::as_path).collect();
     let search = LibrarySearch::new(reader, request.contents.abi.target.as_ref(), lib_dirs);
     let former_folders = search.expand(former_entries, request.file);
     // Whatever finds the library itself may well find those beside it.

@@ -5,8 +5,8 @@ use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
 use super::opened::{Input, InputLibrary};
-use super::reader::InputReader;
-use super::search::{FoundLibrary, LibrarySearch, SearchPath};
+use super::reader::{InputReader, Program};
+use super::search::{FoundLibrary, LibraryFolders, LibrarySearch, SearchPath};
 use super::sysroot::is_sysroot;
 use super::unnamed_listing;
 use super::virtual_path::VirtualPath;
@@ -16,13 +16,19 @@ use crate::names::{file_name, library_stem};
 use crate::program::{Absent, Module, Process};
 
 /// What `--against` names.
-struct Providers<'a> {
+pub struct Providers<'a> {
     reader: &'a InputReader,
-    search: LibrarySearch<'a>,
+    places: LibraryFolders,
     /// Libraries, listings, packages, and the host of a plugin.
     files: Vec<Input>,
     /// The folders that are not sysroots.
     plain_folders: Vec<LazyFolder<'a>>,
+}
+
+/// The providers, as they are searched for the machine of one program.
+struct Loader<'a> {
+    providers: &'a Providers<'a>,
+    search: LibrarySearch<'a>,
 }
 
 /// A folder whose libraries are listed only if one cannot be found by its file name.
@@ -38,42 +44,43 @@ struct Provided {
     file: Option<VirtualPath>,
 }
 
-/// The process that `program`, read from `path`, would become with the libraries in `against`.
-pub fn assemble(
-    reader: &InputReader,
-    path: &Path,
-    program: Library,
-    against: &[PathBuf],
-) -> Result<Process> {
-    let target = program.abi.target.clone();
-    let mut files = Vec::new();
-    let mut folders = Vec::new();
-    let mut plain_folders = Vec::new();
-    for given in against {
-        if !given.is_dir() {
-            files.push(reader.open(given)?);
-            continue;
+impl<'a> Providers<'a> {
+    pub fn open(reader: &'a InputReader, against: &'a [PathBuf]) -> Result<Self> {
+        let places = LibraryFolders::default();
+        let mut providers = Self { reader, places, files: Vec::new(), plain_folders: Vec::new() };
+        for given in against {
+            if !given.is_dir() || reader.packages.at(given).is_some() {
+                let input = reader.open(given)?;
+                if let Some(file) = input.unread.first() {
+                    return Err(file.error.clone());
+                }
+                providers.files.push(input);
+                continue;
+            }
+            providers.places.folders.push(given.clone());
+            if !is_sysroot(given) {
+                providers.plain_folders.push(LazyFolder { path: given, listed: OnceCell::new() });
+            }
         }
-        folders.push(given.as_path());
-        if !is_sysroot(given) {
-            plain_folders.push(LazyFolder { path: given, listed: OnceCell::new() });
-        }
+        Ok(providers)
     }
-    let search = LibrarySearch::new(&reader.file_reader, target.as_ref(), folders);
-    let providers = Providers { reader, search, files, plain_folders };
 
-    let mut process = load(program, path, &providers);
-    for listing in providers.files.iter().flat_map(Input::loaded) {
-        adopt_if_unnamed(&mut process, listing);
+    /// The process that `program` would become with these libraries.
+    pub fn assemble(&'a self, program: Program) -> Process {
+        let target = program.library.abi.target.clone();
+        let search = LibrarySearch::new(&self.reader.file_reader, target.as_ref(), &self.places);
+        let mut process = load(program, &Loader { providers: self, search });
+        for listing in self.files.iter().flat_map(Input::loaded) {
+            adopt_if_unnamed(&mut process, listing);
+        }
+        process
     }
-    Ok(process)
 }
 
 /// Loads breadth first, as glibc's `_dl_map_object_deps` does.
-fn load(program: Library, path: &Path, providers: &Providers) -> Process {
-    let search = &providers.search;
-    let program_file = VirtualPath::on_disk(path);
-    let mut queue = VecDeque::from([search.needs_of(&program, Some(&program_file), None)]);
+fn load(Program { library: program, file }: Program, loader: &Loader) -> Process {
+    let Loader { providers, search } = loader;
+    let mut queue = VecDeque::from([search.needs_of(&program, Some(&file), None)]);
 
     let name = file_name(program.abi.label()).to_owned();
     let rules = program.abi.loader_rules();
@@ -96,14 +103,14 @@ fn load(program: Library, path: &Path, providers: &Providers) -> Process {
             if was_searched_for(&process, &name) {
                 continue;
             }
-            match providers.find(&name, &needs.search_path) {
+            match loader.find(&name, &needs.search_path) {
                 Some(Provided { library, file }) => {
                     let needed_by = Some(&needs.search_path);
                     queue.push_back(search.needs_of(&library, file.as_ref(), needed_by));
                     process.modules.push(Module { name, library });
                 }
                 None if is_auxiliary(&process, &name) => {}
-                None => process.absent.push(providers.describe_absent(name)),
+                None => process.absent.push(loader.describe_absent(name)),
             }
         }
     }
@@ -135,10 +142,12 @@ fn adopt_if_unnamed(process: &mut Process, listing: &Library) {
     }
 }
 
-impl Providers<'_> {
+impl Loader<'_> {
     fn find(&self, name: &str, search_path: &SearchPath) -> Option<Provided> {
         // A file that the user named stands for that library wherever it would be found.
-        if let Some(provided) = self.files.iter().find_map(|input| self.in_input(input, name)) {
+        if let Some(provided) =
+            self.providers.files.iter().find_map(|input| self.in_input(input, name))
+        {
             return Some(provided);
         }
         if let Some(FoundLibrary { library, file }) = self.search.find(name, search_path) {
@@ -149,10 +158,11 @@ impl Providers<'_> {
 
     fn in_input(&self, input: &Input, name: &str) -> Option<Provided> {
         for candidate in &input.libraries {
-            let has_name =
-                candidate.name() == file_name(name) || file_name(&candidate.label) == name;
+            let has_name = candidate.name() == file_name(name)
+                || file_name(&candidate.label) == name
+                || candidate.identity.placement.as_ref().is_some_and(|place| place.has_name(name));
             if has_name
-                && let Ok(library) = self.reader.library(candidate)
+                && let Ok(library) = self.providers.reader.library(candidate)
                 && self.search.fits(library.abi.target.as_ref())
             {
                 let library = library.into_owned();
@@ -163,13 +173,15 @@ impl Providers<'_> {
     }
 
     fn listed_folders(&self) -> impl Iterator<Item = &Input> {
-        self.plain_folders.iter().map(|folder| {
-            folder.listed.get_or_init(|| self.reader.open(folder.path).unwrap_or_default())
+        self.providers.plain_folders.iter().map(|folder| {
+            folder
+                .listed
+                .get_or_init(|| self.providers.reader.open(folder.path).unwrap_or_default())
         })
     }
 
     fn describe_absent(&self, name: String) -> Absent {
-        let inputs = self.files.iter().chain(self.listed_folders());
+        let inputs = self.providers.files.iter().chain(self.listed_folders());
         let other_version = inputs
             .flat_map(|input| &input.libraries)
             .find(|library| self.is_other_version(library, &name));

@@ -6,6 +6,7 @@
 mod api;
 pub mod cargo;
 mod collection;
+mod debug_sources;
 mod dependencies;
 mod file_reader;
 pub mod files;
@@ -13,17 +14,21 @@ pub mod git;
 pub mod glob;
 pub mod load_order;
 mod opened;
+mod packages;
 mod pipeline;
+mod public_headers;
 mod reader;
 mod resolver;
 pub mod script;
 mod search;
 mod surroundings;
 mod sysroot;
+mod tree;
 mod unnamed_listing;
 mod virtual_path;
 
 pub use opened::{Input, InputLibrary};
+pub use packages::PackageCache;
 #[cfg(any(test, fuzzing))]
 pub use pipeline::read_any;
 pub use reader::InputReader;

@@ -5,8 +5,9 @@ use std::path::Path;
 use super::virtual_path::VirtualPath;
 use crate::compare::pairing::Identity;
 use crate::error::{Error, Result};
-use crate::model::Library;
+use crate::model::{Library, PassedOver, PassedOverAs};
 use crate::names::{file_name, library_stem};
+use crate::read::package::is_named_like_package;
 use crate::text::list_truncated;
 
 /// What the user named: one library or several.
@@ -19,13 +20,35 @@ pub struct Input {
     pub is_collection: bool,
     /// The files in a collection that could not be read. The others can still be compared.
     pub unread: Vec<UnreadFile>,
+    /// Those that are no libraries.
+    pub passed_over: Vec<PassedOver>,
 }
 
 #[derive(Clone)]
 pub struct UnreadFile {
     /// Without its folder.
     pub name: String,
+    /// If it is a package that says what it is called.
+    pub package: Option<String>,
     pub error: Error,
+}
+
+impl UnreadFile {
+    pub(super) fn new(name: String, error: Error) -> Self {
+        Self { name, package: None, error }
+    }
+
+    /// Whether it may be, or hold, what the other side has as `library`.
+    pub fn may_be(&self, library: &InputLibrary) -> bool {
+        if !is_named_like_package(&self.name) {
+            return library_stem(&self.name) == library.stem();
+        }
+        let placement = library.identity.placement.as_ref();
+        match (&self.package, placement.and_then(|placement| placement.package.as_ref())) {
+            (Some(own), Some(other)) => own == other,
+            _ => true,
+        }
+    }
 }
 
 /// One library of an input. `InputReader::library` gives its contents.
@@ -63,14 +86,21 @@ impl Input {
             self.libraries.retain(|library| library.name() == name);
         } else if self.libraries.iter().any(|library| library.stem() == stem) {
             self.libraries.retain(|library| library.stem() == stem);
+        } else if let Some(file) = self.unread.iter().find(|file| library_stem(&file.name) == stem)
+        {
+            return Err(file.error.clone());
         } else {
             let names: Vec<&str> = self.libraries.iter().map(InputLibrary::name).collect();
             return Err(Error::new(format!("it has no library {name}"))
                 .in_file(&self.label)
                 .help(format!("it has {}; name one with --library", list_truncated(&names, 8))));
         }
-        self.unread.retain(|file| library_stem(&file.name) == stem);
+        self.unread.retain(|file| self.libraries.iter().any(|library| file.may_be(library)));
         Ok(())
+    }
+
+    pub(super) fn pass_over(&mut self, file: String, reason: PassedOverAs) {
+        self.passed_over.push(PassedOver { file, reason });
     }
 }
 

@@ -127,7 +127,7 @@ fn read_text(
         return timings::time("read baseline", || baseline::read(&text));
     }
     yaml::check_merged(&text)?;
-    if text.starts_with("version https://git-lfs") || is_linker_script(bytes) {
+    if is_lfs_pointer(bytes) || is_linker_script(bytes) {
         return Err(Error::new("this is a Git LFS pointer or a linker script, not the library")
             .help("give the file that it stands for"));
     }
@@ -160,6 +160,10 @@ fn add_listed_types(
     }
     let public = PublicTypes { headers: context.headers, names: &declarations.public };
     timings::time("normalize types", || normalize::add_types(library, types, public));
+}
+
+pub fn is_lfs_pointer(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"version https://git-lfs")
 }
 
 /// Whether it is a short script that stands in for a library, as glibc's `libc.so` does.

@@ -1,13 +1,16 @@
 //! Opens what the user named, and reads its libraries when they are needed.
 
 use std::borrow::Cow;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use rayon::prelude::*;
 
+use super::collection::Trees;
 use super::file_reader::FileReader;
 use super::git::Repository;
 use super::opened::{Input, InputLibrary};
+use super::packages::PackageCache;
+use super::search::LibraryFolders;
 use super::virtual_path::VirtualPath;
 use super::{collection, dependencies, files, surroundings};
 use crate::config::ReadOptions;
@@ -19,7 +22,14 @@ use crate::read::{self, Detail, Role, package};
 pub struct InputReader {
     pub(super) file_reader: FileReader,
     /// Where the libraries that an input needs are looked for first.
-    lib_dirs: Vec<PathBuf>,
+    lib_dirs: LibraryFolders,
+    pub(super) packages: PackageCache,
+}
+
+/// A program or a library, with what it imports. It is named by its path.
+pub struct Program {
+    pub library: Library,
+    pub(super) file: VirtualPath,
 }
 
 /// `REV:path`
@@ -31,19 +41,23 @@ struct PathInGit<'a> {
 impl InputReader {
     /// Opens the debug packages and headers that the options name.
     pub fn new(options: &ReadOptions) -> Result<Self> {
-        if let Some(missing) = options.lib_dir.iter().find(|folder| !folder.is_dir()) {
-            return Err(Error::new("there is no such folder of libraries")
-                .with_kind(ErrorKind::Io)
-                .in_file(missing.display()));
-        }
-        Ok(Self { file_reader: FileReader::new(options)?, lib_dirs: options.lib_dir.clone() })
+        Self::sharing(options, &PackageCache::default())
+    }
+
+    /// As `new`, in a run that has other readers which may name the same packages.
+    pub fn sharing(options: &ReadOptions, packages: &PackageCache) -> Result<Self> {
+        Ok(Self {
+            lib_dirs: LibraryFolders::open(&options.lib_dir, packages)?,
+            file_reader: FileReader::new(options, packages)?,
+            packages: packages.clone(),
+        })
     }
 
     /// Opens a file, a folder, a package, `-`, or `REV:path`.
     pub fn open(&self, path: &Path) -> Result<Input> {
         let label = path.display().to_string();
-        if path.is_dir() {
-            return self.open_collection(label, &VirtualPath::on_disk(path));
+        if let Some(trees) = self.trees_at(path)? {
+            return self.open_collection(label, trees);
         }
         // A file's name may have a colon too.
         if let Some(in_git) = PathInGit::parse(&label)
@@ -66,9 +80,8 @@ impl InputReader {
 
     fn open_bytes(&self, label: String, bytes: &[u8], file: Option<&VirtualPath>) -> Result<Input> {
         if package::is_package(bytes) {
-            let root =
-                VirtualPath::root_of_package(bytes).map_err(|error| error.in_file(&label))?;
-            return self.open_collection(label, &root);
+            let trees = Trees::of_packages(&self.packages.set_of_bytes(&label, bytes));
+            return self.open_collection(label, trees);
         }
         let mut libraries = Vec::new();
         for mut library in self.file_reader.read(bytes, &label, file, self.file_reader.detail)? {
@@ -116,8 +129,16 @@ impl InputReader {
         }
     }
 
-    fn open_collection(&self, label: String, root: &VirtualPath) -> Result<Input> {
-        let mut input = collection::open(&self.file_reader, label, root)?;
+    /// `None` unless a folder or a package is there.
+    fn trees_at(&self, path: &Path) -> Result<Option<Trees>> {
+        if path.is_dir() {
+            return Trees::of_folder(path, &self.packages).map(Some);
+        }
+        Ok(self.packages.at(path).map(|set| Trees::of_packages(&set)))
+    }
+
+    fn open_collection(&self, label: String, trees: Trees) -> Result<Input> {
+        let mut input = collection::open(&self.file_reader, label, trees)?;
         for library in &mut input.libraries {
             if let Some(contents) = &mut library.contents {
                 self.add_surroundings(contents, library.file.as_ref());
@@ -141,33 +162,31 @@ impl InputReader {
         Ok(())
     }
 
-    /// The programs and libraries at a path, with what they import. Each is named by its path.
-    pub fn programs(&self, path: &Path) -> Result<Vec<Library>> {
-        let given = VirtualPath::on_disk(path);
-        let files = if path.is_dir() { given.files_below()? } else { vec![given] };
-        let programs: Vec<Library> = files
-            .par_iter()
-            .filter_map(|file| self.read_program(file).transpose())
-            .collect::<Result<_>>()?;
-        if programs.is_empty() {
-            return Err(Error::new("there is no dynamically linked ELF program here")
-                .in_file(path.display()));
-        }
-        Ok(programs)
+    /// The programs and libraries in a file, a folder or a package, of which there may be none.
+    pub fn programs(&self, path: &Path) -> Result<Vec<Program>> {
+        let files = match self.trees_at(path)? {
+            Some(trees) => trees.into_files()?,
+            None => {
+                // This says why it cannot be read.
+                files::read(path)?;
+                vec![VirtualPath::on_disk(path)]
+            }
+        };
+        files.into_par_iter().filter_map(|file| self.read_program(file).transpose()).collect()
     }
 
     /// `None` for a file that is not dynamically linked ELF.
-    fn read_program(&self, file: &VirtualPath) -> Result<Option<Library>> {
+    fn read_program(&self, file: VirtualPath) -> Result<Option<Program>> {
         let Some(bytes) = file.read() else { return Ok(None) };
         // A damaged file is read too, which reports the damage.
         if !matches!(read::role(&bytes), Ok(Role::Program | Role::Library(_, Some(_))) | Err(_)) {
             return Ok(None);
         }
-        let label = file.to_string();
+        let label = file.label();
         let mut libraries = self.file_reader.read(&bytes, &label, None, Detail::Imports)?;
-        let mut program = libraries.pop().unwrap_or_default();
-        program.abi.name = Some(label);
-        Ok(Some(program))
+        let mut library = libraries.pop().unwrap_or_default();
+        library.abi.name = Some(label);
+        Ok(Some(Program { library, file }))
     }
 
     /// What `library`, one of those in `input`, needs directly or not, in the loader's order.

@@ -4,11 +4,15 @@
 //! and in the roots that `--debug` gives.
 
 use std::path::{Component, Path, PathBuf};
+use std::sync::OnceLock;
 
+use super::debug_sources::DebugSources;
 use super::files::folder_of;
 use super::virtual_path::VirtualPath;
+use crate::error::Error;
 use crate::names::file_name;
 use crate::read::{FileRequest, FileResolver, Found};
+use crate::text::hexadecimal;
 
 const SYSTEM_DEBUG_ROOT: &str = "/usr/lib/debug";
 
@@ -16,8 +20,9 @@ const SYSTEM_DEBUG_ROOT: &str = "/usr/lib/debug";
 pub struct DiskResolver<'a> {
     /// The file that is being read.
     pub input: &'a VirtualPath,
-    /// What `--debug` names: folders, the roots of packages, or debug files themselves.
-    pub debug_roots: &'a [VirtualPath],
+    pub debug_sources: &'a DebugSources,
+    /// The first reason why a file could not be fetched.
+    pub fault: OnceLock<Error>,
 }
 
 impl FileResolver for DiskResolver<'_> {
@@ -31,6 +36,22 @@ impl FileResolver for DiskResolver<'_> {
             FileRequest::SplitUnit { name, directory } => self.split_units(name, directory),
             FileRequest::Include { name, referrer } => self.includes(name, referrer),
         }
+    }
+
+    fn fetch(&self, request: &FileRequest) -> Vec<Found> {
+        let (build_id, name) = match *request {
+            FileRequest::DebugFile { build_id, link } => (build_id.unwrap_or_default(), link),
+            FileRequest::Supplement { build_id, path, .. } => (build_id, Some(path)),
+            _ => return Vec::new(),
+        };
+        let mut endings = vec![path_by_build_id(build_id)];
+        endings.extend(name.map(|name| confined(file_name(name))));
+        endings.retain(|ending| ending.file_name().is_some());
+        let fetched = self.debug_sources.fetch(self.input, &hexadecimal(build_id), &endings);
+        fetched.unwrap_or_else(|error| {
+            self.fault.get_or_init(|| error);
+            Vec::new()
+        })
     }
 }
 
@@ -51,7 +72,7 @@ impl DiskResolver<'_> {
             found.extend(self.in_roots(&confined(folder.join(name).path())));
         } else {
             let name = PathBuf::from(real_input.file_name() + ".debug");
-            for root in self.debug_roots {
+            for root in self.debug_sources.roots() {
                 found.extend(files_in_root(root, &name));
             }
         }
@@ -103,14 +124,12 @@ impl DiskResolver<'_> {
     }
 
     fn by_build_id(&self, build_id: &[u8]) -> Vec<Found> {
-        let digits: String = build_id.iter().map(|byte| format!("{byte:02x}")).collect();
-        let (folder, name) = digits.split_at(digits.len().min(2));
-        self.in_roots(Path::new(&format!(".build-id/{folder}/{name}.debug")))
+        self.in_roots(&path_by_build_id(build_id))
     }
 
     /// `--debug` may also name the debug file itself.
     fn given_files(&self) -> impl Iterator<Item = Found> {
-        self.debug_roots.iter().filter(|root| root.package().is_none()).flat_map(file_at)
+        self.debug_sources.roots().filter(|root| root.package().is_none()).flat_map(file_at)
     }
 
     fn beside_or_in_roots(&self, name: &str) -> Vec<Found> {
@@ -122,7 +141,7 @@ impl DiskResolver<'_> {
 
     fn in_roots(&self, tail: &Path) -> Vec<Found> {
         let mut found = Vec::new();
-        for root in self.debug_roots {
+        for root in self.debug_sources.roots() {
             found.extend(files_in_root(root, tail));
         }
         // A package may hold its own debug files, and has nothing to do with this machine's.
@@ -131,13 +150,17 @@ impl DiskResolver<'_> {
     }
 }
 
+fn path_by_build_id(build_id: &[u8]) -> PathBuf {
+    let digits = hexadecimal(build_id);
+    let (folder, name) = digits.split_at(digits.len().min(2));
+    format!(".build-id/{folder}/{name}.debug").into()
+}
+
 /// What lies at `tail` below a folder or below its `usr/lib/debug`; in a package, at any depth.
 fn files_in_root(root: &VirtualPath, tail: &Path) -> Vec<Found> {
     if let Some(package) = root.package() {
-        let files = package.find_all(tail).into_iter();
-        return files
-            .map(|file| Found { path: file.path.display().to_string(), bytes: file.bytes })
-            .collect();
+        let paths = package.find_all(tail).into_iter();
+        return paths.flat_map(|path| file_at(&root.with_path(path))).collect();
     }
     let mut found = file_at(&root.join(tail));
     found.extend(file_at(&root.join(confined(SYSTEM_DEBUG_ROOT)).join(tail)));

@@ -5,16 +5,46 @@
 //! `LD_LIBRARY_PATH`, then `DT_RUNPATH`, then the system's folders. Of the folders that the user
 //! gives, a plain one ranks as `LD_LIBRARY_PATH` does, and a sysroot as the system's do.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
 use super::file_reader::FileReader;
+use super::packages::{PackageCache, PackageSet};
 use super::sysroot::{Root, is_sysroot, multiarch_folders};
 use super::virtual_path::VirtualPath;
+use crate::error::{Error, ErrorKind, Result};
+use crate::heuristics::install_folders::is_searched;
 use crate::model::{Library, Target};
 use crate::names::file_name;
 use crate::read::{Detail, elf};
+
+/// Where the user says that needed libraries are.
+#[derive(Default)]
+pub struct LibraryFolders {
+    pub folders: Vec<PathBuf>,
+    pub packages: Vec<Arc<PackageSet>>,
+}
+
+impl LibraryFolders {
+    pub fn open(paths: &[PathBuf], packages: &PackageCache) -> Result<Self> {
+        let mut given = Self::default();
+        for path in paths {
+            if let Some(set) = packages.at(path) {
+                set.unpack()?;
+                given.packages.push(set);
+            } else if path.is_dir() {
+                given.folders.push(path.clone());
+            } else {
+                return Err(Error::new("there is no such folder or package of libraries")
+                    .with_kind(ErrorKind::Io)
+                    .in_file(path.display()));
+            }
+        }
+        Ok(given)
+    }
+}
 
 /// The search for the libraries of one program, or for the dependencies of one library.
 pub struct LibrarySearch<'a> {
@@ -22,6 +52,7 @@ pub struct LibrarySearch<'a> {
     /// Libraries for other machines are passed over, as the loader does.
     target: Option<&'a Target>,
     given: Vec<Root<'a>>,
+    packages: &'a [Arc<PackageSet>],
     /// Those of the given folders in which absolute entries are looked for.
     sysroots: Vec<&'a Path>,
     /// If set, a library that is found has only its exports of these names.
@@ -43,6 +74,8 @@ pub struct SearchPath {
     has_runpath: bool,
     /// The folder that it was found in, and the one that it really lies in.
     own_folders: Vec<VirtualPath>,
+    /// Its own package, and those beside that.
+    own_packages: Option<Arc<PackageSet>>,
 }
 
 /// A library, read with its imports.
@@ -52,10 +85,15 @@ pub struct FoundLibrary {
 }
 
 impl<'a> LibrarySearch<'a> {
-    pub fn new(reader: &'a FileReader, target: Option<&'a Target>, given: Vec<&'a Path>) -> Self {
-        let sysroots = given.iter().copied().filter(|folder| is_sysroot(folder)).collect();
-        let given = given.into_iter().map(Root::new).collect();
-        Self { reader, target, given, sysroots, only_names: None }
+    pub fn new(
+        reader: &'a FileReader,
+        target: Option<&'a Target>,
+        places: &'a LibraryFolders,
+    ) -> Self {
+        let folders = places.folders.iter().map(PathBuf::as_path);
+        let sysroots = folders.clone().filter(|folder| is_sysroot(folder)).collect();
+        let given = folders.map(Root::new).collect();
+        Self { reader, target, given, packages: &places.packages, sysroots, only_names: None }
     }
 
     /// For a search that asks only who defines these names.
@@ -84,6 +122,7 @@ impl<'a> LibrarySearch<'a> {
                 Some(file) => vec![file.folder(), origin_of(file)],
                 None => Vec::new(),
             },
+            own_packages: file.and_then(VirtualPath::package_set).cloned(),
         };
         // A filter's libraries come before it in every lookup.
         let mut names = Vec::new();
@@ -102,11 +141,15 @@ impl<'a> LibrarySearch<'a> {
             .or_else(|| library_path.find_map(|root| self.in_root(root, name)))
             .or_else(|| self.in_folders(&path.runpath, name))
             .or_else(|| self.given.iter().find_map(|root| self.in_root(root, name)))
+            .or_else(|| self.packages.iter().find_map(|set| self.in_packages(set, name, false)))
+            .or_else(|| self.in_packages(path.own_packages.as_ref()?, name, true))
     }
 
     /// As `find`, for a library that is not installed yet, so that the files beside it count too.
     pub fn find_or_beside(&self, name: &str, path: &SearchPath) -> Option<FoundLibrary> {
-        self.find(name, path).or_else(|| self.in_folders(&path.own_folders, file_name(name)))
+        self.find(name, path)
+            .or_else(|| self.in_folders(&path.own_folders, file_name(name)))
+            .or_else(|| self.in_packages(path.own_packages.as_ref()?, name, false))
     }
 
     /// This machine's own copy, which may be of another version than the one that is meant.
@@ -116,6 +159,24 @@ impl<'a> LibrarySearch<'a> {
 
     fn in_root(&self, root: &Root, name: &str) -> Option<FoundLibrary> {
         root.candidates(file_name(name)).find_map(|file| self.at(VirtualPath::on_disk(file)))
+    }
+
+    /// Those in a folder that the loader searches come first.
+    fn in_packages(
+        &self,
+        set: &Arc<PackageSet>,
+        name: &str,
+        only_where_searched: bool,
+    ) -> Option<FoundLibrary> {
+        let namesakes = set.libraries_named(file_name(name)).iter();
+        let (mut candidates, others): (Vec<_>, Vec<_>) =
+            namesakes.partition(|(_, path)| path.parent().is_some_and(is_searched));
+        if !only_where_searched {
+            candidates.extend(others);
+        }
+        candidates.into_iter().find_map(|(position, path)| {
+            self.at(VirtualPath::root_of_package(set, *position).ok()?.with_path(path))
+        })
     }
 
     /// The library in this file, if it fits.

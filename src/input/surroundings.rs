@@ -2,12 +2,11 @@
 //! defines, and what a dylib re-exports.
 
 use std::collections::{BTreeSet, VecDeque};
-use std::path::PathBuf;
 
 use rustc_hash::FxHashSet;
 
 use super::file_reader::FileReader;
-use super::search::{FoundLibrary, LibrarySearch, Needs};
+use super::search::{FoundLibrary, LibraryFolders, LibrarySearch, Needs};
 use super::virtual_path::VirtualPath;
 use crate::heuristics::import_sources::{is_fully_versioned, newer_copy_may_define};
 use crate::model::{InputKind, Library, LoaderRules, UndecidedImports};
@@ -18,7 +17,7 @@ use crate::timings;
 /// Fills in `Loader::from_host` and `Abi::reexported` of the library that lies at `file`.
 pub fn add_facts(
     reader: &FileReader,
-    lib_dirs: &[PathBuf],
+    lib_dirs: &LibraryFolders,
     library: &mut Library,
     file: Option<&VirtualPath>,
 ) {
@@ -29,7 +28,6 @@ pub fn add_facts(
         return;
     }
     let target = library.abi.target.clone();
-    let lib_dirs = lib_dirs.iter().map(PathBuf::as_path).collect();
     let search = LibrarySearch::new(reader, target.as_ref(), lib_dirs);
     let needs = search.needs_of(library, file, None);
     timings::time("read needed libraries", || {

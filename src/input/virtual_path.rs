@@ -1,23 +1,26 @@
 //! Paths that lead into an unpacked package as well as to the disk.
 
-use std::collections::BTreeSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use walkdir::WalkDir;
-
 use super::files::{self, folder_of};
-use crate::error::{Error, ErrorKind, Result};
+use super::packages::{PackageFile, PackageSet};
+use crate::error::Result;
 use crate::read::Blob;
-use crate::read::package::{self, Contents, Package};
-use crate::timings;
+use crate::read::package::{Metadata, Package};
 
 /// A path on disk, or inside an unpacked package.
 #[derive(Clone)]
 pub struct VirtualPath {
-    package: Option<Arc<Package>>,
+    package: Option<Arc<OpenPackage>>,
     path: PathBuf,
+}
+
+struct OpenPackage {
+    set: Arc<PackageSet>,
+    position: usize,
+    contents: Arc<Package>,
 }
 
 impl VirtualPath {
@@ -25,15 +28,38 @@ impl VirtualPath {
         Self { package: None, path: path.into() }
     }
 
-    /// Unpacks a package, and gives its root folder.
-    pub fn root_of_package(bytes: &[u8]) -> Result<Self> {
-        let package = timings::time("unpack", || package::unpack(bytes, Contents::Binaries))?;
+    /// The root folder of one package of a set, which is unpacked for it.
+    pub fn root_of_package(set: &Arc<PackageSet>, position: usize) -> Result<Self> {
+        let contents = set.files[position].contents()?;
+        let package = OpenPackage { set: set.clone(), position, contents };
         Ok(Self { package: Some(Arc::new(package)), path: PathBuf::new() })
     }
 
     /// The package that it leads into.
     pub fn package(&self) -> Option<&Package> {
-        self.package.as_deref()
+        Some(&self.package.as_ref()?.contents)
+    }
+
+    pub fn package_file(&self) -> Option<&PackageFile> {
+        let package = self.package.as_ref()?;
+        Some(&package.set.files[package.position])
+    }
+
+    pub fn package_metadata(&self) -> Option<&Metadata> {
+        self.package_file()?.metadata()
+    }
+
+    /// That package, and those beside it.
+    pub fn package_set(&self) -> Option<&Arc<PackageSet>> {
+        Some(&self.package.as_ref()?.set)
+    }
+
+    /// As reports and errors refer to it.
+    pub fn label(&self) -> String {
+        match self.package_file() {
+            Some(package) => format!("{}:{self}", package.path.display()),
+            None => self.to_string(),
+        }
     }
 
     /// The path on disk, or from the root of the package.
@@ -65,8 +91,8 @@ impl VirtualPath {
 
     /// The same file with links resolved.
     pub fn resolved(&self) -> Self {
-        let resolved = match &self.package {
-            Some(package) => package.open(&self.path).map(|file| file.path),
+        let resolved = match self.package() {
+            Some(package) => package.resolve(&self.path),
             None => self.path.canonicalize().ok(),
         };
         match resolved {
@@ -77,17 +103,10 @@ impl VirtualPath {
 
     /// `None` unless a regular file is there, which can be read and is not empty.
     pub fn read(&self) -> Option<Blob> {
-        match &self.package {
-            Some(package) => Some(package.open(&self.path)?.bytes),
+        match self.package() {
+            Some(package) => package.read(&self.path).filter(|bytes| !bytes.is_empty()),
             None => files::read_regular(&self.path),
         }
-    }
-
-    /// The files below this folder, at any depth, in order.
-    pub fn files_below(&self) -> Result<Vec<Self>> {
-        let Some(package) = &self.package else { return files_on_disk_below(&self.path) };
-        let paths = package.paths().filter(|path| path.starts_with(&self.path));
-        Ok(paths.map(|path| self.with_path(path)).collect())
     }
 }
 
@@ -96,30 +115,4 @@ impl fmt::Display for VirtualPath {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.path.display().fmt(f)
     }
-}
-
-/// Each file comes once: a link counts only if it is the first to lead to a file outside.
-fn files_on_disk_below(folder: &Path) -> Result<Vec<VirtualPath>> {
-    let root = folder.canonicalize().map_err(|error| Error::io("read it", folder, error))?;
-    let mut outside_targets = BTreeSet::new();
-    let mut files = Vec::new();
-    for entry in WalkDir::new(folder).sort_by_file_name() {
-        let entry = entry.map_err(|error| {
-            Error::new(format!("cannot read it: {error}"))
-                .with_kind(ErrorKind::Io)
-                .in_file(folder.display())
-        })?;
-        if entry.file_type().is_file() {
-            files.push(VirtualPath::on_disk(entry.into_path()));
-        } else if entry.path_is_symlink()
-            && let Ok(target) = entry.path().canonicalize()
-            && target.is_file()
-            && !target.starts_with(&root)
-            && !outside_targets.contains(&target)
-        {
-            outside_targets.insert(target);
-            files.push(VirtualPath::on_disk(entry.into_path()));
-        }
-    }
-    Ok(files)
 }

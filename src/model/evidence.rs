@@ -155,6 +155,8 @@ pub enum Remark {
     HeadersDeclareNoExport,
     /// `api` is set, and the input is no ELF binary.
     ApiNotApplied,
+    /// Headers were given as a folder of packages, none of which is for this library.
+    NoDevelopmentPackage,
 }
 
 /// A symbol that is defined but not exported.

@@ -1,5 +1,7 @@
 //! The names of libraries and their files.
 
+const EXTENSIONS: [&str; 4] = [".so", ".dylib", ".dll", ".DLL"];
+
 /// The last part of a path as any system writes it.
 pub fn file_name(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().unwrap_or(path)
@@ -7,12 +9,50 @@ pub fn file_name(path: &str) -> &str {
 
 /// A library's file name or soname without its version: `libc-2.12.so` and `libc.so.6` are `libc`.
 pub fn library_stem(name: &str) -> &str {
-    without_final_version(without_extension(file_name(name)))
+    let stem = without_extension(file_name(name));
+    let first_part = stem.split('.').next().unwrap_or(stem);
+    let before_hashes = without_hashes(first_part);
+    if before_hashes.len() < first_part.len() { before_hashes } else { without_final_version(stem) }
+}
+
+/// As `libz.so`, `libz.so.1.3`, `libz.dylib` and `zlib.dll` are.
+pub fn is_named_like_library(name: &str) -> bool {
+    has_library_version(name) || EXTENSIONS.iter().any(|extension| name.ends_with(extension))
+}
+
+/// As `libz.so.1.3` has.
+pub fn has_library_version(name: &str) -> bool {
+    let Some((_, version)) = name.rsplit_once(".so.") else { return false };
+    version.split('.').all(|number| number.parse::<u32>().is_ok())
+}
+
+/// The name without the hashes that auditwheel and delvewheel give each library that they copy into
+/// a wheel, as in `libz-1a2b3c4d.so.1`.
+pub fn unhashed(name: &str) -> String {
+    // The hash comes before the first dot.
+    let (start, rest) = name.split_at(name.find('.').unwrap_or(name.len()));
+    format!("{}{rest}", without_hashes(start))
+}
+
+fn without_hashes(mut stem: &str) -> &str {
+    while let Some((start, end)) = stem.rsplit_once('-')
+        && matches!(end.len(), 8 | 32)
+        && end.bytes().all(|byte| byte.is_ascii_hexdigit())
+    {
+        stem = start;
+    }
+    stem
+}
+
+/// A path without the long placeholder that conda replaces with the folder it installs into.
+pub fn without_conda_prefix(path: &str) -> &str {
+    let placeholder = path.rfind("_placehold").or(path.rfind("anaconda1anaconda2anaconda3"));
+    let after = placeholder.and_then(|start| path[start..].split_once('/'));
+    after.map_or(path, |(_, rest)| rest)
 }
 
 /// What follows the extension goes with it, as in `.so.6`.
 fn without_extension(name: &str) -> &str {
-    const EXTENSIONS: [&str; 4] = [".so", ".dylib", ".dll", ".DLL"];
     let last = EXTENSIONS.iter().filter_map(|extension| name.rfind(extension)).max();
     &name[..last.unwrap_or(name.len())]
 }
@@ -38,5 +78,7 @@ mod tests {
         }
         assert_eq!(library_stem("libpython3.12.so.1.0"), "libpython");
         assert_eq!(library_stem("libxml2.so.2"), "libxml2");
+        assert_eq!(library_stem("libz-1a2b3c44.so.1"), "libz");
+        assert_eq!(library_stem("libblas-r0-1a2b3c4d.3.21.so"), "libblas-r0");
     }
 }

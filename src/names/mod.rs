@@ -13,7 +13,10 @@ pub mod type_spelling;
 mod version;
 mod wildcard;
 
-pub use library::{file_name, library_stem};
+pub use library::{
+    file_name, has_library_version, is_named_like_library, library_stem, unhashed,
+    without_conda_prefix,
+};
 pub use perl_regex::PerlRegex;
 pub use release::ReleaseNumber;
 pub use symbol::{escape_final_at, name_from_bytes, words};

@@ -53,3 +53,10 @@ pub fn set_levels(findings: &mut [Finding], levels: &BTreeMap<Rule, Action>) {
         }
     }
 }
+
+/// For those who only use a library, and have no part in how it is versioned.
+pub fn lower_violations(findings: &mut [Finding]) {
+    for finding in findings.iter_mut().filter(|finding| finding.level == Level::Violation) {
+        finding.level = Level::Warning;
+    }
+}

@@ -22,11 +22,15 @@ pub use unreleased::added_declarations;
 pub use unused_settings::unused_settings;
 pub use waiver::{Waiver, WaiverTally};
 
-use crate::finding::{Comparison, Exemption, Finding, Rule};
+use crate::finding::{Comparison, Exemption, Finding, Observation, Rule};
+use crate::model::SettingUse;
 use crate::names::ReleaseNumber;
-use crate::program::Users;
+use crate::program::{Users, mark_users};
+use crate::text::list_truncated;
 use abignore::{SuppressionContext, Suppressions};
 use waiver::Waivers;
+
+const PATHS_SHOWN: usize = 3;
 
 /// What the settings say about findings.
 #[derive(Debug, Clone, Default)]
@@ -36,6 +40,7 @@ pub struct PolicyOptions {
     pub suppressions: Vec<PathBuf>,
     pub used_by: Vec<PathBuf>,
     pub only_used: bool,
+    pub consumer: bool,
 }
 
 /// The options, with the files that they name read.
@@ -45,7 +50,10 @@ pub struct Policy {
     waivers: Waivers,
     suppressions: Suppressions,
     users: Users,
+    /// As the user gave it.
+    used_by: String,
     only_used: bool,
+    consumer: bool,
 }
 
 /// What findings are about, which decides what can exempt them. `release` is the last one, or
@@ -66,12 +74,15 @@ impl Policy {
         users: Users,
         today: Date,
     ) -> Self {
+        let used_by = Vec::from_iter(options.used_by.iter().map(|path| path.to_string_lossy()));
         Self {
             levels: options.levels.clone(),
             waivers: Waivers::new(&options.waivers, today),
             suppressions,
             users,
+            used_by: list_truncated(&used_by, PATHS_SHOWN),
             only_used: options.only_used,
+            consumer: options.consumer,
         }
     }
 
@@ -84,10 +95,15 @@ impl Policy {
     /// end up in the order of a report.
     pub fn apply(&self, mut findings: Vec<Finding>, scope: &Scope, comparison: &mut Comparison) {
         fold::fold(&mut findings, &self.levels);
+        let mut users = Vec::new();
         if let Scope::Change { libraries, .. } = scope {
             unreleased::exempt(&mut findings, &libraries.old.history);
-            let imported = self.users.imported(&libraries.old.abi);
+            users = self.users.of(&libraries.old.abi);
+            let imported = users.iter().flat_map(|user| &user.imported).cloned().collect();
             internal::lower(&mut findings, &libraries.old.abi, &libraries.new.abi, &imported);
+            if self.consumer {
+                level::lower_violations(&mut findings);
+            }
         }
         level::set_levels(&mut findings, &self.levels);
         match scope {
@@ -95,7 +111,14 @@ impl Policy {
                 self.waivers.apply(&mut findings, *release);
                 repeats::waive_variants(&mut findings);
                 comparison.settings.extend(self.suppressions.apply(&mut findings, libraries));
-                self.users.mark_programs(&mut findings, &libraries.old.abi);
+                mark_users(&mut findings, &users, &libraries.old.abi);
+                if self.users.has_programs() {
+                    let is_linked = !users.is_empty();
+                    comparison.settings.push(SettingUse::new("used-by", &self.used_by, is_linked));
+                    if !is_linked && findings.iter().any(|finding| finding.level.fails()) {
+                        comparison.observations.push(Observation::NoProgramLinks);
+                    }
+                }
                 if self.only_used {
                     exempt_unused(&mut findings);
                 }

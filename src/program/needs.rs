@@ -10,6 +10,12 @@ use crate::finding::{Finding, Rule, Subject, SymbolName};
 use crate::model::Library;
 use crate::names::{split_node, version_order};
 
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct ProgramNeeds {
+    pub program: String,
+    pub needs: Vec<Need>,
+}
+
 /// What a binary takes from one library.
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct Need {

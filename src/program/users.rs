@@ -3,22 +3,21 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::profile_match::match_profile;
-use crate::finding::{Finding, Observation, Rule, SymbolName, Use};
-use crate::model::{Abi, Library, Profile};
-use crate::names::file_name;
+use crate::finding::{Finding, Level, Observation, Subject, SymbolName, Use};
+use crate::heuristics::import_sources::is_fully_versioned;
+use crate::model::{Abi, Body, Library, Profile};
+use crate::names::special::is_table_or_thunk;
+use crate::names::{file_name, library_stem};
 use crate::target::binding::bind;
-
-/// These stop a program from loading, whichever symbols it uses.
-const RULES_THAT_HURT_ALL: [Rule; 4] = [
-    Rule::SonameChanged,
-    Rule::LibraryRemoved,
-    Rule::CompatibilityLowered,
-    Rule::RequirementRaised,
-];
 
 #[derive(Default)]
 pub struct Users {
-    pub programs: Vec<Library>,
+    programs: Vec<Library>,
+    /// By the stem of a library's name, the positions of the programs that need one of that stem.
+    needing: FxHashMap<String, Vec<usize>>,
+    /// Those of the programs that need no library which could define their unversioned imports,
+    /// as a plugin that leaves them to its host.
+    underlinked: Vec<usize>,
     pub profiles: Vec<NamedProfile>,
 }
 
@@ -27,35 +26,117 @@ pub struct NamedProfile {
     pub profile: Profile,
 }
 
-impl Users {
-    /// Notes on each finding the programs that it hurts.
-    pub fn mark_programs(&self, findings: &mut [Finding], old: &Abi) {
-        for program in &self.programs {
-            let used = imported_symbols(program, old);
-            let needs_library = program.abi.needed().any(|name| Some(name) == old.name.as_deref());
-            if used.is_empty() && !needs_library {
-                continue;
-            }
-            for finding in findings.iter_mut() {
-                if RULES_THAT_HURT_ALL.contains(&finding.rule)
-                    || finding.affected_symbols().any(|symbol| used.contains(symbol))
-                {
-                    let by = program.abi.label().to_owned();
-                    finding.used_by.push(Use { by, share: None, measure: None });
-                }
+/// A program that links a library, with the exports of it that it imports.
+pub struct User<'a> {
+    name: &'a str,
+    pub imported: FxHashSet<SymbolName>,
+}
+
+/// Notes on each finding the programs that it hurts, or may.
+pub fn mark_users(findings: &mut [Finding], users: &[User], old: &Abi) {
+    if users.is_empty() {
+        return;
+    }
+    let polymorphic = polymorphic_classes(old);
+    for finding in findings {
+        let hurts_all = needs_no_import(finding, old, &polymorphic);
+        for user in users {
+            if hurts_all || finding.affected_symbols().any(|symbol| user.imported.contains(symbol))
+            {
+                finding.used_by.push(Use { by: user.name.to_owned(), share: None, measure: None });
             }
         }
     }
+}
 
-    /// The exports that any of the programs imports.
-    pub fn imported(&self, library: &Abi) -> FxHashSet<SymbolName> {
-        self.programs.iter().flat_map(|program| imported_symbols(program, library)).collect()
+/// Whether it can hurt a program whichever exports that imports: it is about the library as a
+/// whole, a constant, a type that no export leads to, or what is reached through a vtable.
+fn needs_no_import(finding: &Finding, old: &Abi, polymorphic: &FxHashSet<&str>) -> bool {
+    match &finding.subject {
+        Subject::Library { .. } => true,
+        _ if finding.rule.describe().level != Level::Breaking => false,
+        Subject::Node { .. } => finding.symbols.is_empty(),
+        Subject::Symbol(symbol) => {
+            is_table_or_thunk(symbol.name()) || old.versions_of(symbol.name()).is_empty()
+        }
+        subject => finding.symbols.is_empty() || polymorphic.contains(subject.key()),
+    }
+}
+
+/// With the types that their virtual functions take and return.
+fn polymorphic_classes(abi: &Abi) -> FxHashSet<&str> {
+    let mut names = FxHashSet::default();
+    let mut signatures = Vec::new();
+    for id in abi.types.ids() {
+        if let Body::Record(record) = &abi.types[id].body
+            && !record.virtuals.is_empty()
+        {
+            names.insert(abi.types[id].name.as_str());
+            signatures.extend(record.virtuals.iter().filter_map(|method| method.ty.as_ref()));
+        }
+    }
+    let reached = abi.types.reachable(signatures.into_iter());
+    names.extend(reached.into_iter().map(|id| abi.types[id].name.as_str()));
+    names
+}
+
+impl Users {
+    pub fn add_program(&mut self, program: Library) {
+        for needed in program.abi.needed() {
+            let needing = self.needing.entry(library_stem(needed).to_owned()).or_default();
+            needing.push(self.programs.len());
+        }
+        if program.abi.needed().all(is_fully_versioned) && !program.imports.unversioned.is_empty() {
+            self.underlinked.push(self.programs.len());
+        }
+        self.programs.push(program);
+    }
+
+    pub fn has_programs(&self) -> bool {
+        !self.programs.is_empty()
+    }
+
+    /// The programs that link a library, in the order in which they were given.
+    pub fn of(&self, library: &Abi) -> Vec<User<'_>> {
+        let mut users = Vec::new();
+        for position in self.candidates(library) {
+            let program = &self.programs[position];
+            if library.target.is_some() && program.abi.target != library.target {
+                continue;
+            }
+            let may_link =
+                library.soname().is_none() || self.underlinked.binary_search(&position).is_ok();
+            let links = needs(program, library.label());
+            if links || may_link {
+                let imported = imported_symbols(program, library);
+                if links || !imported.is_empty() {
+                    users.push(User { name: program.abi.label(), imported });
+                }
+            }
+        }
+        users
+    }
+
+    /// For a library without a soname, only their imports can tell.
+    fn candidates(&self, library: &Abi) -> Vec<usize> {
+        let Some(soname) = library.soname() else {
+            return Vec::from_iter(0..self.programs.len());
+        };
+        let mut positions = self.needing.get(library_stem(soname)).cloned().unwrap_or_default();
+        positions.extend(&self.underlinked);
+        positions.sort_unstable();
+        positions.dedup();
+        positions
     }
 
     /// Notes on each finding its share of each profile. Returns how well each profile matched.
     pub fn mark_profiles(&self, findings: &mut [Finding], old: &Abi) -> Vec<Observation> {
         self.profiles.iter().map(|profile| mark_profile(findings, old, profile)).collect()
     }
+}
+
+fn needs(program: &Library, library: &str) -> bool {
+    program.abi.needed().any(|needed| file_name(needed) == file_name(library))
 }
 
 /// The library's exports that a program's imports bind to.

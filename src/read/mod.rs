@@ -91,6 +91,11 @@ pub struct Found {
 pub trait FileResolver: Sync {
     /// The files that may be the requested one, best first. The reader checks which is.
     fn find(&self, request: &FileRequest) -> Vec<Found>;
+
+    /// As `find`, from places that take time. It is for when none of those was the one.
+    fn fetch(&self, _request: &FileRequest) -> Vec<Found> {
+        Vec::new()
+    }
 }
 
 /// The resolver for an input that has no files around it, such as a pipe.

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use super::Report;
 use super::conclusion::conclusion;
+use super::overview::Overview;
 use super::section::{FileLine, Locator};
 use super::wording::paragraph;
 use crate::finding::{Finding, Level, Rule};
@@ -42,6 +43,9 @@ pub fn render(report: &Report) -> String {
     for (name, taken) in [("error", report.errors.len()), ("warning", 0), ("notice", 0)] {
         let of_kind = annotations.iter().filter(|annotation| kind(annotation.finding) == name);
         out.extend(of_kind.take(MOST_OF_A_KIND.saturating_sub(taken)).map(command));
+    }
+    for row in Overview::of(report, true).failures() {
+        out += &format!("{}: {}\n", row.verdict_word(), printable(&row.name));
     }
     out + &format!("verdict: {}\n", conclusion(report))
 }

@@ -12,8 +12,8 @@ use crate::finding::{
     Change, Coverage, Exemption, Finding, LayoutView, Level, NodeTally, Subject, SymbolName, Use,
     Verdict,
 };
-use crate::model::Location;
-use crate::program::needs::Need;
+use crate::model::{Location, PassedOver};
+use crate::program::needs::{Need, ProgramNeeds};
 use crate::release::advice::Advice;
 use crate::text::{escape_command_markers, shortened};
 
@@ -33,7 +33,13 @@ pub struct Document<'a> {
     libraries: Vec<LibraryEntry<'a>>,
     /// Inputs that could not be read.
     errors: Vec<String>,
-    /// For `needs`: what the program requires.
+    /// The files of folders and packages that were not compared.
+    #[serde(skip_serializing_if = "<[PassedOver]>::is_empty")]
+    passed_over: &'a [PassedOver],
+    /// For `needs`: what each program requires.
+    #[serde(skip_serializing_if = "<[ProgramNeeds]>::is_empty")]
+    pub programs: &'a [ProgramNeeds],
+    /// For `needs` of one program: what it requires.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub needs: Option<&'a [Need]>,
 }
@@ -97,6 +103,12 @@ struct LibraryEntry<'a> {
     /// What `{target}` stood for.
     #[serde(skip_serializing_if = "Option::is_none")]
     target: Option<&'a str>,
+    /// The Debian or RPM package that it is in.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    package: Option<&'a str>,
+    /// Programs open it by its path.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    plugin: bool,
     old: &'a str,
     new: &'a str,
     verdict: Verdict,
@@ -140,6 +152,8 @@ impl<'a> Document<'a> {
             findings,
             libraries: report.sections.iter().map(LibraryEntry::of).collect(),
             errors: report.errors.iter().map(ToString::to_string).collect(),
+            passed_over: &report.passed_over,
+            programs: &[],
             needs: None,
         }
     }
@@ -194,6 +208,8 @@ impl<'a> LibraryEntry<'a> {
         Self {
             name: &comparison.library,
             target: section.target.as_deref(),
+            package: section.package.as_deref(),
+            plugin: section.is_plugin,
             old: &section.old,
             new: &section.new,
             verdict: comparison.verdict(),

@@ -3,8 +3,10 @@
 use std::cmp::Reverse;
 
 use super::conclusion::conclusion;
-use super::wording::{GroupNotes, facts, level_word, repairs, sentence, sign};
-use super::{MOST_LIBRARIES_IN_FULL, Report, Section};
+use super::overview::{Overview, Row};
+use super::section::groups;
+use super::wording::{GroupNotes, facts, level_word, passed_over, repairs, sentence, sign};
+use super::{Report, Section};
 use crate::finding::{Finding, Level};
 use crate::text::{pluralize, printable, shortened};
 
@@ -23,28 +25,80 @@ pub fn render(report: &Report) -> String {
     for error in report.errors.iter().take(ERRORS_SHOWN) {
         out += &format!("\nCould not read: {}\n", escape(&error.to_string()));
     }
+    let overview = Overview::of(report, false);
+    let ending = ending(report, &overview);
+    let room = MOST_BYTES.saturating_sub(ending.len());
     let mut sections: Vec<&Section> = report.sections.iter().collect();
-    if sections.len() > MOST_LIBRARIES_IN_FULL {
-        sections.retain(|section| !section.findings().is_empty());
-    }
     sections.sort_by_key(|section| Reverse(section.comparison.verdict()));
 
-    let mut left_out = report.findings().count();
+    let mut left_out = 0;
+    if !overview.shared.is_empty() {
+        // These must not crowd out what each library has for itself.
+        left_out += append("\n### In many libraries\n", &overview.shared, room / 4, &mut out);
+    }
     for section in sections {
-        let heading = heading(section);
-        if out.len() + heading.len() > MOST_BYTES {
+        if !overview.is_brief {
+            left_out += append(&heading(section), section.findings(), room, &mut out);
             continue;
         }
-        out += &heading;
-        for group in section.groups() {
-            left_out -= append_what_fits(group, &mut out);
+        let findings = overview.own_findings(section);
+        if !findings.is_empty() {
+            left_out += append(&heading(section), &findings, room, &mut out);
         }
     }
     if left_out > 0 {
         let findings = pluralize(left_out, "finding");
         out += &format!("\n{findings} left out here; the text, JSON and HTML reports have all.\n");
     }
+    out + &ending
+}
+
+/// The table of libraries, which takes its room before any detail does.
+fn ending(report: &Report, overview: &Overview) -> String {
+    let mut out = table(overview.shown_rows());
+    let mut others = overview.quiet_libraries();
+    if out.len() > MOST_BYTES / 2 {
+        out = table(overview.failures());
+        let passing = overview.rows.len() - overview.failures().count();
+        others = Some(format!("{} passed", pluralize(passing, "more library")));
+    }
+    if out.len() > MOST_BYTES / 2 {
+        // Even past GitHub's limit, no failure goes unnamed.
+        let failures = overview.failures();
+        let names =
+            failures.map(|row| escape(&row.section.map_or(row.name.clone(), Section::title)));
+        out = format!("\nFailed: {}\n", Vec::from_iter(names).join(", "));
+    }
+    out.extend(others.map(|others| format!("\n{others}.\n")));
+    for files in passed_over(&report.passed_over, false) {
+        out += &format!("\nPassed over: {}\n", escape(&files));
+    }
     out
+}
+
+fn table<'a>(rows: impl Iterator<Item = &'a Row<'a>>) -> String {
+    let mut out = String::new();
+    for row in rows {
+        let (name, findings) = (escape(&row.name), escape(&row.findings));
+        out +=
+            &format!("| {} | {name} | {} | {findings} |\n", row.verdict_word(), row.types_word());
+    }
+    if out.is_empty() {
+        return out;
+    }
+    format!("\n| result | library | types | findings |\n|---|---|---|---|\n{out}")
+}
+
+/// Returns how many of the findings there was no room for, if `out` is to stay within `room` bytes.
+fn append(heading: &str, findings: &[Finding], room: usize, out: &mut String) -> usize {
+    let mut left_out = findings.len();
+    if out.len() + heading.len() <= room {
+        out.push_str(heading);
+        for group in groups(findings) {
+            left_out -= append_what_fits(group, room, out);
+        }
+    }
+    left_out
 }
 
 fn heading(section: &Section) -> String {
@@ -56,11 +110,11 @@ fn heading(section: &Section) -> String {
 }
 
 /// Returns how many of the findings there was room for.
-fn append_what_fits(group: &[Finding], out: &mut String) -> usize {
+fn append_what_fits(group: &[Finding], room: usize, out: &mut String) -> usize {
     for most in FINDINGS_SHOWN {
         let shown = most.min(group.len());
         let text = folded_group(&group[..shown], group.len());
-        if out.len() + text.len() <= MOST_BYTES {
+        if out.len() + text.len() <= room {
             out.push_str(&text);
             return shown;
         }

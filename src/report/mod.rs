@@ -12,6 +12,7 @@ mod junit;
 mod markdown;
 pub mod needs;
 pub mod notes;
+mod overview;
 mod sarif;
 mod section;
 mod targets;
@@ -25,14 +26,12 @@ pub use section::{BaselineFile, BaselineTexts, NAMES_IN_ACCOUNT, Section};
 
 use crate::error::Error;
 use crate::finding::{Finding, Verdict, verdict_of};
-use crate::model::SettingUse;
+use crate::model::{PassedOver, SettingUse};
 use crate::policy;
 use crate::text::printable;
 
 /// The exit status for bad arguments or input.
 pub const ERROR_EXIT_CODE: u8 = 2;
-/// With more libraries than this, those without findings are only counted.
-const MOST_LIBRARIES_IN_FULL: usize = 8;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
@@ -56,6 +55,7 @@ pub struct Report {
     pub sections: Vec<Section>,
     /// Inputs that could not be read, while others could.
     pub errors: Vec<Error>,
+    pub passed_over: Vec<PassedOver>,
     pub kind: ReportKind,
 }
 

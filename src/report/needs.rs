@@ -3,15 +3,14 @@
 use super::json::{Document, pretty};
 use super::{Format, Report, Style, render};
 use crate::names::demangle::readable;
-use crate::program::needs::{Need, NewestVersion};
+use crate::program::needs::{NewestVersion, ProgramNeeds};
 use crate::text::{list_truncated, printable};
 
 /// How many of the symbols that cause a requirement are shown without `--all`.
 const SYMBOLS_SHOWN: usize = 5;
 
 pub struct NeedsReport {
-    pub program: String,
-    pub needs: Vec<Need>,
+    pub programs: Vec<ProgramNeeds>,
     /// Ceilings or libraries were given, so that there is a verdict to show.
     pub has_checks: bool,
     pub report: Report,
@@ -22,7 +21,10 @@ impl NeedsReport {
         match format {
             Format::Json => {
                 let mut document = Document::of(&self.report, style);
-                document.needs = Some(&self.needs);
+                if let [only] = &self.programs[..] {
+                    document.needs = Some(&only.needs);
+                }
+                document.programs = &self.programs;
                 pretty(&document)
             }
             Format::Text if self.has_checks => {
@@ -34,24 +36,28 @@ impl NeedsReport {
     }
 
     fn needs_text(&self, style: Style) -> String {
-        let program = printable(&self.program);
-        if self.needs.is_empty() {
-            return format!("{program} needs no library\n");
-        }
-        let mut out = format!("{program} needs:\n");
-        for need in &self.needs {
-            out += &format!("  {}\n", printable(&need.library));
-            for newest in &need.newest {
-                out += &format!("    {}\n", printable(&version_with_cause(newest, style)));
-            }
-            let mut older: Vec<&String> = need.versions.iter().collect();
-            older.retain(|version| need.newest.iter().all(|newest| newest.version != **version));
-            if !older.is_empty() {
-                out += &format!("    also {}\n", printable(&list_truncated(&older, usize::MAX)));
-            }
-        }
-        out
+        self.programs.iter().map(|program| needs_of(program, style)).collect()
     }
+}
+
+fn needs_of(ProgramNeeds { program, needs }: &ProgramNeeds, style: Style) -> String {
+    let program = printable(program);
+    if needs.is_empty() {
+        return format!("{program} needs no library\n");
+    }
+    let mut out = format!("{program} needs:\n");
+    for need in needs {
+        out += &format!("  {}\n", printable(&need.library));
+        for newest in &need.newest {
+            out += &format!("    {}\n", printable(&version_with_cause(newest, style)));
+        }
+        let mut older: Vec<&String> = need.versions.iter().collect();
+        older.retain(|version| need.newest.iter().all(|newest| newest.version != **version));
+        if !older.is_empty() {
+            out += &format!("    also {}\n", printable(&list_truncated(&older, usize::MAX)));
+        }
+    }
+    out
 }
 
 fn version_with_cause(NewestVersion { version, symbols }: &NewestVersion, style: Style) -> String {

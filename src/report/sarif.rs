@@ -7,8 +7,9 @@ use serde_json::{Value, json};
 
 use super::Report;
 use super::json::pretty;
+use super::overview::Overview;
 use super::section::{FileLine, Locator};
-use super::wording::paragraph;
+use super::wording::{paragraph, passed_over};
 use crate::finding::{Exemption, Finding, Level, Rule, Verdict};
 
 /// GitHub's code scanning keeps this many results of a run, and refuses five times as many.
@@ -25,19 +26,22 @@ pub fn render(report: &Report) -> String {
     let mut located = Vec::new();
     for section in &report.sections {
         let locator = Locator::new(section);
-        for finding in section.findings() {
-            located.push((finding, &section.comparison.library, locator.locate(finding)));
+        for (position, finding) in section.findings().iter().enumerate() {
+            // The first is a library's worst, and stays so that each failing library is named.
+            let rank =
+                (position == 0 && !finding.verdict().passes(), finding.verdict(), finding.level);
+            located.push((rank, finding, &section.comparison.library, locator.locate(finding)));
         }
     }
     let mut notifications = Vec::new();
     if located.len() > MOST_RESULTS {
         let text = format!("only the worst {MOST_RESULTS} of {} findings are here", located.len());
         notifications.push(json!({"level": "warning", "message": {"text": text}}));
-        located.sort_by_key(|(finding, ..)| Reverse((finding.verdict(), finding.level)));
+        located.sort_by_key(|(rank, ..)| Reverse(*rank));
         located.truncate(MOST_RESULTS);
     }
     let mut results = Vec::new();
-    for (finding, library, place) in located {
+    for (_, finding, library, place) in located {
         results.push(result(finding, library, place, &rules));
     }
     for error in &report.errors {
@@ -50,6 +54,10 @@ pub fn render(report: &Report) -> String {
             let text = plain(&format!("{}\n{account}", section.comparison.library));
             notifications.push(json!({"level": "note", "message": {"text": text}}));
         }
+    }
+    for files in passed_over(&report.passed_over, false) {
+        let text = plain(&format!("passed over: {files}"));
+        notifications.push(json!({"level": "note", "message": {"text": text}}));
     }
     pretty(&json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
@@ -64,10 +72,20 @@ pub fn render(report: &Report) -> String {
                 "executionSuccessful": report.errors.is_empty(),
                 "toolExecutionNotifications": notifications,
             }],
-            "properties": {"verdict": report.verdict()},
+            "properties": properties(report),
             "results": results,
         }],
     }))
+}
+
+fn properties(report: &Report) -> Value {
+    let mut properties = json!({"verdict": report.verdict()});
+    let failures =
+        Vec::from_iter(Overview::of(report, true).failures().map(|row| row.name.clone()));
+    if !failures.is_empty() {
+        properties["failed"] = json!(failures);
+    }
+    properties
 }
 
 fn level(level: Level) -> &'static str {

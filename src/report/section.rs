@@ -21,6 +21,9 @@ pub struct Section {
     pub new: String,
     /// What `{target}` stood for.
     pub target: Option<String>,
+    /// The name of the Debian or RPM package that it is in.
+    pub package: Option<String>,
+    pub is_plugin: bool,
     pub advice: Option<Advice>,
     pub baseline: Option<BaselineFile>,
     pub texts: Option<BaselineTexts>,
@@ -55,11 +58,23 @@ impl Section {
         }
     }
 
-    /// Findings that share a heading.
+    /// With its package, and whether it is a plugin.
+    pub(super) fn full_title(&self) -> String {
+        match (self.is_plugin, &self.package) {
+            (true, Some(package)) => format!("{} (plugin in {package})", self.title()),
+            (true, None) => format!("{} (plugin)", self.title()),
+            (false, Some(package)) => format!("{} ({package})", self.title()),
+            (false, None) => self.title(),
+        }
+    }
+
+    /// One about the settings has none.
+    pub(super) fn has_sides(&self) -> bool {
+        !self.old.is_empty() || !self.new.is_empty()
+    }
+
     pub(super) fn groups(&self) -> impl Iterator<Item = &[Finding]> {
-        self.findings().chunk_by(|a, b| {
-            a.rule == b.rule && a.level == b.level && a.exemption.is_some() == b.exemption.is_some()
-        })
+        groups(self.findings())
     }
 
     /// What was compared, then what is private, then what was not seen, each after its label.
@@ -118,6 +133,13 @@ impl Section {
         }
         facts
     }
+}
+
+/// Findings that share a heading.
+pub(super) fn groups(findings: &[Finding]) -> impl Iterator<Item = &[Finding]> {
+    findings.chunk_by(|a, b| {
+        a.rule == b.rule && a.level == b.level && a.exemption.is_some() == b.exemption.is_some()
+    })
 }
 
 /// Finds a file and a line for each finding of a section, for formats that annotate files.

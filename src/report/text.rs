@@ -5,8 +5,10 @@ use std::fmt::Write;
 use anstyle::AnsiColor;
 
 use super::conclusion::conclusion;
+use super::overview::Overview;
+use super::section::groups;
 use super::wording::{self, GroupNotes, facts, level_word, repairs, sentence, sign};
-use super::{MOST_LIBRARIES_IN_FULL, Report, ReportKind, Section, Style};
+use super::{Report, ReportKind, Section, Style};
 use crate::finding::{Direction, Finding, Level, NodeTally, Rule, Verdict};
 use crate::text::{pluralize, printable};
 use crate::yaml::scalar;
@@ -16,29 +18,35 @@ const FAILING_SHOWN: usize = 25;
 const PASSING_SHOWN: usize = 10;
 const NAMES_SHOWN: usize = 5;
 const REPAIRS_SHOWN: usize = 3;
-/// The most that the column of nodes is padded to.
-const NODE_COLUMN_WIDTH: usize = 60;
+/// The most that a column of names is padded to.
+const NAME_COLUMN_WIDTH: usize = 60;
 
 pub fn render(report: &Report, style: Style) -> String {
     let mut page = Page { out: String::new(), style };
-    let counts_unchanged = report.sections.len() > MOST_LIBRARIES_IN_FULL && !style.all;
-    let mut unchanged = Vec::new();
+    let overview = Overview::of(report, style.all);
     for section in &report.sections {
-        if counts_unchanged && section.comparison.verdict() == Verdict::Unchanged {
-            unchanged.push(section);
-        } else {
-            page.section(section, report.kind);
+        if !overview.is_brief {
+            page.section(section, section.findings(), report.kind);
+            continue;
+        }
+        let findings = overview.own_findings(section);
+        if !findings.is_empty() {
+            page.section(section, &findings, report.kind);
         }
     }
-    if !unchanged.is_empty() {
-        let libraries = pluralize(unchanged.len(), "library");
-        let typed =
-            unchanged.iter().filter(|section| section.comparison.coverage.includes_types()).count();
-        page.line(
-            0,
-            &format!("unchanged: {libraries}, {typed} compared with types (--all lists them)"),
-        );
+    if !overview.shared.is_empty() {
+        page.styled(0, anstyle::Style::new().bold(), "In many libraries");
+        page.blank_line();
+        groups(&overview.shared).for_each(|group| page.group(group));
     }
+    let passed_over = wording::passed_over(&report.passed_over, style.all);
+    for files in &passed_over {
+        page.line(0, &format!("passed over: {files}"));
+    }
+    if !passed_over.is_empty() {
+        page.blank_line();
+    }
+    page.table(&overview);
     page.styled(0, colour_of(report.verdict()).bold(), &format!("verdict: {}", conclusion(report)));
     page.out
 }
@@ -56,7 +64,7 @@ struct Page {
 }
 
 impl Page {
-    fn section(&mut self, section: &Section, kind: ReportKind) {
+    fn section(&mut self, section: &Section, findings: &[Finding], kind: ReportKind) {
         let library = &section.comparison.library;
         let title = match (&*section.old, &*section.new) {
             ("", "") => library.clone(),
@@ -65,7 +73,7 @@ impl Page {
         };
         self.styled(0, anstyle::Style::new().bold(), &title);
         self.blank_line();
-        for group in section.groups() {
+        for group in groups(findings) {
             self.group(group);
         }
         if kind == ReportKind::DropIn {
@@ -172,6 +180,32 @@ impl Page {
         }
     }
 
+    fn table(&mut self, overview: &Overview) {
+        if overview.rows.is_empty() {
+            return;
+        }
+        let longest_name = overview.shown_rows().map(|row| row.name.chars().count()).max();
+        if let Some(longest_name) = longest_name {
+            let width = longest_name.clamp("library".len(), NAME_COLUMN_WIDTH);
+            let heading = format!("{:12}  {:width$}  types  findings", "result", "library");
+            self.styled(0, anstyle::Style::new().bold(), &heading);
+            for row in overview.shown_rows() {
+                let (verdict, types) = (row.verdict_word(), row.types_word());
+                let line =
+                    format!("{verdict:12}  {:width$}  {types:5}  {}", row.name, row.findings);
+                self.styled(
+                    0,
+                    colour_of(row.verdict().unwrap_or(Verdict::Breaking)),
+                    line.trim_end(),
+                );
+            }
+        }
+        if let Some(quiet) = overview.quiet_libraries() {
+            self.line(0, &format!("{quiet} (--all lists them)"));
+        }
+        self.blank_line();
+    }
+
     /// How much of each of OLD's nodes NEW provides.
     fn provided_exports(&mut self, nodes: &[NodeTally]) {
         let tallies: Vec<&NodeTally> =
@@ -181,7 +215,7 @@ impl Page {
         self.line(0, &format!("provided: {kept} of {}", pluralize(total, "export")));
 
         let longest_name = tallies.iter().map(|tally| node_name(tally).len()).max().unwrap_or(0);
-        let width = longest_name.min(NODE_COLUMN_WIDTH);
+        let width = longest_name.min(NAME_COLUMN_WIDTH);
         for tally in tallies {
             let name = node_name(tally);
             let kept = tally.kept;

@@ -105,3 +105,26 @@ merge_driver() {
     echo 'baselines/**/*.yaml merge=symgate' > .git/info/attributes
     git config merge.symgate.driver 'symgate merge %O %A %B'
 }
+
+# deb FOLDER TREE FIELD…: packs TREE as FOLDER/TREE.deb, with these lines in its control file.
+deb() {
+    folder=$1 tree=$2
+    shift 2
+    mkdir -p "$folder" "$tree/DEBIAN"
+    printf '%s\n' "Package: $tree" 'Version: 1' 'Architecture: all' 'Maintainer: none' \
+        'Description: none' "$@" > "$tree/DEBIAN/control"
+    dpkg-deb -Zgzip -b "$tree" "$folder/$tree.deb" > /dev/null
+    rm -r "$tree"
+}
+
+# program NAME LIBRARY FUNCTION: builds NAME, which links LIBRARY and calls its FUNCTION.
+program() {
+    mkdir -p "$(dirname "$1")"
+    echo "int $3(void); int main(void) { return $3(); }" | cc -xc - -xnone "$2" -o "$1"
+}
+
+# flip FILE OFFSET: damages one byte.
+flip() {
+    byte=$(od -An -tu1 -j "$2" -N1 "$1")
+    printf '%b' "\\0$(printf %o $((byte ^ 1)))" | dd of="$1" bs=1 seek="$2" conv=notrunc 2> /dev/null
+}

@@ -13,7 +13,7 @@ const LINTERS: [&str; 5] = [
     "find tests/workflows -name *.sh -exec shellcheck --shell=sh {} +",
     "pyflakes3 tests/workflows/ci/comments.py",
     "actionlint",
-    "tsc --noEmit --allowJs --strict --target es2022 src/report/html/script.js",
+    "tsc --noEmit --allowJs --strict --target es2022 src/report/html/shared.js src/report/html/script.js",
 ];
 
 /// The toolchains with which the cases are run again, after the default one.

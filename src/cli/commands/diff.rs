@@ -10,6 +10,7 @@ use crate::config::{Options, ReadingFlags, Settings};
 use crate::error::{Error, Result};
 use crate::gate::Project;
 use crate::gate::diff::{self, DiffRequest, OpenInput};
+use crate::input::PackageCache;
 use crate::read::listing;
 use crate::report::Format;
 
@@ -147,9 +148,10 @@ fn report(arguments: &Arguments) -> Result<u8> {
     let settings = configured.with(arguments.reading.settings()).with(arguments.policy.settings());
     let old_options = Options::new(settings.clone().with(arguments.sides.old_settings()))?;
     let new_options = Options::new(settings.with(arguments.sides.new_settings()))?;
+    let packages = PackageCache::default();
     let (old, new) = rayon::join(
-        || OpenInput::open(&arguments.old, &old_options.read),
-        || OpenInput::open(&arguments.new, &new_options.read),
+        || OpenInput::open(&arguments.old, &old_options.read, &packages),
+        || OpenInput::open(&arguments.new, &new_options.read, &packages),
     );
     let (mut old, mut new) = (old?, new?);
 
@@ -164,6 +166,7 @@ fn report(arguments: &Arguments) -> Result<u8> {
     arguments.reporting.emit(&report)?;
     let status = report.exit_code();
     // The process is about to end, and freeing a large model piece by piece takes a while.
-    std::mem::forget((old, new, report));
+    // The readers have temporary folders to remove.
+    std::mem::forget((old.input, new.input, report));
     Ok(status)
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::cli::outcome::warn_of_unused_settings;
+use crate::cli::outcome::{note_passed_over, warn_of_unused_settings};
 use crate::cli::output::{eprint_errors, eprint_labelled, print};
 use crate::config::{Options, ReadingFlags};
 use crate::error::Result;
@@ -54,6 +54,7 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
         }
         warn_of_gaps(library, &input.label);
     }
+    note_passed_over(&input.passed_over);
     warn_of_unused_settings(libraries.iter().flat_map(|library| &library.evidence.settings));
     if options.detail == Detail::Types
         && let [library] = libraries[..]

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::cli::outcome::warn_of_unused_settings;
+use crate::cli::outcome::{note_passed_over, warn_of_unused_settings};
 use crate::cli::output::{eprint_errors, eprint_labelled};
 use crate::config::{CONFIG_FILE, ReadingFlags};
 use crate::error::Result;
@@ -52,6 +52,7 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
             describe_headers(baseline, headers);
         }
     }
+    note_passed_over(&plan.passed_over);
     warn_of_unused_settings(&plan.setting_uses);
     let next_step = "commit these files, and run `symgate check` after each build";
     eprint_labelled("wrote", &format!("{}; {next_step}", arguments.config.display()));

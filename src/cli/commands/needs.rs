@@ -11,7 +11,7 @@ use crate::gate::{self, Project};
 
 #[derive(Args)]
 pub struct Arguments {
-    /// A program or a library; it is read, never run
+    /// A program or a library, or a folder or package of them; it is read, never run
     program: PathBuf,
     /// Libraries, folders, sysroots, packages, baselines or listings that it is to load on, or the
     /// program that loads a plugin

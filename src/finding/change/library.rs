@@ -21,6 +21,15 @@ pub enum LibraryChange {
         new: String,
     },
     SonameLost,
+    /// The link that is called by its soname leads nowhere.
+    LinkDangles,
+    /// No file or link is called by its soname.
+    LinkMissing,
+    /// Between these folders of a package.
+    MovedOffSearchPath {
+        old: String,
+        new: String,
+    },
     SonameGained,
     /// A dylib's compatibility version.
     CompatibilityLowered {

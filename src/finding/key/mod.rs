@@ -48,6 +48,9 @@ fn library(change: &LibraryChange) -> String {
             format!("was removed, with {}", pluralize(*exports, "export"))
         }
         LibraryChange::SonameChanged { new } => format!("is now {new}"),
+        LibraryChange::LinkDangles => "is a dangling link".to_owned(),
+        LibraryChange::LinkMissing => "has no link".to_owned(),
+        LibraryChange::MovedOffSearchPath { new, .. } => format!("moved to {new}"),
         LibraryChange::SonameLost => "lost its soname".to_owned(),
         LibraryChange::SonameGained => "had no soname before".to_owned(),
         LibraryChange::CompatibilityLowered { old, new } => {

@@ -55,7 +55,11 @@ impl<'a> BaseProject<'a> {
         let mut base = Self {
             revision: repository.revision(name)?.merge_base(),
             current,
-            project: Project { path: current.path.clone(), config: Config::default() },
+            project: Project {
+                path: current.path.clone(),
+                config: Config::default(),
+                packages: current.packages.clone(),
+            },
             config_path: None,
             paired: RefCell::default(),
         };
@@ -84,7 +88,7 @@ impl<'a> BaseProject<'a> {
         for path in paths {
             let text = self.revision.text_of(&path)?.unwrap_or_default();
             let Ok(config) = config::parse(&text) else { continue };
-            let old = Project { path, config };
+            let old = Project { path, config, packages: self.project.packages.clone() };
             if self.current.libraries().any(|library| counterpart(&library, &old).is_some()) {
                 return Ok(Some((old.path, old.config)));
             }

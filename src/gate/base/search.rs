@@ -110,7 +110,7 @@ impl BaseProject<'_> {
                     continue;
                 }
                 for library in baseline.input.loaded() {
-                    let mut comparison = pairing::removed(&library.abi);
+                    let mut comparison = pairing::removed(&library.abi, false);
                     if new.is_some() {
                         let subject = Subject::Baseline { path: path.display().to_string() };
                         let fault = GateFault::BaselineVanished;

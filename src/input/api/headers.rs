@@ -10,13 +10,14 @@ use walkdir::WalkDir;
 
 use crate::config::ApiOptions;
 use crate::error::{Error, Result};
-use crate::heuristics::header_files::{is_header, is_private_by_path};
+use crate::heuristics::header_files::{is_below_include_folder, is_header, is_private_by_path};
+use crate::input::packages::{PackageCache, write_headers};
 use crate::input::{files, glob};
 use crate::limits;
 use crate::names::{glob_matches, library_stem};
 use crate::read::Blob;
 use crate::read::header::HeaderText;
-use crate::read::package::{self, Contents, Package};
+use crate::read::package::Package;
 
 #[derive(Default)]
 pub struct HeaderSet {
@@ -49,13 +50,13 @@ pub struct Header {
 }
 
 impl HeaderSet {
-    pub fn find(options: &ApiOptions) -> Result<Self> {
+    pub fn find(options: &ApiOptions, packages: &PackageCache) -> Result<Self> {
         let mut set = Self::default();
         for pattern in &options.paths {
             let count_before = set.public.len() + set.excluded.len();
             let paths = glob::expand(pattern).map_err(|error| error.help("--api names headers"))?;
             for path in paths {
-                set.add_path(&path, options)?;
+                set.add_path(&path, options, packages)?;
             }
             if set.public.len() + set.excluded.len() == count_before {
                 return Err(Error::new("it holds no headers").in_file(pattern.display()));
@@ -72,23 +73,25 @@ impl HeaderSet {
         Ok(set)
     }
 
-    fn add_path(&mut self, path: &Path, options: &ApiOptions) -> Result<()> {
+    fn add_path(
+        &mut self,
+        path: &Path,
+        options: &ApiOptions,
+        packages: &PackageCache,
+    ) -> Result<()> {
         let real = path.canonicalize().map_err(|error| Error::io("read it", path, error))?;
         if real.is_dir() {
             return self.add_folder(&real, path, options);
         }
-        let bytes = read(path)?;
-        if package::is_package(&bytes) {
-            let package = package::unpack(&bytes, Contents::Text)
-                .map_err(|error| error.in_file(path.display()))?;
-            self.serves_several_libraries |= linked_libraries(&package) > 1;
-            let root = write_out(&package, path)?;
+        if let Some(set) = packages.at(path) {
+            self.serves_several_libraries |= linked_libraries(&*set.files[0].contents()?) > 1;
+            let root = write_headers(&set.files[0])?;
             let real =
                 root.path().canonicalize().map_err(|e| Error::io("read it", root.path(), e))?;
             self.packages.push(root);
             return self.add_folder(&real, Path::new(""), options);
         }
-        if bytes.contains(&0) {
+        if read(path)?.contains(&0) {
             return Err(Error::new("it is neither a header nor a package").in_file(path.display()));
         }
         self.folders.insert(files::folder_of(&real).to_owned());
@@ -186,10 +189,6 @@ fn read(path: &Path) -> Result<Blob> {
     files::read(path)
 }
 
-fn is_below_include_folder(path: &Path) -> bool {
-    path.iter().any(|part| part == "include") && !path.iter().any(|part| part == "share")
-}
-
 fn is_excluded(path: &Path, options: &ApiOptions) -> bool {
     options.excluded.iter().any(|pattern| excludes(pattern, path))
 }
@@ -205,18 +204,4 @@ fn linked_libraries(package: &Package) -> usize {
     let links = package.links().filter(|(link, _)| link.extension().is_some_and(|end| end == "so"));
     let names = links.map(|(_, target)| library_stem(&target.to_string_lossy()).to_owned());
     names.collect::<BTreeSet<String>>().len()
-}
-
-/// Writes the text files of a package to a temporary folder. A link becomes a copy of its target,
-/// so that nothing leads out of the folder.
-fn write_out(package: &Package, path: &Path) -> Result<TempDir> {
-    let root = tempfile::tempdir().map_err(|error| Error::io("unpack it", path, error))?;
-    for name in package.paths().chain(package.links().map(|(link, _)| link)) {
-        let Some(file) = package.open(name) else { continue };
-        let copy = root.path().join(name);
-        fs::create_dir_all(files::folder_of(&copy))
-            .and_then(|()| fs::write(&copy, &*file.bytes))
-            .map_err(|error| Error::io("unpack it", path, error))?;
-    }
-    Ok(root)
 }

@@ -20,6 +20,7 @@ use rustc_hash::FxHashSet;
 use crate::config::ApiOptions;
 use crate::error::{Error, Result};
 use crate::heuristics::installed_headers::Headers;
+use crate::input::packages::PackageCache;
 use crate::model::declared::{Declared, Vocabulary};
 use crate::model::raw::Export;
 use crate::model::{Abi, HeaderEvidence, SettingUse};
@@ -72,7 +73,7 @@ pub struct CompiledApi {
 
 impl ApiReader {
     /// `None` if the options name no headers.
-    pub fn new(options: &ApiOptions) -> Result<Option<Self>> {
+    pub fn new(options: &ApiOptions, packages: &PackageCache) -> Result<Option<Self>> {
         if options.paths.is_empty() {
             return Ok(None);
         }
@@ -81,7 +82,7 @@ impl ApiReader {
         {
             return Err(Error::settings("there is no such sysroot").in_file(sysroot.display()));
         }
-        let headers = HeaderSet::find(options)?;
+        let headers = HeaderSet::find(options, packages)?;
         let compiler = Compiler::find(options.cc.as_deref())?;
         let graph = IncludeGraph::of(&headers.public);
         let mut written = Vocabulary::default();

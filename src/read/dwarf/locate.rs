@@ -2,6 +2,8 @@
 //! ones. See "Debugging Information in Separate Files" in the GDB manual, and 7.3.6, "DWARF
 //! Supplementary Object Files".
 
+use std::iter;
+
 use object::{Object, ObjectKind, ObjectSection};
 use rayon::prelude::*;
 
@@ -126,7 +128,8 @@ fn find_separate(
     let name = link.map(|link| String::from_utf8_lossy(link.name));
     let mut first_fault = None;
     let mut without_dwarf = None;
-    for candidate in resolver.find(&FileRequest::DebugFile { build_id, link: name.as_deref() }) {
+    let request = FileRequest::DebugFile { build_id, link: name.as_deref() };
+    for candidate in candidates(resolver, &request) {
         let mismatch = match object::File::parse(&*candidate.bytes) {
             Err(_) => "is cut or not ELF",
             Ok(debug_file) => {
@@ -154,6 +157,11 @@ fn find_separate(
         faults.extend(first_fault);
     }
     without_dwarf
+}
+
+/// Nothing is fetched unless those at hand have all been tried.
+fn candidates(resolver: &dyn FileResolver, request: &FileRequest) -> impl Iterator<Item = Found> {
+    resolver.find(request).into_iter().chain(iter::once_with(|| resolver.fetch(request)).flatten())
 }
 
 /// `None` if the debug file is that of the binary with this build id and link.
@@ -186,7 +194,7 @@ fn find_supplement(
         return Supplement::NotNeeded;
     };
     let request = FileRequest::Supplement { build_id: &id, path: &path, referrer };
-    for candidate in resolver.find(&request) {
+    for candidate in candidates(resolver, &request) {
         if object::File::parse(&*candidate.bytes).is_ok_and(|file| has_id(&file, &id)) {
             return Supplement::Found(candidate);
         }

@@ -62,6 +62,10 @@ impl<R: BufRead> Read for ZstdFrames<R> {
             if length > 0 || buffer.is_empty() {
                 return Ok(length);
             }
+            let stated = frame.decoder.get_checksum_from_data();
+            if stated.is_some() && stated != frame.decoder.get_calculated_checksum() {
+                return Err(io::Error::other("its contents do not match their checksum"));
+            }
             let is_last_frame = frame.get_mut().fill_buf()?.is_empty();
             if is_last_frame {
                 break;

@@ -6,65 +6,89 @@
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::Package;
+use rustc_hash::FxHashMap;
+
+use super::contents::Unpacker;
 
 /// The magic number, and thirteen fields of eight hexadecimal digits.
 const HEADER_BYTES: usize = 110;
 const MAGIC_BYTES: usize = 6;
 const FIELD_BYTES: usize = 8;
+const INODE_FIELD: usize = 0;
 const MODE_FIELD: usize = 1;
+const LINK_COUNT_FIELD: usize = 4;
 const FILE_SIZE_FIELD: usize = 6;
 const NAME_SIZE_FIELD: usize = 11;
 
 const S_IFMT: u64 = 0o170_000;
+const S_IFREG: u64 = 0o100_000;
 const S_IFLNK: u64 = 0o120_000;
 
 /// The name of the last entry.
 const TRAILER: &str = "TRAILER!!!";
 
 struct Header {
+    inode: u64,
     mode: u64,
+    link_count: u64,
     file_size: u64,
     /// With the final NUL.
     name_size: u64,
 }
 
-/// Adds the archive's files and links to `package`.
-pub fn unpack(mut archive: impl Read, package: &mut Package) -> io::Result<()> {
+pub fn unpack(mut archive: impl Read, unpacker: &mut Unpacker) -> io::Result<()> {
+    // Of the names of one file, only the last comes with its contents.
+    let mut earlier_names: FxHashMap<u64, Vec<PathBuf>> = FxHashMap::default();
     loop {
         let header = read_header(&mut archive)?;
         let name_padding = padding_after(HEADER_BYTES as u64 + header.name_size);
         let path = read_path(&mut archive, header.name_size, name_padding)?;
-
-        let padding = padding_after(header.file_size);
-        if header.mode & S_IFMT == S_IFLNK {
-            let target = read_path(&mut archive, header.file_size, padding)?;
-            package.add_symlink(&path, &target);
-        } else {
-            package.add_file(&path, archive.by_ref().take(header.file_size))?;
-            archive.read_exact(&mut [0; 3][..padding as usize])?;
-        }
         if path == Path::new(TRAILER) {
-            return Ok(());
+            break;
         }
+
+        let mut content = archive.by_ref().take(header.file_size);
+        match header.mode & S_IFMT {
+            S_IFLNK => unpacker.add_symlink(&path, &read_path(&mut content, header.file_size, 0)?),
+            S_IFREG if header.link_count > 1 && header.file_size == 0 => {
+                earlier_names.entry(header.inode).or_default().push(path);
+            }
+            S_IFREG => {
+                unpacker.add_file(&path, content, header.file_size)?;
+                for name in earlier_names.remove(&header.inode).unwrap_or_default() {
+                    unpacker.add_hard_link(&name, &path);
+                }
+            }
+            _ => _ = io::copy(&mut content, &mut io::sink())?,
+        }
+        archive.read_exact(&mut [0; 3][..padding_after(header.file_size) as usize])?;
     }
+    for empty_file in earlier_names.values().flatten() {
+        unpacker.add_file(empty_file, io::empty(), 0)?;
+    }
+    Ok(())
 }
 
 fn read_header(archive: &mut impl Read) -> io::Result<Header> {
     let mut bytes = [0; HEADER_BYTES];
     archive.read_exact(&mut bytes)?;
-    parse_header(&bytes).ok_or_else(|| {
-        io::Error::other("its payload is not a cpio archive of a kind that symgate reads")
-    })
+    // This is RPM's own variant, whose entries have no names.
+    if bytes.starts_with(b"07070X") {
+        let cause =
+            "it has the format of RPM 6 or a file of over 4 GiB, which symgate does not read";
+        return Err(io::Error::new(io::ErrorKind::Unsupported, cause));
+    }
+    parse_header(&bytes).ok_or_else(|| io::Error::other("its payload is no cpio archive"))
 }
 
 fn parse_header(bytes: &[u8; HEADER_BYTES]) -> Option<Header> {
-    // `07070X` is RPM's own variant for large files, whose entries have no names.
-    if !bytes.starts_with(b"07070") || bytes.starts_with(b"07070X") {
+    if !bytes.starts_with(b"07070") {
         return None;
     }
     Some(Header {
+        inode: field(bytes, INODE_FIELD)?,
         mode: field(bytes, MODE_FIELD)?,
+        link_count: field(bytes, LINK_COUNT_FIELD)?,
         file_size: field(bytes, FILE_SIZE_FIELD)?,
         name_size: field(bytes, NAME_SIZE_FIELD)?,
     })
@@ -91,10 +115,12 @@ fn padding_after(length: u64) -> u64 {
 
 #[cfg(test)]
 mod tests {
+    use super::super::contents::{InMemory, Package};
     use super::*;
 
     fn push_entry(archive: &mut Vec<u8>, name: &[u8], content: &[u8]) {
         let mut fields = [0; 13];
+        fields[MODE_FIELD] = S_IFREG as usize;
         fields[FILE_SIZE_FIELD] = content.len();
         fields[NAME_SIZE_FIELD] = name.len() + 1;
         archive.extend(b"070701");
@@ -113,8 +139,8 @@ mod tests {
         push_entry(&mut archive, b"./usr/share/caf\xe9", b"text");
         push_entry(&mut archive, b"./usr/lib/libt.so", b"\x7fELF.");
         push_entry(&mut archive, TRAILER.as_bytes(), b"");
-        let mut package = Package::default();
-        unpack(&archive[..], &mut package).unwrap();
-        assert_eq!(Vec::from_iter(package.paths()), [Path::new("usr/lib/libt.so")]);
+        let mut unpacker = Unpacker { package: Package::default(), store: &InMemory };
+        unpack(&archive[..], &mut unpacker).unwrap();
+        assert_eq!(&*unpacker.package.read(Path::new("usr/lib/libt.so")).unwrap(), b"\x7fELF.");
     }
 }

@@ -5,6 +5,7 @@ use std::io::{self, Read};
 
 /// Counts down the bytes of all the readers that it wraps, since archives may nest.
 pub struct Meter {
+    pub allowance: u64,
     bytes_left: Cell<u64>,
 }
 
@@ -16,7 +17,7 @@ pub struct Metered<'a, R> {
 
 impl Meter {
     pub fn new(allowance: u64) -> Self {
-        Self { bytes_left: Cell::new(allowance) }
+        Self { allowance, bytes_left: Cell::new(allowance) }
     }
 
     pub fn wrap<R: Read>(&self, inner: R) -> Metered<'_, R> {

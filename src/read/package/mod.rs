@@ -1,150 +1,88 @@
-//! Packages and archives, unpacked into memory. Only links and one kind of file are kept, by paths
-//! that cannot leave the package's root.
+//! Packages and archives, unpacked. Their paths cannot leave the package's root.
 
 mod archive;
 mod compression;
+mod contents;
 mod cpio;
+mod deb;
+mod metadata;
 mod meter;
+mod rpm;
 
-use std::collections::BTreeMap;
-use std::io::{self, Read};
-use std::path::{Component, Path, PathBuf};
+use std::io::{self, ErrorKind as IoKind};
 
-use super::Blob;
-use crate::error::{Result, damaged};
+#[cfg(fuzzing)]
+pub use contents::InMemory;
+pub use contents::{Content, Package, Store, is_text};
+pub use metadata::Metadata;
+
+use crate::error::{Error, ErrorKind, Result, damaged};
 use crate::limits;
+use contents::Unpacker;
 use meter::Meter;
 
-const AR_MAGIC: &[u8] = b"!<arch>";
-const RPM_MAGIC: &[u8] = b"\xed\xab\xee\xdb";
-
-/// Which files of a package are kept.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Contents {
-    /// All but static libraries.
-    #[default]
-    Binaries,
-    /// Headers, and the files that go with them.
-    Text,
-}
-
-/// The files and links of a package, by their paths from its root.
-#[derive(Default)]
-pub struct Package {
-    contents: Contents,
-    files: BTreeMap<PathBuf, Blob>,
-    /// From each symbolic or hard link to its target.
-    links: BTreeMap<PathBuf, PathBuf>,
-}
-
-/// A file in a package.
-pub struct PackagedFile {
-    /// With links resolved.
-    pub path: PathBuf,
-    pub bytes: Blob,
-}
+const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
+const EXTENSIONS: [&str; 16] = [
+    ".deb", ".ddeb", ".udeb", ".rpm", ".conda", ".whl", ".zip", ".tar", ".tar.gz", ".tgz",
+    ".tar.xz", ".txz", ".tar.zst", ".tzst", ".tar.bz2", ".tbz2",
+];
 
 /// Whether the bytes start like a Debian or RPM package, a zip or tar archive, or compressed data.
 pub fn is_package(bytes: &[u8]) -> bool {
     compression::is_compressed(bytes)
-        || bytes.starts_with(b"!<arch>\ndebian-binary")
-        || bytes.starts_with(b"PK\x03\x04")
-        || bytes.starts_with(RPM_MAGIC)
+        || bytes.starts_with(deb::MAGIC)
+        || bytes.starts_with(ZIP_MAGIC)
+        || bytes.starts_with(rpm::MAGIC)
         || bytes.get(257..262) == Some(b"ustar")
 }
 
-/// Unpacks what `is_package` accepts, up to a size that depends on the packed one.
-pub fn unpack(bytes: &[u8], contents: Contents) -> Result<Package> {
-    let allowance = limits::unpacked_allowance(bytes.len() as u64, limits::UNPACKED_BYTES);
-    let meter = Meter::new(allowance);
-    let mut package = Package { contents, ..Package::default() };
-    let outcome = if bytes.starts_with(AR_MAGIC) {
-        archive::unpack_deb(bytes, &meter, &mut package)
-    } else if bytes.starts_with(b"PK") {
-        archive::unpack_zip(bytes, &meter, &mut package)
-    } else if bytes.starts_with(RPM_MAGIC) {
-        archive::unpack_rpm(bytes, &meter, &mut package)
+/// In a folder the name decides, since most compressed files are no packages.
+pub fn is_named_like_package(name: &str) -> bool {
+    EXTENSIONS.iter().any(|extension| name.ends_with(extension)) && !name.ends_with(".src.rpm")
+}
+
+/// What a Debian or RPM package says of itself, which costs no unpacking. `None` for an archive.
+pub fn metadata(bytes: &[u8]) -> Result<Option<Metadata>> {
+    let meter = Meter::new(limits::unpacked_allowance(bytes.len() as u64, limits::TEXT_BYTES));
+    let metadata = if bytes.starts_with(deb::MAGIC) {
+        deb::metadata(bytes, &meter)
+    } else if bytes.starts_with(rpm::MAGIC) {
+        rpm::metadata(bytes)
     } else {
-        archive::unpack_tar(bytes, &meter, &mut package)
+        return Ok(None);
     };
-    match outcome {
-        Ok(()) => Ok(package),
-        Err(_) if meter.is_spent() => Err(limits::exceeded_bytes("its unpacked size", allowance)),
-        Err(error) => Err(damaged(error)),
-    }
+    metadata.map(Some).map_err(|error| fault(error, &meter))
 }
 
-impl Package {
-    /// The paths of its files, in order.
-    pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        self.files.keys().map(PathBuf::as_path)
-    }
-
-    /// Each link, and its target.
-    pub fn links(&self) -> impl Iterator<Item = (&Path, &Path)> {
-        self.links.iter().map(|(link, target)| (link.as_path(), target.as_path()))
-    }
-
-    /// The file at a path, through any links.
-    pub fn open(&self, path: &Path) -> Option<PackagedFile> {
-        let mut path = from_root(path);
-        for _ in 0..limits::LINKS_FOLLOWED {
-            if let Some(bytes) = self.files.get(&path) {
-                return Some(PackagedFile { path, bytes: bytes.clone() });
-            }
-            // The link may be the file itself, or a folder above it.
-            let (link, target) =
-                path.ancestors().find_map(|ancestor| self.links.get_key_value(ancestor))?;
-            path = from_root(&target.join(path.strip_prefix(link).ok()?));
-        }
-        None
-    }
-
-    /// The files whose path ends in the given one.
-    pub fn find_all(&self, ending: &Path) -> Vec<PackagedFile> {
-        let paths = self.files.keys().chain(self.links.keys());
-        paths.filter(|path| path.ends_with(ending)).filter_map(|path| self.open(path)).collect()
-    }
-
-    /// Reads `content` to its end, and keeps it if it is of the wanted kind. Returns its length.
-    fn add_file(&mut self, path: &Path, mut content: impl Read) -> io::Result<u64> {
-        let mut bytes = Vec::new();
-        let mut length = content.by_ref().take(64).read_to_end(&mut bytes)?;
-        let is_wanted = match self.contents {
-            Contents::Binaries => super::is_binary(&bytes) && !bytes.starts_with(AR_MAGIC),
-            Contents::Text => !bytes.contains(&0) && !bytes.starts_with(AR_MAGIC),
-        };
-        if is_wanted {
-            length += content.read_to_end(&mut bytes)?;
-            bytes.shrink_to_fit();
-            self.files.insert(from_root(path), bytes.into());
-        }
-        Ok(length as u64 + io::copy(&mut content, &mut io::sink())?)
-    }
-
-    /// `target` is relative to the link's folder, unless it is absolute.
-    fn add_symlink(&mut self, path: &Path, target: &Path) {
-        let folder = path.parent().unwrap_or(path);
-        self.add_hard_link(path, &folder.join(target));
-    }
-
-    /// `target` is a path from the package's root.
-    fn add_hard_link(&mut self, path: &Path, target: &Path) {
-        self.links.insert(from_root(path), from_root(target));
-    }
+/// Unpacks what `is_package` accepts, up to a size that depends on the packed one.
+pub fn unpack(bytes: &[u8], store: &dyn Store) -> Result<Package> {
+    let meter = Meter::new(limits::unpacked_allowance(bytes.len() as u64, limits::UNPACKED_BYTES));
+    let mut unpacker = Unpacker { package: Package::default(), store };
+    let outcome = if bytes.starts_with(deb::MAGIC) {
+        deb::unpack(bytes, &meter, &mut unpacker)
+    } else if bytes.starts_with(b"PK") {
+        archive::unpack_zip(bytes, &meter, &mut unpacker)
+    } else if bytes.starts_with(rpm::MAGIC) {
+        rpm::unpack(bytes, &meter, &mut unpacker)
+    } else {
+        archive::unpack_tar(bytes, &meter, &mut unpacker)
+    };
+    outcome.map_err(|error| fault(error, &meter))?;
+    Ok(unpacker.package)
 }
 
-/// The path from the package's root, which `..` cannot leave.
-fn from_root(path: &Path) -> PathBuf {
-    let mut clean = PathBuf::new();
-    for component in path.components() {
-        match component {
-            Component::Normal(name) => clean.push(name),
-            Component::ParentDir => {
-                clean.pop();
-            }
-            Component::Prefix(_) | Component::RootDir | Component::CurDir => {}
-        }
+fn fault(error: io::Error, meter: &Meter) -> Error {
+    match error.kind() {
+        _ if meter.is_spent() => limits::exceeded_bytes("its unpacked size", meter.allowance),
+        IoKind::Unsupported => Error::new(error).help("unpack it, and give what it holds"),
+        // Only the store fails so.
+        IoKind::StorageFull
+        | IoKind::QuotaExceeded
+        | IoKind::NotFound
+        | IoKind::PermissionDenied
+        | IoKind::ReadOnlyFilesystem => Error::new(format!("cannot unpack it: {error}"))
+            .with_kind(ErrorKind::Io)
+            .help("set TMPDIR to a folder with room for it"),
+        _ => damaged(error),
     }
-    clean
 }

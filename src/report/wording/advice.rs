@@ -42,6 +42,9 @@ pub fn note(note: &Note, finding: &Finding) -> String {
         }
         Note::HoldsResizedType { name } => format!("it holds {name}, whose size changed"),
         Note::DefinedButHidden => "it is defined, but static or hidden".to_owned(),
+        Note::InLibraries { libraries } => {
+            format!("in {} libraries: {}", libraries.len(), list_truncated(libraries, 5))
+        }
         Note::DidYouMean { name } => format!("did you mean {name}?"),
         Note::SuppressionLacksSizeChange { place } => {
             format!("the section at {place} would cover this with `has_size_change = yes`")

@@ -70,6 +70,11 @@ fn library(change: &LibraryChange) -> String {
             format!("was removed, with {}", pluralize(*exports, "export"))
         }
         LibraryChange::SonameChanged { new } => format!("is now {new}"),
+        LibraryChange::LinkDangles => "is a link that leads nowhere".to_owned(),
+        LibraryChange::LinkMissing => "is no longer the name of a file or a link".to_owned(),
+        LibraryChange::MovedOffSearchPath { old, new } => {
+            format!("moved from {old} to {new}, where the loader does not look")
+        }
         LibraryChange::SonameLost => "lost its soname".to_owned(),
         LibraryChange::SonameGained => "had no soname before".to_owned(),
         LibraryChange::CompatibilityLowered { old, new } => {

@@ -243,6 +243,18 @@ pub fn observation(observation: &Observation) -> String {
              recorded that: {}",
             list_truncated(names, 5)
         ),
+        Observation::OldestRelease { library, release, is_first_known, cause } => match release {
+            None => {
+                format!("it runs on no release of {library}: {} has not shipped", readable(cause))
+            }
+            Some(release) if *is_first_known => {
+                format!("it runs on {library} {release}, the oldest release that is on record")
+            }
+            Some(release) => {
+                format!("it needs {library} {release} or later, because of {}", readable(cause))
+            }
+        },
+        Observation::NoProgramLinks => "none of the given programs links this library".to_owned(),
         Observation::TagsMayBeMissing => "this clone is shallow, so a tag may have shipped what \
              passes as unreleased; fetch the tags"
             .to_owned(),
@@ -281,6 +293,9 @@ pub fn remark(remark: &Remark) -> String {
         Remark::HeadersDeclareNoExport => {
             "the headers of --api declare none of its exports, so all count; are they its own?"
                 .to_owned()
+        }
+        Remark::NoDevelopmentPackage => {
+            "no package with its headers was found, so it was read without any".to_owned()
         }
         Remark::ApiNotApplied => "--api was not applied, since it is no ELF binary".to_owned(),
         Remark::HeadersDefineNoType => "the given headers define none of its types".to_owned(),

@@ -4,6 +4,7 @@
 mod advice;
 mod change;
 mod coverage;
+mod files;
 mod loader;
 mod notes;
 mod types;
@@ -11,6 +12,7 @@ mod types;
 pub use advice::{next_release, next_step, repair, repairs};
 pub use change::{details, no_types};
 pub use coverage::{compared, gap, gap_label, observation, remark, unread_header};
+pub use files::passed_over;
 pub use notes::GroupNotes;
 
 use crate::finding::{Direction, Exemption, Finding, Level, PathStep, Rule, Subject, Through, Use};

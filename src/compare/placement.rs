@@ -1,0 +1,55 @@
+//! Whether the loader still finds a library in its folder or package.
+
+use super::pairing::Identity;
+use crate::finding::change::LibraryChange;
+use crate::finding::{Finding, Rule, Subject};
+use crate::heuristics::install_folders::is_installed_aside;
+use crate::model::Placement;
+use crate::names::{file_name, unhashed};
+
+/// Adds to the findings of comparing the two, and corrects those about the soname.
+pub fn compare(old: &Identity, new: &Identity, findings: &mut Vec<Finding>) {
+    let (Some(old_name), Some(new_name), Some(placement)) = (&old.name, &new.name, &new.placement)
+    else {
+        return;
+    };
+    // Nothing outside a wheel knows the names in it, and a plugin is opened by its path.
+    if placement.is_vendored && unhashed(old_name) == unhashed(new_name)
+        || old.is_plugin() && new.is_plugin()
+    {
+        findings.retain(|finding| {
+            !matches!(finding.rule, Rule::SonameChanged | Rule::SonamePresenceChanged)
+        });
+        return;
+    }
+    let subject = Subject::library(old_name);
+    if let Some(finding) = findings.iter_mut().find(|finding| finding.rule == Rule::SonameChanged) {
+        if placement.has_name(file_name(old_name)) {
+            *finding = Finding::new(Rule::SonameKeptAsLink, subject, finding.change.clone());
+        }
+    } else if let Some((rule, change)) = lost_way(old.placement.as_ref(), placement, old_name) {
+        findings.push(Finding::new(rule, subject, change));
+    }
+}
+
+fn lost_way(
+    old: Option<&Placement>,
+    new: &Placement,
+    soname: &str,
+) -> Option<(Rule, LibraryChange)> {
+    if new.has_dangling_link && old.is_none_or(|old| !old.has_dangling_link) {
+        return Some((Rule::LibraryOutOfReach, LibraryChange::LinkDangles));
+    }
+    let old = old?;
+    if old.is_on_search_path
+        && !new.is_on_search_path
+        && is_installed_aside(&new.folder, &old.folder)
+    {
+        let [old, new] = [old, new].map(|placement| placement.folder.display().to_string());
+        return Some((Rule::LibraryOutOfReach, LibraryChange::MovedOffSearchPath { old, new }));
+    }
+    if old.has_name(file_name(soname)) && !new.has_name(file_name(soname)) {
+        return Some((Rule::SonameLinkMissing, LibraryChange::LinkMissing));
+    }
+    None
+}
