@@ -38,6 +38,10 @@ pub const VERSIONS_OF_A_NAME: usize = 256;
 pub const PATTERNS: usize = 10_000;
 /// One regular expression, compiled.
 pub const REGEX_BYTES: usize = 4 * MIB as usize;
+/// One that compiles to more is heavy: it takes long to compile and to match.
+pub const LIGHT_REGEX_BYTES: usize = 64 * KIB as usize;
+/// In one file.
+pub const HEAVY_REGEXES: usize = 16;
 /// Steps back that a Perl expression with look-around or back-references takes for one name.
 pub const REGEX_STEPS: usize = 100_000;
 /// A longer name stays mangled.

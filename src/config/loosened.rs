@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use rustc_hash::FxHashSet;
+
 use super::options::{ApiOptions, Options, ReadOptions};
 use crate::finding::Rule;
 use crate::finding::change::Loosening;
@@ -43,21 +45,34 @@ pub fn loosened(old: &Options, new: &Options) -> Vec<Loosening> {
     let old_declarations = &old.read.declarations;
 
     let mut found = Loosenings::default();
-    found.gained("opaque", &old_declarations.opaque.0, &opaque.0);
-    found.gained("library-allocated", &old_declarations.library_allocated.0, &library_allocated.0);
-    found.gained("private-nodes", &old_declarations.private_nodes.0, &private_nodes.0);
+    found.gained("opaque", old_declarations.opaque.patterns(), opaque.patterns());
+    found.gained(
+        "library-allocated",
+        old_declarations.library_allocated.patterns(),
+        library_allocated.patterns(),
+    );
+    found.gained(
+        "private-nodes",
+        old_declarations.private_nodes.patterns(),
+        private_nodes.patterns(),
+    );
     found.gained("suppressions", &shown(&old.policy.suppressions), &shown(suppressions));
-    found.lost("public", &old_declarations.public.0, &public.0);
-    found.lost("interface", &old_declarations.interface.0, &interface.0);
-    found.gained("optional", &old_declarations.optional.0, &optional.0);
-    found.gained("size-prefixed", &old_declarations.size_prefixed.0, &size_prefixed.0);
+    found.lost("public", old_declarations.public.patterns(), public.patterns());
+    found.lost("interface", old_declarations.interface.patterns(), interface.patterns());
+    found.gained("optional", old_declarations.optional.patterns(), optional.patterns());
+    found.gained(
+        "size-prefixed",
+        old_declarations.size_prefixed.patterns(),
+        size_prefixed.patterns(),
+    );
     found.widened("ignore-constants", &old_declarations.ignored_constants, ignored_constants);
     found.widened("reserved", &old_declarations.reserved, reserved);
     found.widened("end-markers", &old_declarations.end_markers, end_markers);
     found.changed_api(&old.read.api, api);
     found.lost("max-requires", &old.max_requires, max_requires);
+    let old_waivers = FxHashSet::from_iter(&old.policy.waivers);
     for waiver in waivers {
-        if !old.policy.waivers.contains(waiver) {
+        if !old_waivers.contains(waiver) {
             found.0.push(Loosening::WaiverAdded {
                 rule: waiver.rule,
                 subject: waiver.subject.clone(),
@@ -111,20 +126,22 @@ struct Loosenings(Vec<Loosening>);
 
 impl Loosenings {
     fn gained(&mut self, key: &'static str, old: &[String], new: &[String]) {
+        let old = FxHashSet::from_iter(old);
         for item in new.iter().filter(|item| !old.contains(item)) {
             self.0.push(Loosening::ItemAdded { key, item: item.clone() });
         }
     }
 
     fn lost(&mut self, key: &'static str, old: &[String], new: &[String]) {
+        let new = FxHashSet::from_iter(new);
         for item in old.iter().filter(|item| !new.contains(item)) {
             self.0.push(Loosening::ItemRemoved { key, item: item.clone() });
         }
     }
 
     fn widened(&mut self, key: &'static str, old: &Overrides, new: &Overrides) {
-        self.gained(key, &old.included.0, &new.included.0);
-        self.lost(key, &old.excluded.0, &new.excluded.0);
+        self.gained(key, old.included.patterns(), new.included.patterns());
+        self.lost(key, old.excluded.patterns(), new.excluded.patterns());
     }
 
     fn changed_api(&mut self, old: &ApiOptions, new: &ApiOptions) {

@@ -92,16 +92,16 @@ impl Options {
         let default_private_nodes = DEFAULT_PRIVATE_NODES.map(String::from).to_vec();
         let api = ApiOptions { paths: api, excluded: api_exclude, cc, cflags, sysroot };
         let declarations = Declarations {
-            interface: NameSet(interface),
-            optional: NameSet(optional),
+            interface: NameSet::new(interface),
+            optional: NameSet::new(optional),
             ignored_constants: Overrides::parse(ignore_constants),
-            size_prefixed: NameSet(size_prefixed),
+            size_prefixed: NameSet::new(size_prefixed),
             reserved: Overrides::parse(reserved),
             end_markers: Overrides::parse(end_markers),
-            public: NameSet(public),
-            opaque: NameSet(opaque),
-            library_allocated: NameSet(library_allocated),
-            private_nodes: NameSet(private_nodes.unwrap_or(default_private_nodes)),
+            public: NameSet::new(public),
+            opaque: NameSet::new(opaque),
+            library_allocated: NameSet::new(library_allocated),
+            private_nodes: NameSet::new(private_nodes.unwrap_or(default_private_nodes)),
         };
         let detail = if symbols_only == Some(true) { Detail::Symbols } else { Detail::Types };
         let only_used = only_used == Some(true);

@@ -75,7 +75,8 @@ fn read_elf(
         }),
         // The reader calls back before it builds any type, and then skips what was marked.
         Detail::Types => {
-            let names = NameSet([&declarations.public.0[..], context.sought_types].concat());
+            let names =
+                NameSet::new([declarations.public.patterns(), context.sought_types].concat());
             // Compiled headers give their enums themselves.
             let headers = if api.is_some() { None } else { context.headers };
             let roots = dwarf::NamedRoots { names: &names, headers };

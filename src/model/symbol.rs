@@ -275,7 +275,7 @@ impl Symbol {
 
     /// Whether a setting names it, as it is or demangled.
     pub fn is_named_in(&self, names: &NameSet) -> bool {
-        !names.0.is_empty() && (names.contains(&self.name) || names.contains(&self.readable_name()))
+        !names.is_empty() && (names.contains(&self.name) || names.contains(&self.readable_name()))
     }
 
     /// The name, demangled if it can be.

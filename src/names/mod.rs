@@ -3,8 +3,9 @@
 pub mod demangle;
 mod library;
 pub mod mangling;
-mod perl_regex;
+mod pattern_index;
 pub mod posix_types;
+mod regex;
 mod release;
 pub mod special;
 pub mod standard_classes;
@@ -17,8 +18,11 @@ pub use library::{
     file_name, has_library_version, is_named_like_library, library_stem, unhashed,
     without_conda_prefix,
 };
-pub use perl_regex::PerlRegex;
+pub use pattern_index::PatternIndex;
+pub use regex::{PerlRegex, Regex, RegexBudget, regex_pieces};
 pub use release::ReleaseNumber;
 pub use symbol::{escape_final_at, name_from_bytes, words};
 pub use version::{split_node, version_order};
-pub use wildcard::{NameSet, Overrides, glob_matches, regex};
+pub use wildcard::{
+    NameSet, Overrides, glob_matches, glob_pieces, member_spellings, type_spellings,
+};

@@ -1,50 +1,45 @@
-//! Wildcards and regular expressions over names.
+//! Wildcards over names.
 
-use regex::{Regex, RegexBuilder};
-
+use super::pattern_index::PatternIndex;
 use super::type_spelling::without_outer_scopes;
-use crate::error::{Error, Result};
-use crate::limits;
-
-/// Compiles a user's regular expression within the limit on its cost.
-pub fn regex(text: &str) -> Result<Regex> {
-    match RegexBuilder::new(text).size_limit(limits::REGEX_BYTES).build() {
-        Ok(regex) => Ok(regex),
-        Err(regex::Error::CompiledTooBig(limit)) => {
-            Err(limits::exceeded_bytes("the compiled regular expression", limit as u64))
-        }
-        Err(error) => {
-            // The crate's message draws the expression over several lines, and ends with the cause.
-            let message = error.to_string();
-            let cause = message.lines().last().unwrap_or_default().trim_start_matches("error: ");
-            Err(Error::new(format!("cannot use the regular expression `{text}`: {cause}")))
-        }
-    }
-}
 
 /// Names given as wildcards, as in `private-nodes` or `opaque`.
 #[derive(Debug, Clone, Default)]
-pub struct NameSet(pub Vec<String>);
+pub struct NameSet {
+    patterns: Vec<String>,
+    index: PatternIndex,
+}
 
 impl NameSet {
-    /// A name also matches itself, though it may look like a wildcard, as `operator[]` does.
+    pub fn new(patterns: Vec<String>) -> Self {
+        let pieces = Vec::from_iter(patterns.iter().map(|pattern| glob_pieces(pattern)));
+        Self { patterns, index: PatternIndex::new(&pieces) }
+    }
+
+    pub fn patterns(&self) -> &[String] {
+        &self.patterns
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.patterns.is_empty()
+    }
+
     pub fn contains(&self, name: &str) -> bool {
-        self.0.iter().any(|pattern| pattern == name || glob_matches(pattern, name))
+        self.matching(name).next().is_some()
     }
 
-    /// Matches a type with or without its keyword.
-    pub fn contains_type(&self, name: &str) -> bool {
-        self.contains(name) || name.split_once(' ').is_some_and(|(_, bare)| self.contains(bare))
+    /// The positions of the patterns that match. A name also matches itself, though it may look
+    /// like a wildcard, as `operator[]` does.
+    pub fn matching(&self, name: &str) -> impl Iterator<Item = usize> {
+        self.index.candidates(&[name]).into_iter().filter(move |&position| {
+            let pattern = &self.patterns[position];
+            pattern == name || glob_matches(pattern, name)
+        })
     }
 
-    /// As `contains_type`, and also without any number of its outer scopes.
+    /// Matches a type with or without its keyword, and without any number of its outer scopes.
     pub fn contains_type_in_any_scope(&self, name: &str) -> bool {
-        !self.0.is_empty() && type_spellings(name).any(|spelling| self.contains(spelling))
-    }
-
-    /// Each pattern as a set of its own.
-    pub fn items(&self) -> impl Iterator<Item = Self> {
-        self.0.iter().map(|pattern| Self(vec![pattern.clone()]))
+        !self.is_empty() && type_spellings(name).any(|spelling| self.contains(spelling))
     }
 }
 
@@ -58,14 +53,14 @@ pub struct Overrides {
 
 impl Overrides {
     pub fn parse(patterns: Vec<String>) -> Self {
-        let mut overrides = Self::default();
+        let (mut included, mut excluded) = (Vec::new(), Vec::new());
         for pattern in patterns {
             match pattern.strip_prefix('!') {
-                Some(excluded) => overrides.excluded.0.push(excluded.to_owned()),
-                None => overrides.included.0.push(pattern),
+                Some(rest) => excluded.push(rest.to_owned()),
+                None => included.push(pattern),
             }
         }
-        overrides
+        Self { included: NameSet::new(included), excluded: NameSet::new(excluded) }
     }
 
     /// `None` if no pattern names it.
@@ -81,25 +76,28 @@ impl Overrides {
 
     /// For a member or an enumerator, which may also be named as `type.name`.
     pub fn decide_in(&self, type_name: &str, name: &str) -> Option<bool> {
-        if self.included.0.is_empty() && self.excluded.0.is_empty() {
+        if self.is_empty() {
             return None;
         }
-        let qualified = format!("{type_name}.{name}");
-        let mut spellings = vec![qualified.as_str(), name];
-        spellings.extend(without_outer_scopes(&qualified));
-        spellings.into_iter().filter_map(|spelling| self.decide(spelling)).min()
+        member_spellings(type_name, name).iter().filter_map(|spelling| self.decide(spelling)).min()
     }
 
-    /// Each pattern as it was written, with overrides that have only it.
-    pub fn items(&self) -> impl Iterator<Item = (String, Self)> {
-        let excluded = self.excluded.0.iter().map(|pattern| format!("!{pattern}"));
-        let written = self.included.0.iter().cloned().chain(excluded);
-        written.map(|pattern| (pattern.clone(), Self::parse(vec![pattern])))
+    pub fn is_empty(&self) -> bool {
+        self.included.is_empty() && self.excluded.is_empty()
     }
 }
 
+/// `name`, `a::b.name` and `b.name`.
+pub fn member_spellings(type_name: &str, name: &str) -> Vec<String> {
+    let qualified = format!("{type_name}.{name}");
+    let mut spellings =
+        Vec::from_iter(without_outer_scopes(&qualified).into_iter().map(str::to_owned));
+    spellings.extend([name.to_owned(), qualified]);
+    spellings
+}
+
 /// `struct a::b::c`, `a::b::c`, `b::c` and `c`. A scope within template arguments does not count.
-fn type_spellings(name: &str) -> impl Iterator<Item = &str> {
+pub fn type_spellings(name: &str) -> impl Iterator<Item = &str> {
     let without_keyword = name.split_once(' ').map(|(_, bare)| bare);
     [name].into_iter().chain(without_keyword).chain(without_outer_scopes(name))
 }
@@ -131,6 +129,21 @@ pub fn glob_matches(pattern: &str, name: &str) -> bool {
             return false;
         }
     }
+}
+
+/// Pieces of text that every name which the wildcard matches contains.
+pub fn glob_pieces(pattern: &str) -> Vec<String> {
+    let mut pieces = Vec::new();
+    let mut rest = pattern;
+    while let Some(start) = rest.find(['*', '?', '[', '\\']) {
+        pieces.push(rest[..start].to_owned());
+        let length =
+            first_element(&rest.as_bytes()[start..], 0).map_or(1, |element| element.length);
+        // An escape may end within a character.
+        rest = &rest[rest.ceil_char_boundary(start + length)..];
+    }
+    pieces.push(rest.to_owned());
+    pieces
 }
 
 /// What is left of a pattern and of a name.

@@ -62,7 +62,7 @@ pub fn apply_declarations(abi: &mut Abi, declarations: &Declarations) {
 }
 
 fn drop_ignored_constants(abi: &mut Abi, declarations: &Declarations) {
-    if declarations.ignored_constants.included.0.is_empty() {
+    if declarations.ignored_constants.included.is_empty() {
         return;
     }
     if let Some(api) = &mut abi.api {

@@ -1,8 +1,10 @@
 //! Which items of the settings name something in a library.
 
+use std::borrow::Cow;
+
 use super::declared::Declarations;
 use crate::model::{Abi, Body, Library, SettingUse};
-use crate::names::Overrides;
+use crate::names::{NameSet, Overrides, member_spellings, type_spellings};
 
 /// It has to run before `apply_declarations`, which drops what is ignored. A setting that has
 /// nothing to apply to, as `opaque` without types, is left out: the report says why.
@@ -10,10 +12,9 @@ pub fn setting_uses(library: &Library, declarations: &Declarations) -> Vec<Setti
     let abi = &library.abi;
     let mut uses = Vec::new();
     if abi.api.is_some() {
-        for item in declarations.interface.items() {
-            let has_matched = abi.symbols.iter().any(|symbol| symbol.is_named_in(&item));
-            uses.push(SettingUse::new("interface", &item.0[0], has_matched));
-        }
+        let names =
+            abi.symbols.iter().flat_map(|symbol| [Cow::from(&symbol.name), symbol.readable_name()]);
+        uses.extend(uses_of("interface", "", &declarations.interface, names));
     }
     if !abi.has_types() {
         return uses;
@@ -24,43 +25,76 @@ pub fn setting_uses(library: &Library, declarations: &Declarations) -> Vec<Setti
         ("library-allocated", &declarations.library_allocated),
         ("size-prefixed", &declarations.size_prefixed),
     ] {
-        for item in set.items() {
-            let mut names = abi.types.ids().map(|id| &abi.types[id].name);
-            let has_matched = names.any(|name| item.contains_type_in_any_scope(name));
-            uses.push(SettingUse::new(key, &item.0[0], has_matched));
-        }
+        let names = abi.types.ids().flat_map(|id| type_spellings(&abi.types[id].name));
+        uses.extend(uses_of(key, "", set, names));
     }
-    for (written, item) in declarations.reserved.items() {
-        uses.push(SettingUse::new("reserved", written, names_member(&item, abi)));
-    }
-    for (written, item) in declarations.end_markers.items() {
-        uses.push(SettingUse::new("end-markers", written, names_enumerator(&item, abi)));
-    }
-    for (written, item) in declarations.ignored_constants.items() {
-        let has_matched = names_constant(&item, library) || names_enumerator(&item, abi);
-        uses.push(SettingUse::new("ignore-constants", written, has_matched));
-    }
+    let Declarations { reserved, end_markers, ignored_constants, .. } = declarations;
+    uses.extend(uses_of_overrides("reserved", reserved, || members(abi)));
+    uses.extend(uses_of_overrides("end-markers", end_markers, || enumerators(abi)));
+    uses.extend(uses_of_overrides("ignore-constants", ignored_constants, || {
+        [constants(library), enumerators(abi)].concat()
+    }));
     uses
 }
 
-fn names_member(item: &Overrides, abi: &Abi) -> bool {
-    abi.types.ids().map(|id| &abi.types[id]).any(|definition| {
-        let Body::Record(record) = &definition.body else { return false };
-        let mut names = record.members.iter().map(|member| &member.name);
-        names.any(|name| item.decide_in(definition.bare_name(), name).is_some())
-    })
+/// `sign` is what stands before each pattern where it is written.
+fn uses_of(
+    key: &'static str,
+    sign: &str,
+    set: &NameSet,
+    names: impl Iterator<Item = impl AsRef<str>>,
+) -> Vec<SettingUse> {
+    if set.is_empty() {
+        return Vec::new();
+    }
+    let mut has_matched = vec![false; set.patterns().len()];
+    for name in names {
+        for position in set.matching(name.as_ref()) {
+            has_matched[position] = true;
+        }
+    }
+    let outcomes = set.patterns().iter().zip(has_matched);
+    outcomes.map(|(item, matched)| SettingUse::new(key, format!("{sign}{item}"), matched)).collect()
 }
 
-fn names_enumerator(item: &Overrides, abi: &Abi) -> bool {
-    abi.types.ids().map(|id| &abi.types[id]).any(|definition| {
-        let Body::Enum(body) = &definition.body else { return false };
-        let mut names = body.enumerators.iter().map(|enumerator| &enumerator.name);
-        names.any(|name| item.decide_in(definition.bare_name(), name).is_some())
-    })
+fn uses_of_overrides(
+    key: &'static str,
+    overrides: &Overrides,
+    names: impl FnOnce() -> Vec<String>,
+) -> Vec<SettingUse> {
+    if overrides.is_empty() {
+        return Vec::new();
+    }
+    let names = names();
+    let mut uses = uses_of(key, "", &overrides.included, names.iter());
+    uses.extend(uses_of(key, "!", &overrides.excluded, names.iter()));
+    uses
 }
 
-fn names_constant(item: &Overrides, library: &Library) -> bool {
+fn members(abi: &Abi) -> Vec<String> {
+    let mut names = Vec::new();
+    for definition in abi.types.ids().map(|id| &abi.types[id]) {
+        let Body::Record(record) = &definition.body else { continue };
+        for member in &record.members {
+            names.extend(member_spellings(definition.bare_name(), &member.name));
+        }
+    }
+    names
+}
+
+fn enumerators(abi: &Abi) -> Vec<String> {
+    let mut names = Vec::new();
+    for definition in abi.types.ids().map(|id| &abi.types[id]) {
+        let Body::Enum(body) = &definition.body else { continue };
+        for enumerator in &body.enumerators {
+            names.extend(member_spellings(definition.bare_name(), &enumerator.name));
+        }
+    }
+    names
+}
+
+fn constants(library: &Library) -> Vec<String> {
     let constants = library.abi.api.iter().flat_map(|api| &api.constants);
     let left_out = library.evidence.headers.iter().flat_map(|headers| &headers.constants_left_out);
-    constants.map(|constant| &constant.name).chain(left_out).any(|name| item.decide(name).is_some())
+    constants.map(|constant| &constant.name).chain(left_out).cloned().collect()
 }

@@ -81,7 +81,7 @@ fn privacy(
 
 /// Rule 4, and then rule 5 again.
 pub fn hide_opaque(abi: &mut Abi, opaque: &NameSet) {
-    if opaque.0.is_empty() {
+    if opaque.is_empty() {
         return;
     }
     for id in abi.types.ids() {

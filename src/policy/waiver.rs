@@ -3,16 +3,17 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use jiff::civil::Date;
+use rustc_hash::{FxHashMap, FxHashSet};
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::finding::change::GateFault;
 use crate::finding::{Exemption, Finding, Level, Note, Rule, Subject};
 use crate::names::demangle::demangle;
-use crate::names::{NameSet, ReleaseNumber, glob_matches};
+use crate::names::{PatternIndex, ReleaseNumber, glob_matches, glob_pieces};
 
-#[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Waiver {
     pub rule: Rule,
@@ -66,24 +67,9 @@ impl Waiver {
         }
     }
 
-    /// Whether it is for the finding's rule and subject, whatever the change.
-    fn names(&self, finding: &Finding) -> bool {
-        if self.rule != finding.rule {
-            return false;
-        }
-        let Some(symbol) = finding.subject.symbol() else {
-            return self.matches(finding.subject.key(), "");
-        };
-        self.matches(symbol.name(), symbol.version_suffix())
-            || demangle(symbol.name())
-                .is_some_and(|name| self.matches(&name, symbol.version_suffix()))
-    }
-
-    /// The waiver may leave out the version, and need not tell `@` from `@@`.
-    fn matches(&self, name: &str, version_suffix: &str) -> bool {
-        let spelled = format!("{name}{version_suffix}");
-        glob_matches(&self.subject.replace("@@", "@"), &spelled.replace("@@", "@"))
-            || NameSet(vec![self.subject.clone()]).contains_type(name)
+    /// It may leave out the version, and need not tell `@` from `@@`.
+    fn pattern(&self) -> String {
+        self.subject.replace("@@", "@")
     }
 
     fn covers(&self, finding: &Finding) -> bool {
@@ -99,11 +85,13 @@ impl Waiver {
 #[derive(Default)]
 pub struct Waivers {
     tracked: Vec<TrackedWaiver>,
+    index: PatternIndex,
     today: Date,
 }
 
 struct TrackedWaiver {
     waiver: Waiver,
+    pattern: String,
     has_matched: AtomicBool,
     has_expired: AtomicBool,
 }
@@ -114,40 +102,70 @@ impl Waivers {
         for waiver in waivers {
             tracked.push(TrackedWaiver {
                 waiver: waiver.clone(),
+                pattern: waiver.pattern(),
                 has_matched: AtomicBool::new(false),
                 has_expired: AtomicBool::new(false),
             });
         }
-        Self { tracked, today }
+        let pieces = Vec::from_iter(tracked.iter().map(|waiver| glob_pieces(&waiver.pattern)));
+        Self { tracked, index: PatternIndex::new(&pieces), today }
     }
 
     /// `release` is the last one, or the one being made.
     pub fn apply(&self, findings: &mut [Finding], release: Option<&ReleaseNumber>) {
-        for TrackedWaiver { waiver, has_matched, has_expired } in &self.tracked {
-            if waiver.has_expired(release, self.today) {
-                has_expired.store(true, Ordering::Relaxed);
-                continue;
-            }
-            for finding in findings.iter_mut() {
-                if finding.level == Level::Compatible || !waiver.names(finding) {
+        if self.tracked.is_empty() {
+            return;
+        }
+        let mut is_in_force = Vec::new();
+        for TrackedWaiver { waiver, has_expired, .. } in &self.tracked {
+            let is_over = waiver.has_expired(release, self.today);
+            has_expired.fetch_or(is_over, Ordering::Relaxed);
+            is_in_force.push(!is_over);
+        }
+        for finding in findings.iter_mut().filter(|finding| finding.level > Level::Compatible) {
+            let spellings = spellings(&finding.subject);
+            let spellings = Vec::from_iter(spellings.iter().map(String::as_str));
+            for position in self.index.candidates(&spellings) {
+                let TrackedWaiver { waiver, pattern, has_matched, .. } = &self.tracked[position];
+                if !is_in_force[position]
+                    || waiver.rule != finding.rule
+                    || !spellings.iter().any(|name| name == pattern || glob_matches(pattern, name))
+                {
                     continue;
                 }
                 has_matched.store(true, Ordering::Relaxed);
                 if waiver.covers(finding) {
                     finding.exempt(Exemption::Waived(waiver.reason.clone()));
-                } else {
-                    finding.notes.push(Note::WaiverIsForOtherChange);
+                    break;
                 }
+                finding.notes.push(Note::WaiverIsForOtherChange);
             }
         }
     }
 }
 
+/// All that a waiver may call a subject: with or without its version or keyword, and demangled.
+fn spellings(subject: &Subject) -> Vec<String> {
+    let (name, version) = match subject.symbol() {
+        Some(symbol) => (symbol.name(), symbol.version_suffix()),
+        None => (subject.key(), ""),
+    };
+    let demangled = subject.symbol().and_then(|_| demangle(name));
+    let mut spellings = Vec::new();
+    for name in [Some(name), demangled.as_deref()].into_iter().flatten() {
+        spellings.push(format!("{name}{version}").replace("@@", "@"));
+        spellings.push(name.to_owned());
+        spellings.extend(name.split_once(' ').map(|(_, bare)| bare.to_owned()));
+    }
+    spellings
+}
+
 /// What became of waivers over several policies. One at the top of the config is idle only if it
 /// is so for every library.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct WaiverTally(Vec<TalliedWaiver>);
 
+#[derive(Serialize, Deserialize)]
 struct TalliedWaiver {
     waiver: Waiver,
     has_matched: bool,
@@ -156,21 +174,32 @@ struct TalliedWaiver {
 
 impl WaiverTally {
     pub(super) fn add(&mut self, waivers: &Waivers) {
-        for tracked in &waivers.tracked {
-            let has_matched = tracked.has_matched.load(Ordering::Relaxed);
-            match self.0.iter_mut().find(|tallied| tallied.waiver == tracked.waiver) {
-                Some(tallied) => tallied.has_matched |= has_matched,
-                None => self.0.push(TalliedWaiver {
-                    waiver: tracked.waiver.clone(),
-                    has_matched,
-                    has_expired: tracked.has_expired.load(Ordering::Relaxed),
-                }),
+        let tallied = waivers.tracked.iter().map(|tracked| TalliedWaiver {
+            waiver: tracked.waiver.clone(),
+            has_matched: tracked.has_matched.load(Ordering::Relaxed),
+            has_expired: tracked.has_expired.load(Ordering::Relaxed),
+        });
+        self.merge(Self(tallied.collect()));
+    }
+
+    pub fn merge(&mut self, other: Self) {
+        let mut positions: FxHashMap<Waiver, usize> =
+            self.0.iter().map(|tallied| tallied.waiver.clone()).zip(0..).collect();
+        for tallied in other.0 {
+            let position = *positions.entry(tallied.waiver.clone()).or_insert(self.0.len());
+            match self.0.get_mut(position) {
+                Some(known) => {
+                    known.has_matched |= tallied.has_matched;
+                    known.has_expired |= tallied.has_expired;
+                }
+                None => self.0.push(tallied),
             }
         }
     }
 
     /// Leaves out waivers that were not tried on all that they could be for.
     pub fn forget(&mut self, waivers: &[Waiver]) {
+        let waivers = FxHashSet::from_iter(waivers);
         self.0.retain(|tallied| !waivers.contains(&tallied.waiver));
     }
 

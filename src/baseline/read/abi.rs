@@ -7,7 +7,7 @@ use crate::baseline::document::{Document, NodeEntry, PatternEntry};
 use crate::baseline::markers::FIRST_FORMAT;
 use crate::baseline::shapes::Entries;
 use crate::model::{Abi, Naming, Node, Pattern, PatternSyntax, Requirement, Target};
-use crate::names::{self, version_order};
+use crate::names::{PerlRegex, RegexBudget, version_order};
 use crate::target;
 
 pub(super) fn read(document: Document) -> Result<Abi, BadEntry> {
@@ -33,8 +33,10 @@ pub(super) fn read(document: Document) -> Result<Abi, BadEntry> {
     if is_from_binary && !abi.is_format_1 && abi.target.as_ref().is_some_and(Target::is_elf) {
         abi.loader = Some(document.loader.unwrap_or_default());
     }
+    let mut regexes = RegexBudget::default();
     for entry in document.patterns {
-        abi.patterns.push(pattern(entry).map_err(|cause| BadEntry::new("patterns", cause))?);
+        abi.patterns
+            .push(pattern(entry, &mut regexes).map_err(|cause| BadEntry::new("patterns", cause))?);
     }
     // This declares the nodes that only patterns name, which symbols may be in too.
     abi.sort_and_merge();
@@ -95,7 +97,7 @@ fn nodes(entries: Entries<NodeEntry>, is_from_binary: bool) -> Vec<Node> {
     nodes
 }
 
-fn pattern(entry: PatternEntry) -> Result<Pattern, String> {
+fn pattern(entry: PatternEntry, regexes: &mut RegexBudget) -> Result<Pattern, String> {
     let (text, syntax) = match (entry.name, entry.glob, entry.regex, entry.node_regex) {
         (Some(text), None, None, None) => (text, PatternSyntax::Literal),
         (None, Some(text), None, None) => (text, PatternSyntax::Glob),
@@ -104,7 +106,7 @@ fn pattern(entry: PatternEntry) -> Result<Pattern, String> {
         _ => return Err("each needs one of name, glob, regex and node-regex".to_owned()),
     };
     if matches!(syntax, PatternSyntax::Regex | PatternSyntax::NodeRegex) {
-        names::PerlRegex::new(&text).map_err(|error| error.to_string())?;
+        PerlRegex::new(&text, regexes).map_err(|error| error.to_string())?;
     }
     Ok(Pattern {
         text,

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::{Abi, Omission, Optionality, Pattern, PatternSyntax, Spelling, Symbol, Version};
 use crate::names::demangle::{canonical, demangle};
-use crate::names::{PerlRegex, glob_matches};
+use crate::names::{PatternIndex, PerlRegex, RegexBudget, glob_matches, glob_pieces, regex_pieces};
 
 /// What a Debian symbols file calls the version of a symbol that has none.
 const DEBIAN_NO_NODE: &str = "Base";
@@ -119,6 +119,8 @@ pub struct PatternMatcher<'a> {
     literals: FxHashMap<String, Vec<usize>>,
     /// In the order of their precedence.
     wildcards: Vec<Wildcard>,
+    /// Of `wildcards`.
+    index: PatternIndex,
     has_demangled_patterns: bool,
 }
 
@@ -142,7 +144,9 @@ impl<'a> PatternMatcher<'a> {
                 }
                 PatternSyntax::Glob => wildcards.push(Wildcard { index, regex: None }),
                 PatternSyntax::Regex | PatternSyntax::NodeRegex => {
-                    wildcards.push(Wildcard { index, regex: PerlRegex::new(&pattern.text).ok() });
+                    // Its reader has checked it against the limits.
+                    let regex = PerlRegex::new(&pattern.text, &mut RegexBudget::default()).ok();
+                    wildcards.push(Wildcard { index, regex });
                 }
             }
         }
@@ -151,7 +155,12 @@ impl<'a> PatternMatcher<'a> {
             (pattern.is_catch_all(), pattern.local)
         });
         let has_demangled_patterns = patterns.iter().any(|pattern| pattern.demangled);
-        Self { patterns, literals, wildcards, has_demangled_patterns }
+        let pieces = wildcards.iter().map(|wildcard| match wildcard.regex {
+            Some(_) => regex_pieces(&patterns[wildcard.index].text),
+            None => glob_pieces(&patterns[wildcard.index].text),
+        });
+        let index = PatternIndex::new(&Vec::from_iter(pieces));
+        Self { patterns, literals, wildcards, index, has_demangled_patterns }
     }
 
     /// The index of the pattern that decides whether a symbol is exported in its node.
@@ -170,10 +179,15 @@ impl<'a> PatternMatcher<'a> {
         let as_gnu = readable
             .contains("std::nullptr_t")
             .then(|| readable.replace("std::nullptr_t", "decltype(nullptr)"));
-        let wildcard = self.wildcards.iter().find(|wildcard| {
-            self.matches(wildcard, symbol, readable)
-                || as_gnu.as_ref().is_some_and(|name| self.matches(wildcard, symbol, name))
-        })?;
+        let node = symbol.node().unwrap_or(DEBIAN_NO_NODE);
+        let names = [Some(&*symbol.name), demangled.as_deref(), as_gnu.as_deref()];
+        let texts = Vec::from_iter(names.iter().flatten().map(|name| format!("{name}@{node}")));
+        let candidates = self.index.candidates(&Vec::from_iter(texts.iter().map(String::as_str)));
+        let wildcard =
+            candidates.iter().map(|&position| &self.wildcards[position]).find(|wildcard| {
+                self.matches(wildcard, symbol, readable)
+                    || as_gnu.as_ref().is_some_and(|name| self.matches(wildcard, symbol, name))
+            })?;
         Some(wildcard.index)
     }
 

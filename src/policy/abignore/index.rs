@@ -2,9 +2,8 @@
 
 use std::cell::Cell;
 
-use rustc_hash::FxHashMap;
-
-use super::section::{Section, SectionKind, Text};
+use super::section::{Section, SectionKind, Text, TextPattern};
+use crate::names::PatternIndex;
 
 /// A section, and whether it has named anything so far.
 pub struct Active<'a> {
@@ -13,31 +12,28 @@ pub struct Active<'a> {
 }
 
 /// Those of some kinds. Generated files have thousands, each with one name.
-#[derive(Default)]
 pub struct Index<'a> {
-    by_name: FxHashMap<&'a str, Vec<&'a Active<'a>>>,
-    others: Vec<&'a Active<'a>>,
+    sections: Vec<&'a Active<'a>>,
+    by_name: PatternIndex,
 }
 
 impl<'a> Index<'a> {
     pub fn new(sections: &'a [Active<'a>], kinds: &[SectionKind]) -> Self {
-        let mut index = Self::default();
-        for active in sections.iter().filter(|active| kinds.contains(&active.section.kind)) {
-            match active.section.exact(Text::Name).or(active.section.exact(Text::SymbolName)) {
-                Some(name) => index.by_name.entry(name).or_default().push(active),
-                None => index.others.push(active),
-            }
-        }
-        index
+        let sections = sections.iter().filter(|active| kinds.contains(&active.section.kind));
+        let sections = Vec::from_iter(sections);
+        let pieces = sections.iter().map(|Active { section, .. }| {
+            let patterns = section.patterns(Text::Name).chain(section.patterns(Text::SymbolName));
+            patterns.flat_map(TextPattern::pieces).collect()
+        });
+        Self { by_name: PatternIndex::new(&Vec::from_iter(pieces)), sections }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.by_name.is_empty() && self.others.is_empty()
+        self.sections.is_empty()
     }
 
     /// Those that may match something with these names.
     pub fn candidates(&self, names: &[&str]) -> Vec<&'a Active<'a>> {
-        let named = names.iter().filter_map(|name| self.by_name.get(name)).flatten();
-        named.chain(&self.others).copied().collect()
+        self.by_name.candidates(names).into_iter().map(|position| self.sections[position]).collect()
     }
 }

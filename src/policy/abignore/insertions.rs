@@ -1,11 +1,10 @@
 //! `has_data_member_inserted_at` and `…_between`: whether a struct gained members only there.
 
-use regex::Regex;
 use rustc_hash::FxHashSet;
 
 use crate::error::{Error, Result};
 use crate::model::{Member, Record, Type};
-use crate::names::regex;
+use crate::names::{Regex, RegexBudget};
 use crate::target::layout::Layout;
 
 /// With both ends included.
@@ -47,13 +46,17 @@ pub fn are_all_within(ranges: &[OffsetRange], old: &Record, new: &Record, layout
 }
 
 impl Offset {
-    pub fn parse(text: &str) -> Result<Self> {
+    pub fn parse(text: &str, budget: &mut RegexBudget) -> Result<Self> {
         let call = text.strip_suffix(')').and_then(|call| call.split_once('('));
         Ok(match call.map(|(function, argument)| (function.trim(), argument.trim())) {
             Some(("offset_of", member)) => Self::OfMember(member.to_owned()),
             Some(("offset_after", member)) => Self::AfterMember(member.to_owned()),
-            Some(("offset_of_first_data_member_regexp", text)) => Self::OfFirstMatch(regex(text)?),
-            Some(("offset_of_last_data_member_regexp", text)) => Self::OfLastMatch(regex(text)?),
+            Some(("offset_of_first_data_member_regexp", text)) => {
+                Self::OfFirstMatch(Regex::new(text, budget)?)
+            }
+            Some(("offset_of_last_data_member_regexp", text)) => {
+                Self::OfLastMatch(Regex::new(text, budget)?)
+            }
             _ if text == "end" => Self::End,
             _ if text == "offset_of_flexible_array_data_member" => Self::OfFlexibleArray,
             _ => Self::Bits(text.parse().map_err(|_| {

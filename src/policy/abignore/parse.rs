@@ -10,13 +10,14 @@ use super::section::{
     TypeKind,
 };
 use crate::error::{Error, Result};
-use crate::names::regex;
+use crate::names::{Regex, RegexBudget};
 
 /// The sections, and a warning for whatever is passed over.
 pub fn parse(file: &str, text: &str, warnings: &mut Vec<String>) -> Result<Vec<Section>> {
     let mut sections = Vec::new();
+    let mut budget = RegexBudget::default();
     for written in ini::parse(text).map_err(|error| error.in_file(file))? {
-        sections.extend(read_section(&written, file, warnings)?);
+        sections.extend(read_section(&written, file, warnings, &mut budget)?);
     }
     Ok(sections)
 }
@@ -36,6 +37,7 @@ fn read_section(
     written: &IniSection,
     file: &str,
     warnings: &mut Vec<String>,
+    budget: &mut RegexBudget,
 ) -> Result<Option<Section>> {
     let place = format!("{file}:{}", written.line);
     let Some(kind) = SectionKind::ALL.into_iter().find(|kind| kind.name() == written.name) else {
@@ -62,7 +64,8 @@ fn read_section(
         let read = if property.items().is_empty() && key != "label" {
             Key::Invalid
         } else {
-            read_key(&mut section, property).map_err(|error| error.at_line(*line).in_file(file))?
+            read_key(&mut section, property, budget)
+                .map_err(|error| error.at_line(*line).in_file(file))?
         };
         match read {
             Key::Sufficient => has_subject = true,
@@ -90,7 +93,7 @@ fn read_section(
     Ok(Some(section))
 }
 
-fn read_key(section: &mut Section, property: &Property) -> Result<Key> {
+fn read_key(section: &mut Section, property: &Property, budget: &mut RegexBudget) -> Result<Key> {
     let kind = section.kind;
     let is_about_symbols =
         matches!(kind, SectionKind::SuppressFunction | SectionKind::SuppressVariable);
@@ -98,8 +101,8 @@ fn read_key(section: &mut Section, property: &Property) -> Result<Key> {
     if let Some((of, suffix)) = tested_text(kind, key) {
         let pattern = match suffix {
             "" => TextPattern::Is(value),
-            "_regexp" => TextPattern::Matches(regex(&value)?),
-            _ => TextPattern::DoesNotMatch(regex(&value)?),
+            "_regexp" => TextPattern::Matches(Regex::new(&value, budget)?),
+            _ => TextPattern::DoesNotMatch(Regex::new(&value, budget)?),
         };
         // These spellings are symgate's own, and so must not make libabigail's reading wider.
         let is_own = matches!(
@@ -126,10 +129,10 @@ fn read_key(section: &mut Section, property: &Property) -> Result<Key> {
             Key::Narrowing
         }
         "parameter" if kind == SectionKind::SuppressFunction => {
-            section.tests.push(parameter(&value)?);
+            section.tests.push(parameter(&value, budget)?);
             Key::Sufficient
         }
-        _ if kind.is_about_types() => read_type_key(section, property)?,
+        _ if kind.is_about_types() => read_type_key(section, property, budget)?,
         _ => Key::Foreign,
     })
 }
@@ -173,19 +176,25 @@ fn read_change_kind(section: &mut Section, value: &str) -> Key {
 }
 
 /// `'0 int`, or `'2 /^tide_/`.
-fn parameter(value: &str) -> Result<Test> {
+fn parameter(value: &str, budget: &mut RegexBudget) -> Result<Test> {
     let parts = value.strip_prefix('\'').and_then(|rest| rest.split_once([' ', '\t']));
     let Some((Ok(index), ty)) = parts.map(|(index, ty)| (index.parse(), ty.trim())) else {
         return Err(Error::new("expected a parameter such as `'0 int` or `'1 /^tide_/`"));
     };
     let pattern = match ty.strip_prefix('/') {
-        Some(rest) => TextPattern::Matches(regex(rest.strip_suffix('/').unwrap_or(rest))?),
+        Some(rest) => {
+            TextPattern::Matches(Regex::new(rest.strip_suffix('/').unwrap_or(rest), budget)?)
+        }
         None => TextPattern::Is(ty.to_owned()),
     };
     Ok(Test { of: Text::Parameter(index), pattern })
 }
 
-fn read_type_key(section: &mut Section, property: &Property) -> Result<Key> {
+fn read_type_key(
+    section: &mut Section,
+    property: &Property,
+    budget: &mut RegexBudget,
+) -> Result<Key> {
     let conditions = &mut section.of_type;
     let (value, items) = (property.text(), property.items());
     match property.key.as_str() {
@@ -209,18 +218,20 @@ fn read_type_key(section: &mut Section, property: &Property) -> Result<Key> {
             }
         }
         "has_data_member" => conditions.members.extend(items.into_iter().map(TextPattern::Is)),
-        "has_data_member_regexp" => conditions.members.push(TextPattern::Matches(regex(&value)?)),
+        "has_data_member_regexp" => {
+            conditions.members.push(TextPattern::Matches(Regex::new(&value, budget)?))
+        }
         "has_data_member_inserted_at" => {
             conditions
                 .insertions
-                .push(OffsetRange { from: Offset::parse(&value)?, to: Offset::End });
+                .push(OffsetRange { from: Offset::parse(&value, budget)?, to: Offset::End });
         }
         "has_data_member_inserted_between" | "has_data_members_inserted_between" => {
             let (pairs, []) = items.as_chunks::<2>() else {
                 return Err(Error::new("expected ranges such as {0, end}"));
             };
             for [from, to] in pairs {
-                let (from, to) = (Offset::parse(from)?, Offset::parse(to)?);
+                let (from, to) = (Offset::parse(from, budget)?, Offset::parse(to, budget)?);
                 conditions.insertions.push(OffsetRange { from, to });
             }
         }
@@ -233,7 +244,7 @@ fn read_type_key(section: &mut Section, property: &Property) -> Result<Key> {
         }
         "changed_enumerators_regexp" => {
             for item in items {
-                conditions.enumerators.push(TextPattern::Matches(regex(&item)?));
+                conditions.enumerators.push(TextPattern::Matches(Regex::new(&item, budget)?));
             }
         }
         _ => return Ok(Key::Foreign),

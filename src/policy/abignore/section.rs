@@ -1,8 +1,7 @@
 //! One section of a suppression file, as data.
 
-use regex::Regex;
-
 use super::insertions::OffsetRange;
+use crate::names::{Regex, regex_pieces};
 
 pub struct Section {
     pub kind: SectionKind,
@@ -139,17 +138,18 @@ impl Section {
     pub fn accepts(&self, of: Text, text: Option<&str>) -> bool {
         self.patterns(of).all(|pattern| text.is_some_and(|text| pattern.accepts(text)))
     }
-
-    /// The one name that it can match, if it has that.
-    pub fn exact(&self, of: Text) -> Option<&str> {
-        self.patterns(of).find_map(|pattern| match pattern {
-            TextPattern::Is(text) => Some(text.as_str()),
-            _ => None,
-        })
-    }
 }
 
 impl TextPattern {
+    /// What every text that it accepts contains.
+    pub fn pieces(&self) -> Vec<String> {
+        match self {
+            Self::Is(text) => vec![text.clone()],
+            Self::Matches(regex) => regex_pieces(regex.as_str()),
+            Self::DoesNotMatch(_) | Self::IsNotIn(_) => Vec::new(),
+        }
+    }
+
     pub fn accepts(&self, text: &str) -> bool {
         match self {
             Self::Is(expected) => text == expected,

@@ -23,7 +23,7 @@ pub struct NamedRoots<'a> {
 
 impl NamedRoots<'_> {
     pub fn is_empty(self) -> bool {
-        self.names.0.is_empty() && self.headers.is_none()
+        self.names.is_empty() && self.headers.is_none()
     }
 }
 
@@ -55,7 +55,9 @@ fn class_of(lowerer: &mut Lowerer, symbol: &str) -> Option<TypeId> {
 
 /// Lowers and marks the types that `roots` asks for.
 pub fn add_named(lowerer: &mut Lowerer, roots: NamedRoots) {
-    let innermost = NameSet(roots.names.0.iter().map(|pattern| innermost_name(pattern)).collect());
+    let innermost = NameSet::new(
+        roots.names.patterns().iter().map(|pattern| innermost_name(pattern)).collect(),
+    );
     let index = lowerer.index;
     for namesakes in index.types_by_name() {
         let mut namesakes = namesakes.filter_map(|die| index.entry(die)).peekable();

@@ -7,6 +7,6 @@ for side in 1 2; do
 done
 exits 0 symgate diff 1.tar 2.tar
 says 'verdict: unchanged'
-dylib 3/lib libt.2.dylib 'int f(void) { return 0; }' -install_name $prefix/lib/libt.2.dylib
+dylib 3/lib libt.2.dylib 'int f(void) { return 0; }' -install_name "$prefix/lib/libt.2.dylib"
 exits 1 symgate diff 1.tar 3
 says soname-changed

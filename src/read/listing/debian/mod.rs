@@ -19,12 +19,13 @@ use super::format::{Reader, Signature};
 use super::rows::{BASE_VERSION, RowSyntax};
 use super::{debian_arch, placeholders};
 use crate::error::{Error, ErrorKind, Result};
+use crate::limits;
 use crate::model::{
     Abi, Library, Naming, Node, Omission, Optionality, Pattern, PatternSyntax, Symbol, Version,
 };
+use crate::names::{PerlRegex, RegexBudget};
 use crate::read::text_cleanup::{self, Line, Output};
 use crate::read::{Context, FileRequest, FileResolver};
-use crate::{limits, names};
 use syntax::Row;
 use tags::Tags;
 
@@ -44,6 +45,7 @@ struct SymbolsFile<'a> {
     /// The paths of the files that are being included, the innermost last.
     include_stack: Vec<String>,
     include_count: usize,
+    regexes: RegexBudget,
 }
 
 /// The rows under the headers of one soname.
@@ -63,6 +65,7 @@ fn read(output: &Output, context: &Context) -> Result<Vec<Library>> {
         current_section: 0,
         include_stack: Vec::new(),
         include_count: 0,
+        regexes: RegexBudget::default(),
     };
     file.read_lines(output, &Tags::default())?;
     Ok(file.sections.into_iter().map(Section::finish).collect())
@@ -111,11 +114,12 @@ impl SymbolsFile<'_> {
             placeholders::refuse(row.subject)?;
         }
         if !tags.has("subst") {
-            return self.section().add(row, tags);
+            return self.sections[self.current_section].add(row, tags, &mut self.regexes);
         }
         let subject = substitutions::expand(row.subject, self.arch)?;
         let (name, node) = subject.rsplit_once('@').unwrap_or((&subject, BASE_VERSION));
-        self.section().add(&Row { subject: &subject, name, node, ..*row }, tags)
+        let row = Row { subject: &subject, name, node, ..*row };
+        self.sections[self.current_section].add(&row, tags, &mut self.regexes)
     }
 
     fn section(&mut self) -> &mut Section {
@@ -169,8 +173,8 @@ impl SymbolsFile<'_> {
 }
 
 impl Section {
-    fn add(&mut self, row: &Row, tags: &Tags) -> Result<()> {
-        if let Some(mut pattern) = pattern_of(row, tags)? {
+    fn add(&mut self, row: &Row, tags: &Tags, regexes: &mut RegexBudget) -> Result<()> {
+        if let Some(mut pattern) = pattern_of(row, tags, regexes)? {
             pattern.optional |= tags.has("optional");
             pattern.demangled = tags.has("c++") && !tags.has_before("regex", "c++");
             self.abi.patterns.push(pattern);
@@ -205,11 +209,11 @@ impl Section {
 }
 
 /// The pattern that a row is, if it is one: see "Using symbol patterns" in deb-src-symbols(5).
-fn pattern_of(row: &Row, tags: &Tags) -> Result<Option<Pattern>> {
+fn pattern_of(row: &Row, tags: &Tags, regexes: &mut RegexBudget) -> Result<Option<Pattern>> {
     let Row { name, node, .. } = *row;
     let pattern = if tags.has("regex") {
         // Compiled here only to report a fault at its line.
-        names::PerlRegex::new(row.subject)?;
+        PerlRegex::new(row.subject, regexes)?;
         // Each tag before `regex` changes what it is matched against.
         let is_of_node = tags.has_before("symver", "regex");
         let syntax = if is_of_node { PatternSyntax::NodeRegex } else { PatternSyntax::Regex };
