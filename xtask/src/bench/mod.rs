@@ -2,6 +2,7 @@
 
 mod generated;
 mod measure;
+mod settings;
 mod table;
 
 use std::ffi::OsString;
@@ -13,13 +14,15 @@ use clap::Args;
 
 use self::generated::Growth;
 use self::measure::{Figures, Measurement, Meter};
+use self::settings::Load;
 use self::table::Row;
 use crate::workspace::{self, cargo, target_folder};
 
 #[derive(Args)]
 pub struct Arguments {
     /// A folder of pairs, each a folder with old.lib and new.lib and perhaps old.debug and
-    /// new.debug, or the headers old.api and new.api [default: generate libraries, and measure
+    /// new.debug, or the headers old.api and new.api. Each may be a package or a folder of them
+    /// [default: generate libraries, and measure
     /// growth]
     folder: Option<PathBuf>,
     /// Only these pairs
@@ -27,7 +30,7 @@ pub struct Arguments {
     /// How many runs each median is taken over
     #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u16).range(1..))]
     runs: u16,
-    /// Seconds after which a peer is stopped
+    /// Seconds after which a command is stopped
     #[arg(long, default_value_t = 60)]
     timeout: u64,
 }
@@ -58,7 +61,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     };
     table::print_header();
     let Some(folder) = &arguments.folder else {
-        return bench.generated_pairs();
+        bench.generated_pairs()?;
+        return bench.generated_settings();
     };
     let mut names = arguments.names.clone();
     if names.is_empty() {
@@ -84,6 +88,10 @@ fn names_of_pairs(folder: &Path) -> Result<Vec<String>> {
 
 impl Bench {
     fn real_pair(&self, name: &str, pair: &Pair) -> Result<()> {
+        if pair.old.is_packaged() {
+            Row::new(&format!("`diff` {name}"), self.diff(pair)?).print_alone();
+            return Ok(());
+        }
         if let (Some(old_api), Some(new_api)) = (&pair.old.api, &pair.new.api) {
             return self.pair_with_headers(name, pair, old_api, new_api);
         }
@@ -117,14 +125,11 @@ impl Bench {
         old_api: &Path,
         new_api: &Path,
     ) -> Result<()> {
-        let mut diff = self.symgate("diff");
-        diff.arg(&pair.old.file).arg(&pair.new.file);
-        diff.arg("--old-api").arg(old_api).arg("--new-api").arg(new_api);
         let mut abicheck = Command::new("abicheck");
         abicheck.arg("compare").arg(&pair.old.file).arg(&pair.new.file);
         abicheck.arg("-H").arg(format!("old={}", old_api.display()));
         abicheck.arg("-H").arg(format!("new={}", new_api.display()));
-        Row::new(&format!("`diff --api` {name}"), self.figures(&diff)?)
+        Row::new(&format!("`diff --api` {name}"), self.diff(pair)?)
             .print("abicheck", &self.meter.measure(&abicheck)?);
         Ok(())
     }
@@ -171,10 +176,31 @@ impl Bench {
         Ok(())
     }
 
+    fn generated_settings(&self) -> Result<()> {
+        for load in Load::GROWING {
+            let large = Measurement::Done(self.diff_under(load, 4_000)?);
+            Row::new(&format!("`diff` with {}", load.label(400)), self.diff_under(load, 400)?)
+                .print(&load.label(4_000), &large);
+        }
+        for (load, size) in [(Load::HeavyRegexes, 1_000), (Load::Sarif, 40_000)] {
+            Row::new(&format!("`diff` with {}", load.label(size)), self.diff_under(load, size)?)
+                .print_alone();
+        }
+        Ok(())
+    }
+
+    fn diff_under(&self, load: Load, size: usize) -> Result<Figures> {
+        let scratch = tempfile::tempdir()?;
+        self.figures(self.symgate("diff").args(load.arguments(size, scratch.path())?))
+    }
+
     fn diff(&self, pair: &Pair) -> Result<Figures> {
         let mut diff = self.symgate("diff");
         diff.arg(&pair.old.file).arg(&pair.new.file);
         diff.args(pair.old.debug_flag("--old-debug")).args(pair.new.debug_flag("--new-debug"));
+        if let (Some(old_api), Some(new_api)) = (&pair.old.api, &pair.new.api) {
+            diff.arg("--old-api").arg(old_api).arg("--new-api").arg(new_api);
+        }
         self.figures(&diff)
     }
 
@@ -214,6 +240,10 @@ impl Library {
             debug: folder.join(format!("{side}.debug")).canonicalize().ok(),
             api: folder.join(format!("{side}.api")).canonicalize().ok(),
         })
+    }
+
+    fn is_packaged(&self) -> bool {
+        self.file.is_dir() || self.file.extension().is_some_and(|end| end == "deb" || end == "rpm")
     }
 
     /// The flag followed by the folder of debug files, or nothing if there is none.

@@ -32,6 +32,10 @@ impl<'a> Row<'a> {
         }
     }
 
+    pub fn print_alone(&self) {
+        self.print("", &Measurement::Failed(String::new()));
+    }
+
     fn cell(&self, figures: &Figures) -> String {
         let mut cell = format!(
             "{:.0} ms, {:.0} ms, {:.0} MB",
