@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use serde::{Deserialize, Deserializer};
+
 /// GitHub Actions and Azure Pipelines act on these anywhere in a line of a log.
 const COMMAND_MARKERS: [&str; 2] = ["##[", "##vso["];
 
@@ -107,6 +109,14 @@ pub fn list_truncated<T: AsRef<str>>(items: &[T], shown: usize) -> String {
         0 => listed.join(", "),
         more => format!("{} and {more} more", listed.join(", ")),
     }
+}
+
+/// One of symgate's own few words, such as the name of a register, in data that is read back.
+pub type Word = &'static str;
+
+/// It is never freed, which suits a command that reads reports and ends.
+pub fn read_word<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Word, D::Error> {
+    Ok(String::deserialize(deserializer)?.leak())
 }
 
 pub fn hexadecimal(bytes: &[u8]) -> String {

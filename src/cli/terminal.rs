@@ -8,7 +8,7 @@ use crate::gate::Observer;
 #[derive(Default)]
 pub struct Terminal {
     #[cfg(feature = "cli")]
-    progress: Progress,
+    pub progress: Progress,
 }
 
 impl Observer for Terminal {

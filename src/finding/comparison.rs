@@ -3,15 +3,15 @@
 use std::sync::Arc;
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::coverage::{Coverage, Side};
 use super::subject::SymbolName;
 use super::{Finding, Verdict, verdict_of};
-use crate::model::{Remark, SettingUse, Target, UnreadHeader};
+use crate::model::{Remark, SettingUse, UnreadHeader};
 
 /// Everything that comparing two versions of one library found.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Comparison {
     pub library: String,
     pub findings: Vec<Finding>,
@@ -41,7 +41,7 @@ impl Comparison {
 }
 
 /// Something worth knowing about a comparison, which changes no verdict.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Observation {
     /// Only a pattern in NEW vouches for this many exports of OLD.
     MatchedByPattern {
@@ -76,8 +76,8 @@ pub enum Observation {
         header: UnreadHeader,
     },
     DifferentTargets {
-        old: Target,
-        new: Target,
+        old: String,
+        new: String,
     },
     NoBaselineAtBase {
         revision: String,
@@ -118,7 +118,7 @@ pub enum Observation {
 }
 
 /// What one node, or the exports without one, gained and lost.
-#[derive(Debug, Clone, Default, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 pub struct NodeTally {
     pub name: Option<Arc<str>>,
     pub parents: Vec<Arc<str>>,

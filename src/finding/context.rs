@@ -4,12 +4,12 @@
 use std::sync::Arc;
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::rules::Rule;
 use super::subject::SymbolName;
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Note {
     /// The removed export is still defined, as a local symbol.
     StillLocal,
@@ -73,7 +73,7 @@ pub enum Note {
     DiffShowsHow,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Repair {
     /// A flag has changed how a function is called. These are the effects that differ.
     RestoreFlags {
@@ -115,7 +115,7 @@ pub enum Repair {
 }
 
 /// A block for the version script.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
 pub struct NewNode {
     pub name: String,
     pub parent: Option<Arc<str>>,
@@ -123,7 +123,7 @@ pub struct NewNode {
 }
 
 /// One step on the way from an export to a type.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum PathStep {
     /// The way starts at a type that the headers define, and not at an export.
     Headers,
@@ -140,7 +140,7 @@ pub enum PathStep {
 }
 
 /// The part of an export or a type that mentions another type.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Through<Name> {
     Parameter(Option<Name>),
     ReturnValue,
@@ -164,7 +164,7 @@ impl Through<&str> {
 }
 
 /// Another finding that explains one, as a struct's growth explains that of an exported object.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Cause {
     /// A finding of this rule that is not exempt.
     Break(Rule),
@@ -172,7 +172,7 @@ pub enum Cause {
     PermittedGrowth,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Exemption {
     PrivateNode,
     Unreleased,
@@ -198,7 +198,7 @@ impl Exemption {
 }
 
 /// A program that a finding hurts, or a profile that saw its symbol in use.
-#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Use {
     pub by: String,
     /// For a profile, the percentage of its whole weight.
@@ -206,5 +206,5 @@ pub struct Use {
     pub share: Option<f64>,
     /// For a profile, `time` or `calls`.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub measure: Option<&'static str>,
+    pub measure: Option<String>,
 }

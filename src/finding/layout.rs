@@ -1,16 +1,16 @@
 //! A changed type as it is on each side, member by member.
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Layouts {
     pub old: LayoutView,
     pub new: LayoutView,
 }
 
 /// The layout of one side of a changed struct, or the values of a changed enum.
-#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[schemars(rename = "Shape")]
 pub struct LayoutView {
     pub size: u64,
@@ -18,7 +18,7 @@ pub struct LayoutView {
     pub rows: Vec<LayoutRow>,
 }
 
-#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[schemars(rename = "Part")]
 pub struct LayoutRow {
     pub name: String,
@@ -30,7 +30,7 @@ pub struct LayoutRow {
     pub status: MemberStatus,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 #[schemars(rename = "Fate")]
 pub enum MemberStatus {

@@ -14,6 +14,8 @@ mod verdict;
 use std::iter;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 pub use change::Change;
 pub use comparison::{Comparison, NodeTally, Observation};
 pub use context::{Cause, Exemption, NewNode, Note, PathStep, Repair, Through, Use};
@@ -26,7 +28,7 @@ pub use verdict::Verdict;
 use crate::model::{Location, Symbol};
 
 /// One cause, with everything that it affects.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Finding {
     pub rule: Rule,
     /// The rule's level, until an exemption or the policy changes it.

@@ -1,14 +1,15 @@
 //! What a finding is about.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use schemars::JsonSchema;
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::model::{Callback, Definition, Symbol, TypeKeyword};
 use crate::names::demangle::demangle;
 
-#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
 pub enum Subject {
     Symbol(SymbolName),
@@ -19,7 +20,6 @@ pub enum Subject {
     Type {
         /// With its keyword, as in `struct tide`.
         name: String,
-        #[serde(serialize_with = "serialize_keyword")]
         #[schemars(with = "Option<String>")]
         keyword: Option<TypeKeyword>,
     },
@@ -97,13 +97,6 @@ impl Subject {
     }
 }
 
-fn serialize_keyword<S: Serializer>(
-    keyword: &Option<TypeKeyword>,
-    to: S,
-) -> Result<S::Ok, S::Error> {
-    keyword.map(TypeKeyword::as_str).serialize(to)
-}
-
 /// A symbol's name with its version. It is cheap to clone, since thousands of findings may list
 /// the same thousands of symbols.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, JsonSchema)]
@@ -115,11 +108,11 @@ pub struct SymbolName {
     name_length: usize,
 }
 
-#[derive(Serialize, JsonSchema)]
+#[derive(Serialize, Deserialize, JsonSchema)]
 struct SymbolNameParts<'a> {
     /// Mangled, as the loader sees it.
-    name: &'a str,
-    node: Option<&'a str>,
+    name: Cow<'a, str>,
+    node: Option<Cow<'a, str>>,
     /// Whether it is known to be the default version.
     is_default: bool,
 }
@@ -168,6 +161,15 @@ impl SymbolName {
 impl Serialize for SymbolName {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let is_default = self.version_suffix().starts_with("@@");
-        SymbolNameParts { name: self.name(), node: self.node(), is_default }.serialize(serializer)
+        let (name, node) = (self.name().into(), self.node().map(Cow::from));
+        SymbolNameParts { name, node, is_default }.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for SymbolName {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let SymbolNameParts { name, node, is_default } = Deserialize::deserialize(deserializer)?;
+        let node = node.map(|node| if is_default { format!("@{node}") } else { node.into() });
+        Ok(Self::of_reference(&name, node.as_deref()))
     }
 }

@@ -82,20 +82,31 @@ impl<'a> Checker<'a> {
         Ok(Self { policy, depth, mode })
     }
 
+    pub fn with_mode<'b>(self, mode: Mode<'b>) -> Checker<'b> {
+        Checker { policy: self.policy, depth: self.depth, mode }
+    }
+
     /// Compares the libraries that belong together. One that cannot be read gives an error in
     /// place of its result.
     pub fn compare_all(&self, old: Side, new: Side) -> Vec<Result<PairResult>> {
-        let mut pairings = pairing::pair(&old.input.identities(), &new.input.identities());
-        // A library whose file could not be read has not been removed or added.
-        pairings.retain(|pairing| match *pairing {
-            Pairing::Removed { old: index } => !new.failed_to_read(&old.input.libraries[index]),
-            Pairing::Added { new: index } => !old.failed_to_read(&new.input.libraries[index]),
-            Pairing::Both { .. } => true,
-        });
+        let mut results = self.compare_each(pairings(old, new), old, new);
+        if results.len() > 1 {
+            let compared = results.iter_mut().flatten();
+            pairing::note_moves(compared.map(|result| &mut result.section.comparison).collect());
+        }
+        results
+    }
 
+    /// As `compare_all` for these pairs, and with no regard to one another.
+    pub fn compare_each(
+        &self,
+        pairings: Vec<Pairing>,
+        old: Side,
+        new: Side,
+    ) -> Vec<Result<PairResult>> {
         let observer = self.mode.observer;
         observer.comparison_started(pairings.len());
-        let mut results: Vec<Result<PairResult>> = pairings
+        let results = pairings
             .into_par_iter()
             .with_max_len(1)
             .map(|pairing| {
@@ -105,11 +116,6 @@ impl<'a> Checker<'a> {
             })
             .collect();
         observer.comparison_finished();
-
-        if results.len() > 1 {
-            let compared = results.iter_mut().flatten();
-            pairing::note_moves(compared.map(|result| &mut result.section.comparison).collect());
-        }
         results
     }
 
@@ -144,7 +150,7 @@ impl<'a> Checker<'a> {
 
     fn compare(&self, old: &Library, new: &Loaded) -> Result<Comparison> {
         let (old_target, new_target) = match (&old.abi.target, &new.library.abi.target) {
-            (Some(old), Some(new)) if old != new => (old.clone(), new.clone()),
+            (Some(old), Some(new)) if old != new => (old.to_string(), new.to_string()),
             _ => return Ok(compare_with_sought_types(old, new, self.depth)),
         };
         if !self.mode.any_target {
@@ -210,6 +216,18 @@ impl<'a> Checker<'a> {
         }
         section
     }
+}
+
+/// The libraries that belong together. One whose file could not be read has not been removed or
+/// added.
+pub fn pairings(old: Side, new: Side) -> Vec<Pairing> {
+    let mut pairings = pairing::pair(&old.input.identities(), &new.input.identities());
+    pairings.retain(|pairing| match *pairing {
+        Pairing::Removed { old: index } => !new.failed_to_read(&old.input.libraries[index]),
+        Pairing::Added { new: index } => !old.failed_to_read(&new.input.libraries[index]),
+        Pairing::Both { .. } => true,
+    });
+    pairings
 }
 
 /// Reads NEW a second time only if it may describe a type of OLD that it no longer leads to.

@@ -3,15 +3,17 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::Observer;
-use super::checker::{Checker, Mode, Side, settings_section};
+use super::checker::{Checker, Mode, Side, pairings};
+use super::outcome::{Fault, Outcome};
+use super::{Observer, shard};
+use crate::compare::pairing::Pairing;
 use crate::config::{Options, ReadOptions};
 use crate::error::Result;
-use crate::finding::Rule;
 use crate::input::{Input, InputReader, PackageCache};
-use crate::policy::{WaiverTally, unused_settings};
+use crate::names::library_stem;
+use crate::policy::WaiverTally;
 use crate::release::history;
-use crate::report::{Report, ReportKind, Section};
+use crate::report::Report;
 
 /// An input, with the reader for those of its libraries that are read only when compared.
 #[derive(Clone)]
@@ -30,6 +32,22 @@ pub struct DiffRequest {
     pub any_target: bool,
     /// The report can be rendered in the `diff` format.
     pub keeps_baseline_texts: bool,
+    pub shard: Option<Shard>,
+}
+
+/// One of several parts into which the pairs of libraries are split.
+#[derive(Debug, Clone, Copy)]
+pub struct Shard {
+    /// From 1 to `count`.
+    pub number: usize,
+    pub count: usize,
+}
+
+impl Shard {
+    /// By its name alone, so that a library stays in its shard as others come and go.
+    fn has(self, library: &str) -> bool {
+        crc32fast::hash(library_stem(library).as_bytes()) as usize % self.count == self.number - 1
+    }
 }
 
 impl OpenInput {
@@ -38,7 +56,7 @@ impl OpenInput {
         Ok(Self { input: reader.open(path)?, reader })
     }
 
-    fn side(&self) -> Side<'_> {
+    pub(super) fn side(&self) -> Side<'_> {
         Side { input: &self.input, reader: &self.reader }
     }
 }
@@ -61,38 +79,44 @@ pub fn diff(
         ..Mode::new(observer)
     };
     let checker = Checker::new(options, &new.reader, mode)?;
-    let results = checker.compare_all(old.side(), new.side());
-    if let [Err(only)] = &results[..]
-        && old.input.unread.is_empty()
-        && new.input.unread.is_empty()
-    {
+    let (old, new) = (old.side(), new.side());
+    let pairings = pairings(old, new);
+    let names = Vec::from_iter(pairings.iter().map(|pairing| name_of(*pairing, old, new)));
+    let mut positions = Vec::from_iter(0..pairings.len());
+    if let Some(shard) = request.shard {
+        positions.retain(|&position| shard.has(names[position]));
+    }
+    let chosen = positions.iter().map(|&position| pairings[position]).collect();
+    let results = checker.compare_each(chosen, old, new);
+
+    let unread = old.input.unread.iter().chain(&new.input.unread);
+    let unread = Vec::from_iter(unread.map(|file| Fault(file.error.clone())));
+    if let ([Err(only)], [], 1) = (&results[..], &unread[..], pairings.len()) {
         return Err(only.clone());
     }
+    let sections = results.into_iter().map(|result| result.map(|it| it.section).map_err(Fault));
+    let mut outcome = Outcome {
+        inputs: crc32fast::hash(names.join("\n").as_bytes()),
+        results: positions.into_iter().zip(sections).collect(),
+        unread,
+        passed_over: [&old.input.passed_over[..], &new.input.passed_over].concat(),
+        waivers: WaiverTally::default(),
+        levels: options.policy.levels.clone(),
+        is_drop_in: request.drop_in,
+    };
+    checker.policy.tally_waivers(&mut outcome.waivers);
+    let Some(Shard { number, count }) = request.shard else { return Ok(outcome.into_report()) };
+    let shard = Some(shard::pack(number, count, &outcome)?);
+    Ok(Report { shard, ..outcome.into_partial_report() })
+}
 
-    let mut report = Report::default();
-    for file in old.input.unread.iter().chain(&new.input.unread) {
-        report.errors.push(file.error.clone());
-    }
-    report.passed_over = [&old.input.passed_over[..], &new.input.passed_over].concat();
-    for result in results {
-        match result {
-            Ok(result) => report.sections.push(result.section),
-            Err(error) => report.errors.push(error),
+fn name_of<'a>(pairing: Pairing, old: Side<'a>, new: Side<'a>) -> &'a str {
+    match pairing {
+        Pairing::Both { old: index, .. } | Pairing::Removed { old: index } => {
+            old.input.libraries[index].name()
         }
+        Pairing::Added { new: index } => new.input.libraries[index].name(),
     }
-    if request.drop_in {
-        report.kind = ReportKind::DropIn;
-        for section in &mut report.sections {
-            keep_what_is_not_provided(section);
-        }
-    }
-    let mut waivers = WaiverTally::default();
-    checker.policy.tally_waivers(&mut waivers);
-    let mut idle = waivers.idle_findings();
-    idle.extend(unused_settings(report.setting_uses()));
-    report.sections.extend(settings_section(idle, options.policy.levels.clone()));
-    report.fold_repeats();
-    Ok(report)
 }
 
 /// One library is compared with its counterpart among several; the others are not asked about.
@@ -119,23 +143,4 @@ fn only_name(input: &Input) -> Option<&str> {
         return None;
     }
     Some(input.libraries.first()?.name())
-}
-
-/// A replacement may have another soname, other needs, and more exports.
-fn keep_what_is_not_provided(section: &mut Section) {
-    const BESIDE_THE_POINT: [Rule; 4] = [
-        Rule::SonameChanged,
-        Rule::SonamePresenceChanged,
-        Rule::RequirementRaised,
-        Rule::NodeParentsChanged,
-    ];
-    let comparison = &mut section.comparison;
-    comparison
-        .findings
-        .retain(|finding| !finding.rule.is_addition() && !BESIDE_THE_POINT.contains(&finding.rule));
-    comparison.nodes.retain(|tally| !tally.is_new);
-    for tally in &mut comparison.nodes {
-        tally.added = 0;
-    }
-    section.advice = None;
 }

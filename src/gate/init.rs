@@ -12,10 +12,11 @@ use crate::config::{self, Options, Settings};
 use crate::error::{Error, Result};
 use crate::finding::Gap;
 use crate::input::script::read_script;
-use crate::input::{InputLibrary, InputReader, files, glob};
+use crate::input::{Input, InputLibrary, InputReader, files, glob};
 use crate::model::{HeaderEvidence, Library, NoTypes, PassedOver, Remark, SettingUse};
 use crate::names::{file_name, library_stem};
 use crate::release::history;
+use crate::release::timeline::Timelines;
 use crate::yaml::scalar;
 
 const CONFIG_OPENING: &str = "\
@@ -29,6 +30,8 @@ pub struct InitRequest {
     /// Libraries, listings, folders or packages.
     pub inputs: Vec<PathBuf>,
     pub version_script: Option<PathBuf>,
+    /// The JSON of `symgate history`, from which the baselines take their releases.
+    pub history: Option<PathBuf>,
     /// The config to write.
     pub config: PathBuf,
     /// Files that exist are replaced.
@@ -77,6 +80,7 @@ pub fn plan(request: &InitRequest) -> Result<InitPlan> {
         // The libraries that are there keep their settings.
         own_settings: if is_addition { &settings } else { "" },
         names: Vec::new(),
+        timelines: request.history.as_deref().map(read_history).transpose()?,
         plan: InitPlan::default(),
     };
     for path in &request.inputs {
@@ -108,6 +112,14 @@ pub fn plan(request: &InitRequest) -> Result<InitPlan> {
     Ok(plan)
 }
 
+fn read_history(path: &Path) -> Result<Timelines> {
+    serde_json::from_str(&files::read_text(path)?).map_err(|error| {
+        Error::new(error)
+            .in_file(path.display())
+            .help("write it with `symgate history --format json`")
+    })
+}
+
 struct Planner<'a> {
     request: &'a InitRequest,
     /// The lines under `libraries:` so far.
@@ -116,6 +128,7 @@ struct Planner<'a> {
     own_settings: &'a str,
     /// The names that the config's libraries have taken.
     names: Vec<String>,
+    timelines: Option<Timelines>,
     plan: InitPlan,
 }
 
@@ -136,9 +149,7 @@ impl Planner<'_> {
         let Dump { mut input, errors } = read_in_full(input, reader)?;
         self.plan.errors.extend(errors);
         self.plan.passed_over.append(&mut input.passed_over);
-        for library in input.loaded_mut() {
-            history::forget(library);
-        }
+        self.set_history(&mut input)?;
 
         let mut entries: Vec<Slices> = Vec::new();
         for (source, library) in input.libraries.iter().zip(input.loaded()) {
@@ -166,6 +177,25 @@ impl Planner<'_> {
         Ok(())
     }
 
+    fn set_history(&self, input: &mut Input) -> Result<()> {
+        input.loaded_mut().for_each(history::forget);
+        let Some(timelines) = &self.timelines else { return Ok(()) };
+        let label = input.label.clone();
+        let mut has_any = false;
+        for library in input.loaded_mut() {
+            if let Some(timeline) = timelines.ending_in(library.abi.label()) {
+                timeline.date(library).map_err(|error| error.in_file(&label))?;
+                has_any = true;
+            }
+        }
+        if has_any {
+            return Ok(());
+        }
+        Err(Error::new("no library of the history has its soname in the last release")
+            .in_file(label)
+            .help("under a new soname nothing has shipped, so leave out --history"))
+    }
+
     /// One entry, with a baseline for each target that is built.
     fn add_targets(&mut self, template: &Path, reader: &InputReader) -> Result<()> {
         let text = template.to_string_lossy();
@@ -174,7 +204,7 @@ impl Planner<'_> {
             let path = PathBuf::from(text.replace(TARGET_PLACEHOLDER, &target));
             let Dump { mut input, errors } = read_in_full(reader.open(&path)?, reader)?;
             self.plan.errors.extend(errors);
-            input.loaded_mut().for_each(history::forget);
+            self.set_history(&mut input)?;
             let Some(source) = input.libraries.first() else { continue };
             let name = name.get_or_insert_with(|| self.unique_name(source.name()));
             let slices = Slices { source, libraries: input.loaded().collect() };

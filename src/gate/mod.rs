@@ -10,15 +10,18 @@ mod checker;
 pub mod diff;
 pub mod dump;
 mod dumps;
+pub mod history;
 pub mod init;
 mod library_check;
 pub mod lint;
 pub mod merge;
 pub mod needs;
+mod outcome;
 pub mod places;
 mod policy_files;
 mod project;
 pub mod release;
+pub mod shard;
 mod tags;
 mod targets;
 

@@ -1,7 +1,7 @@
 //! What only the public headers can tell of an interface.
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{Location, Type};
 
@@ -32,6 +32,17 @@ pub enum ConstantValue {
     /// Always finite.
     Float(f64),
     Text(String),
+}
+
+/// serde derives none that reads an `i128` without a tag.
+impl<'de> Deserialize<'de> for ConstantValue {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let value = serde_json::Value::deserialize(deserializer)?;
+        let integer = value.as_number().and_then(serde_json::Number::as_i128);
+        let number = integer.map(Self::Integer).or(value.as_f64().map(Self::Float));
+        let constant = number.or(value.as_str().map(|text| Self::Text(text.to_owned())));
+        constant.ok_or_else(|| serde::de::Error::custom("expected a number or text"))
+    }
 }
 
 /// A typedef for a function, or for a pointer to one.

@@ -2,7 +2,9 @@
 
 use rustc_hash::FxHashSet;
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+
+use crate::text::{Word, read_word};
 
 /// It stays out of baselines.
 #[derive(Debug, Clone, Default)]
@@ -39,7 +41,7 @@ pub struct Evidence {
 }
 
 /// Imports that no library at hand defines.
-#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct UndecidedImports {
     pub imports: Vec<String>,
     /// The needed libraries that were not found, or only in a copy that may be too old.
@@ -47,15 +49,16 @@ pub struct UndecidedImports {
 }
 
 /// One item of a setting, such as a pattern under `opaque`.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct SettingUse {
-    pub key: &'static str,
+    #[serde(deserialize_with = "read_word")]
+    pub key: Word,
     pub item: String,
     pub outcome: SettingOutcome,
 }
 
 /// Over several inputs, the greatest counts.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum SettingOutcome {
     Unmatched,
     /// It was to supply the debug info that the input lacks, and did not.
@@ -88,7 +91,7 @@ pub struct HeaderEvidence {
 }
 
 /// A header that does not compile.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct UnreadHeader {
     pub header: String,
     /// The compiler's first.
@@ -108,7 +111,7 @@ pub enum InputKind {
 }
 
 /// Why an input has no types.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", content = "file", rename_all = "kebab-case")]
 pub enum NoTypes {
     Listing,
@@ -128,7 +131,7 @@ pub enum NoTypes {
 }
 
 /// Something that a reader noticed and that changes no verdict.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Remark {
     /// A table announces this many rows, and has one fewer.
     OneRowMissing {

@@ -3,6 +3,8 @@
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::{CallFlags, Class, Encoding, Location, Privacy, Scalar, Written, WrittenDefinition};
 use crate::limits;
 use crate::names::standard_classes::{self, Wrapper};
@@ -116,7 +118,8 @@ pub struct Definition {
 
 /// The word that starts the name of a definition. A C++ class is spelled `struct`, since the
 /// choice between the two words is no part of the ABI.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum TypeKeyword {
     Struct,
     Union,

@@ -187,7 +187,7 @@ fn mark_profile(findings: &mut [Finding], old: &Abi, named: &NamedProfile) -> Ob
         finding.used_by.push(Use {
             by: file.to_owned(),
             share: Some(profile.share(weight, total)),
-            measure: Some(profile.measure()),
+            measure: Some(profile.measure().to_owned()),
         });
     }
     Observation::Profile {

@@ -7,8 +7,11 @@ use super::{history, soname};
 use crate::finding::{Comparison, Exemption, Finding, Level, Rule};
 use crate::model::{Abi, Accepted, Library};
 use crate::names::ReleaseNumber;
+use crate::text::{Word, read_word};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "kebab-case")]
 pub enum Bump {
     Patch,
@@ -26,7 +29,7 @@ pub enum Versioning {
     None,
 }
 
-#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Advice {
     /// The smallest step for a library past 1.0.0.
     pub bump: Bump,
@@ -34,7 +37,8 @@ pub struct Advice {
     pub next_version: Option<String>,
     pub soname_must_change: bool,
     /// The next `current:revision:age`, in terms of the last.
-    pub libtool: &'static str,
+    #[serde(deserialize_with = "read_word")]
+    pub libtool: Word,
     /// The node for new symbols in the largest family of nodes.
     pub next_node: Option<String>,
     /// The same for each family, the largest first.

@@ -10,6 +10,7 @@ pub mod partial_build;
 pub mod soname;
 pub mod tags;
 pub mod tampering;
+pub mod timeline;
 
 use advice::Bump;
 

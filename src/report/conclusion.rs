@@ -10,6 +10,7 @@ use crate::text::pluralize;
 pub fn conclusion(report: &Report) -> String {
     let mut parts = vec![outcome(report), findings_by_level(report), changed_exports(report)];
     parts.push(unseen(report));
+    parts.extend(report.shard.as_ref().map(|it| format!("shard {}/{}", it.number, it.count)));
     parts.retain(|part| !part.is_empty());
     let verdict = report.verdict().name();
     if parts.is_empty() { verdict.to_owned() } else { format!("{verdict} ({})", parts.join("; ")) }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use rayon::prelude::*;
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::conclusion::conclusion;
 use super::{NAMES_IN_ACCOUNT, Report, Section, Style, wording};
@@ -42,6 +42,20 @@ pub struct Document<'a> {
     /// For `needs` of one program: what it requires.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub needs: Option<&'a [Need]>,
+    /// For `diff --shard`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    shard: Option<&'a ShardEntry>,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct ShardEntry {
+    /// From 1 to `count`.
+    pub number: usize,
+    pub count: usize,
+    /// The version that wrote it.
+    pub symgate: String,
+    /// For `symgate join` of that version, and for nothing else.
+    pub state: String,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -155,6 +169,7 @@ impl<'a> Document<'a> {
             passed_over: &report.passed_over,
             programs: &[],
             needs: None,
+            shard: report.shard.as_ref(),
         }
     }
 }

@@ -6,6 +6,7 @@ pub mod dump;
 pub mod explain;
 mod export;
 mod github;
+pub mod history;
 mod html;
 pub mod json;
 mod junit;
@@ -57,6 +58,8 @@ pub struct Report {
     pub errors: Vec<Error>,
     pub passed_over: Vec<PassedOver>,
     pub kind: ReportKind,
+    /// If it is only one part of a comparison.
+    pub shard: Option<json::ShardEntry>,
 }
 
 /// What a report is about, which decides how its verdict is put.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use super::wording;
 use crate::baseline::LineIndex;
@@ -13,7 +14,7 @@ use crate::text::{join, printable};
 /// How many names a line of the account has without `--all`.
 pub const NAMES_IN_ACCOUNT: usize = 3;
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Section {
     pub comparison: Comparison,
     /// What the user calls each side; empty if there is none.
@@ -25,6 +26,7 @@ pub struct Section {
     pub package: Option<String>,
     pub is_plugin: bool,
     pub advice: Option<Advice>,
+    #[serde(skip)]
     pub baseline: Option<BaselineFile>,
     pub texts: Option<BaselineTexts>,
     /// The files that it names, from the top of the repository. `None` if there is no repository.
@@ -38,6 +40,7 @@ pub struct BaselineFile {
 }
 
 /// Both sides as baselines, for `Format::Diff`.
+#[derive(Serialize, Deserialize)]
 pub struct BaselineTexts {
     /// For `old` and `new`.
     pub labels: [String; 2],

@@ -158,6 +158,42 @@ fn a_long_html_report_shows_a_part_and_searches_all() {
     in_browser(&page, SEARCH).says("11 of 50000 findings");
 }
 
+#[test]
+fn an_html_report_on_several_libraries_has_a_table_and_links() {
+    const FOLLOW: &str = "location.hash = '#/libt.so.1/type-layout-changed/struct%20outer';
+        followAddress()";
+
+    if !have(&["chromium"]) {
+        return;
+    }
+    let sandbox = Sandbox::empty();
+    for (side, members) in [("old", "a"), ("new", "a, b")] {
+        let outer = "struct outer { struct inner i; int z; }; void f(struct outer *p) {}";
+        sandbox.library("t", &format!("struct inner {{ int {members}; }}; {outer}"), "");
+        sandbox
+            .sh(&format!("mkdir {side}; mv t.so {side}; so {side}/u t.c -s -Wl,-soname,libu.so"));
+    }
+    let page = sandbox.run("symgate diff old new --format html").exits(1).out;
+    let shown = in_browser(&page, "").says("<a class=\"text\" href=\"#/libt.so.1\">");
+    shown.says("in libt.so.1, and 1 more because of it").lacks("id=\"linked\"");
+    in_browser(&page, FOLLOW).says("id=\"linked\"").says("Show all libraries</a>");
+}
+
+#[test]
+fn the_history_works_in_a_browser_and_follows_its_schema() {
+    if !have(&["chromium", "check-jsonschema"]) {
+        return;
+    }
+    let sandbox = Sandbox::empty();
+    sandbox.library("a", "int f(){} int g(){}", "").library("b", "int f(){}", "");
+    let history = "symgate history 1=a.so '<b>2</script>=b.so' --format";
+    let page = sandbox.sh(&format!("{history} html")).out;
+    let shown = in_browser(&page, "").says("class=\"marker breaking unannounced\"");
+    shown.says("<b class=\"\">&lt;b&gt;2&lt;/script&gt;</b>").says("class=\"span text removed\"");
+    sandbox.sh(&format!("{history} json -o history.json"));
+    validate(&sandbox, "history", "history.json").exits(0);
+}
+
 fn validate(sandbox: &Sandbox, schema: &str, file: &str) -> Outcome {
     sandbox.run(&format!("check-jsonschema --schemafile $REPO/docs/schemas/{schema}.json {file}"))
 }

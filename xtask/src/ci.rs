@@ -8,12 +8,13 @@ use crate::workspace::{self, cargo, root};
 use crate::{abi_diff, codegen, oracle};
 
 /// The linters of what is not Rust, as command lines.
-const LINTERS: [&str; 5] = [
+const LINTERS: [&str; 6] = [
     "shellcheck .ci/install .ci/run action/comment",
     "find tests/workflows -name *.sh -exec shellcheck --shell=sh {} +",
     "pyflakes3 tests/workflows/ci/comments.py",
     "actionlint",
     "tsc --noEmit --allowJs --strict --target es2022 src/report/html/shared.js src/report/html/script.js",
+    "tsc --noEmit --allowJs --strict --target es2022 src/report/html/shared.js src/report/html/history.js",
 ];
 
 /// The toolchains with which the cases are run again, after the default one.

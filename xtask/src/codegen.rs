@@ -8,11 +8,12 @@ use anyhow::{Result, ensure};
 use crate::workspace::{self, root};
 
 /// Each file, with the arguments of `symgate generate` that print it.
-const FILES: [(&str, &[&str]); 4] = [
+const FILES: [(&str, &[&str]); 5] = [
     ("docs/rules.md", &["rules"]),
     ("docs/schemas/config.json", &["schema", "config"]),
     ("docs/schemas/baseline.json", &["schema", "baseline"]),
     ("docs/schemas/report.json", &["schema", "report"]),
+    ("docs/schemas/history.json", &["schema", "history"]),
 ];
 
 struct GeneratedFile {

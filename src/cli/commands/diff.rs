@@ -9,7 +9,7 @@ use crate::cli::terminal::Terminal;
 use crate::config::{Options, ReadingFlags, Settings};
 use crate::error::{Error, Result};
 use crate::gate::Project;
-use crate::gate::diff::{self, DiffRequest, OpenInput};
+use crate::gate::diff::{self, DiffRequest, OpenInput, Shard};
 use crate::input::PackageCache;
 use crate::read::listing;
 use crate::report::Format;
@@ -29,6 +29,9 @@ pub struct Arguments {
     /// Compare the names and versions of libraries for different machines
     #[arg(long)]
     any_target: bool,
+    /// Compare only one of N parts of the libraries; `symgate join` joins the JSON reports
+    #[arg(long, value_name = "K/N", value_parser = parse_shard)]
+    shard: Option<Shard>,
     /// Take the settings at the top level of this config
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
@@ -133,6 +136,15 @@ impl OneSide {
     }
 }
 
+fn parse_shard(text: &str) -> Result<Shard, &'static str> {
+    match text.split_once('/').map(|(number, count)| (number.parse(), count.parse())) {
+        Some((Ok(number), Ok(count))) if (1..=count).contains(&number) => {
+            Ok(Shard { number, count })
+        }
+        _ => Err("expected K/N with K from 1 to N, as in 2/8"),
+    }
+}
+
 pub fn run(arguments: &Arguments) -> Result<u8> {
     arguments.reporting.cover(report(arguments))
 }
@@ -148,20 +160,26 @@ fn report(arguments: &Arguments) -> Result<u8> {
     let settings = configured.with(arguments.reading.settings()).with(arguments.policy.settings());
     let old_options = Options::new(settings.clone().with(arguments.sides.old_settings()))?;
     let new_options = Options::new(settings.with(arguments.sides.new_settings()))?;
+    let terminal = Terminal::default();
+    if arguments.old.is_dir() || arguments.new.is_dir() {
+        terminal.progress.start_opening();
+    }
     let packages = PackageCache::default();
     let (old, new) = rayon::join(
         || OpenInput::open(&arguments.old, &old_options.read, &packages),
         || OpenInput::open(&arguments.new, &new_options.read, &packages),
     );
+    terminal.progress.finish();
     let (mut old, mut new) = (old?, new?);
 
     let request = DiffRequest {
         library: arguments.library.clone(),
         drop_in: arguments.drop_in,
         any_target: arguments.any_target,
+        shard: arguments.shard,
         keeps_baseline_texts: arguments.reporting.wants(Format::Diff),
     };
-    let mut report = diff::diff(&mut old, &mut new, &new_options, &request, &Terminal::default())?;
+    let mut report = diff::diff(&mut old, &mut new, &new_options, &request, &terminal)?;
     arguments.reporting.locate_files(&mut report);
     arguments.reporting.emit(&report)?;
     let status = report.exit_code();

@@ -9,6 +9,7 @@ use crate::baseline;
 use crate::cli::output::print;
 use crate::config::Config;
 use crate::error::{Error, Result};
+use crate::release::timeline::Timelines;
 use crate::report::{explain, json};
 
 #[derive(Subcommand)]
@@ -37,6 +38,7 @@ pub enum Schema {
     Config,
     Baseline,
     Report,
+    History,
 }
 
 /// `command` is the whole command line, as clap describes it.
@@ -61,6 +63,9 @@ fn schema(of: Schema) -> schemars::Schema {
     match of {
         Schema::Config => settings.into_generator().into_root_schema_for::<Config>(),
         Schema::Baseline => settings.into_generator().into_root_schema_for::<baseline::Document>(),
+        Schema::History => {
+            settings.for_serialize().into_generator().into_root_schema_for::<Timelines>()
+        }
         Schema::Report => {
             settings.for_serialize().into_generator().into_root_schema_for::<json::Document>()
         }

@@ -23,6 +23,9 @@ pub struct Arguments {
     /// The version script, against which `check` will also lint the library
     #[arg(long, value_name = "FILE")]
     version_script: Option<PathBuf>,
+    /// Take the releases, and the first one of each export, from the JSON of `symgate history`
+    #[arg(long, value_name = "FILE")]
+    history: Option<PathBuf>,
     /// The config to write, or to add to
     #[arg(long, value_name = "FILE", default_value = CONFIG_FILE)]
     config: PathBuf,
@@ -37,6 +40,7 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
     let plan = init::plan(&InitRequest {
         inputs: arguments.inputs.clone(),
         version_script: arguments.version_script.clone(),
+        history: arguments.history.clone(),
         config: arguments.config.clone(),
         force: arguments.force,
         settings: arguments.reading.settings(),

@@ -6,7 +6,9 @@ mod check;
 mod diff;
 mod dump;
 mod generate;
+mod history;
 mod init;
+mod join;
 mod lint;
 mod merge;
 mod needs;
@@ -78,6 +80,14 @@ enum Command {
     /// Merge two branches' baselines, as a merge driver of git
     #[command(after_help = "Example:\n  git config merge.symgate.driver 'symgate merge %O %A %B'")]
     Merge(Box<merge::Arguments>),
+    /// Show the ABI over many releases
+    #[command(
+        after_help = "Examples:\n  symgate history\n  symgate history 1.0=t-1.0.deb 1.1=t-1.1.deb --format html -o history.html"
+    )]
+    History(Box<history::Arguments>),
+    /// Join the reports of `diff --shard` into one
+    #[command(after_help = "Example:\n  symgate join shard-*.json --report html=abi.html")]
+    Join(Box<join::Arguments>),
     /// Check one library against versioning practice and its version script
     #[command(
         after_help = "Example:\n  symgate lint build/libtide.so --version-script tide.map --fix"
@@ -138,6 +148,8 @@ fn run(command: Command) -> Result<u8> {
         Command::Accept(arguments) => accept::run(&arguments),
         Command::Release(arguments) => release::run(&arguments),
         Command::Merge(arguments) => merge::run(&arguments),
+        Command::History(arguments) => history::run(&arguments),
+        Command::Join(arguments) => join::run(&arguments),
         Command::Lint(arguments) => lint::run(&arguments),
         Command::Needs(arguments) => needs::run(&arguments),
         Command::Usage(arguments) => usage::run(&arguments),

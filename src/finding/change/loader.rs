@@ -1,11 +1,12 @@
 //! What a library newly asks of the loader or of the system. `lint` says the same of one library.
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::model::FloatAbi;
+use crate::text::{Word, read_word};
 
-#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
 pub enum LoaderChange {
     FloatAbi {
@@ -33,8 +34,10 @@ pub enum LoaderChange {
     },
     /// `musl` or `glibc`.
     CLibrary {
-        old: &'static str,
-        new: &'static str,
+        #[serde(deserialize_with = "read_word")]
+        old: Word,
+        #[serde(deserialize_with = "read_word")]
+        new: Word,
     },
     BecameProgram,
     /// The subject is the path.

@@ -10,7 +10,7 @@ mod symbol;
 mod types;
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 pub use api::ApiChange;
 pub use build::{LoadFault, ScriptFault};
@@ -23,7 +23,8 @@ pub use types::{
     TypedParameter, TypedPart, Unlike, worst_impact,
 };
 
-#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+// Only what comparing two libraries gives is read back, from the report of a shard.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged)]
 pub enum Change {
     Library(LibraryChange),
@@ -33,8 +34,11 @@ pub enum Change {
     Type(TypeChange),
     Api(ApiChange),
     Evidence(LostEvidence),
+    #[serde(skip_deserializing)]
     Script(ScriptFault),
+    #[serde(skip_deserializing)]
     Load(LoadFault),
+    #[serde(skip_deserializing)]
     Gate(GateFault),
 }
 

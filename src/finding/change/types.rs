@@ -1,18 +1,18 @@
 //! Changes to a type or a signature. Types are spelled as in a baseline.
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::target::calling::{Move, Passing};
 
 /// All that differs in one named type, or in the type of one export.
-#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename = "type-changed")]
 pub struct TypeChange {
     pub differences: Vec<Difference>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Difference {
     pub impact: Impact,
     #[serde(flatten)]
@@ -20,7 +20,9 @@ pub struct Difference {
 }
 
 /// How much a difference matters, from the least to the most.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[derive(
+    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "kebab-case")]
 pub enum Impact {
     /// It is written differently, and works the same.
@@ -48,7 +50,7 @@ pub enum Impact {
     Break,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
 pub enum DifferenceKind {
     Renamed {
@@ -136,26 +138,33 @@ pub enum DifferenceKind {
 
     EnumeratorAdded {
         name: String,
+        #[serde(deserialize_with = "read_i128")]
         value: i128,
     },
     EnumeratorRemoved {
         name: String,
+        #[serde(deserialize_with = "read_i128")]
         value: i128,
     },
     EnumeratorRenamed {
         old: String,
         new: String,
+        #[serde(deserialize_with = "read_i128")]
         value: i128,
     },
     EnumeratorValue {
         name: String,
+        #[serde(deserialize_with = "read_i128")]
         old: i128,
+        #[serde(deserialize_with = "read_i128")]
         new: i128,
     },
     /// An enumerator that counts the others grew with them.
     EndMarkerMoved {
         name: String,
+        #[serde(deserialize_with = "read_i128")]
         old: i128,
+        #[serde(deserialize_with = "read_i128")]
         new: i128,
     },
 
@@ -218,7 +227,7 @@ pub enum DifferenceKind {
 }
 
 /// What has a type of its own.
-#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
 pub enum TypedPart {
     /// An exported variable.
@@ -237,7 +246,7 @@ pub enum TypedPart {
 }
 
 /// Why two types of the same bytes cannot stand for each other in a call.
-#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
 pub enum Unlike {
     /// The machine's calling convention is not known.
@@ -251,7 +260,7 @@ pub enum Unlike {
     Extension,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct PlacedMember {
     pub name: String,
     #[serde(rename = "type")]
@@ -259,7 +268,7 @@ pub struct PlacedMember {
     pub offset: MemberOffset,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct MemberOffset {
     pub byte: u64,
     /// Within that byte, for a bit-field.
@@ -267,7 +276,7 @@ pub struct MemberOffset {
 }
 
 /// What a new member's bits were before.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Space {
     /// A member that only held the place.
@@ -277,7 +286,7 @@ pub enum Space {
     ReusedTailPadding,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct TypedParameter {
     pub name: Option<String>,
     #[serde(rename = "type")]
@@ -293,4 +302,10 @@ impl Difference {
 /// `None` if there are no differences.
 pub fn worst_impact(differences: &[Difference]) -> Option<Impact> {
     differences.iter().map(|difference| difference.impact).max()
+}
+
+/// serde cannot read one by itself within an enum that has a tag.
+fn read_i128<'de, D: Deserializer<'de>>(deserializer: D) -> Result<i128, D::Error> {
+    let number = serde_json::Number::deserialize(deserializer)?;
+    number.as_i128().ok_or_else(|| serde::de::Error::custom("an enumerator has over 64 bits"))
 }

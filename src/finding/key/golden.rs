@@ -22,6 +22,16 @@ fn keys_never_change() {
 }
 
 #[test]
+fn a_change_between_libraries_reads_back_as_itself() {
+    for (change, _) in samples().0 {
+        if !matches!(change, Change::Script(_) | Change::Load(_) | Change::Gate(_)) {
+            let json = serde_json::to_string(&change).unwrap();
+            assert_eq!(serde_json::from_str::<Change>(&json).ok(), Some(change), "{json}");
+        }
+    }
+}
+
+#[test]
 fn every_kind_of_change_has_a_sample() {
     let mut declared = BTreeSet::new();
     collect_kinds(schemars::schema_for!(Change).as_value(), &mut declared);

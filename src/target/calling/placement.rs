@@ -3,7 +3,9 @@
 use std::ops::Range;
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+
+use crate::text::{Word, read_word};
 
 /// In bytes. No psABI has more of one value in registers, so the rest follows on the stack.
 const MOST_IN_REGISTERS: u64 = 256;
@@ -50,19 +52,20 @@ pub(super) enum Bank {
 }
 
 /// The first byte of a value that is not where it was.
-#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Move {
     pub old: Place,
     pub new: Place,
 }
 
 /// Where a byte of a value is during a call.
-#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
 pub enum Place {
     Register {
         /// As the machine's psABI writes it.
-        name: &'static str,
+        #[serde(deserialize_with = "read_word")]
+        name: Word,
         /// In bytes.
         offset: u64,
     },

@@ -2,7 +2,7 @@
 //! summaries, so what they say of a type may not change.
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::placement::Bank;
 use super::value::{Kind, is_non_trivial};
@@ -14,7 +14,7 @@ use crate::target::layout::Layout;
 const WIDEST_REGISTER: u8 = 64;
 
 /// Where a value is during a call.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Passing {
     /// One entry for each register.
@@ -31,7 +31,7 @@ pub enum Passing {
 }
 
 /// A kind of register.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Register {
     /// A floating-point or vector register.
@@ -41,7 +41,7 @@ pub enum Register {
 }
 
 /// Neighbouring scalars of a struct that belong in the same kind of register.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct ScalarRun {
     /// Where the first of them starts.
     pub bit_offset: u64,
