@@ -10,7 +10,7 @@ use crate::config::{self, Settings};
 use crate::error::Error;
 use crate::gate::Project;
 use crate::gate::diff::{self, DiffRequest, OpenInput};
-use crate::input::{PackageCache, cargo};
+use crate::input::cargo;
 
 /// Reads what `symgate diff` takes on either side: a shared library, a listing, a baseline, a
 /// folder, a package, or `REV:path` for a file in git. [`Options`] reads with settings.
@@ -143,8 +143,7 @@ impl Options {
     /// Reads an input as [`load`] does, with these settings.
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Input, Error> {
         let options = config::Options::new(self.settings.clone())?;
-        let opened =
-            Arc::new(OpenInput::open(path.as_ref(), &options.read, &PackageCache::default())?);
+        let opened = Arc::new(OpenInput::open(path.as_ref(), &options.read)?);
         Ok(Input { opened, options })
     }
 }

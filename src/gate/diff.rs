@@ -51,9 +51,28 @@ impl Shard {
 }
 
 impl OpenInput {
-    pub fn open(path: &Path, options: &ReadOptions, packages: &PackageCache) -> Result<Self> {
-        let reader = Arc::new(InputReader::sharing(options, packages)?);
-        Ok(Self { input: reader.open(path)?, reader })
+    pub fn open(path: &Path, options: &ReadOptions) -> Result<Self> {
+        Self::with_reader(path, InputReader::new(options)?)
+    }
+
+    /// Opens OLD and NEW, at the same time unless that would double a large need of memory.
+    pub fn open_both(paths: [&Path; 2], options: [&ReadOptions; 2]) -> Result<(Self, Self)> {
+        let packages = PackageCache::default();
+        let (old, new) = rayon::join(
+            || InputReader::sharing(options[0], &packages),
+            || InputReader::sharing(options[1], &packages),
+        );
+        let (old, new) = (old?, new?);
+        if old.has_large_debug_info() && new.has_large_debug_info() {
+            return Ok((Self::with_reader(paths[0], old)?, Self::with_reader(paths[1], new)?));
+        }
+        let (old, new) =
+            rayon::join(|| Self::with_reader(paths[0], old), || Self::with_reader(paths[1], new));
+        Ok((old?, new?))
+    }
+
+    fn with_reader(path: &Path, reader: InputReader) -> Result<Self> {
+        Ok(Self { input: reader.open(path)?, reader: Arc::new(reader) })
     }
 
     pub(super) fn side(&self) -> Side<'_> {

@@ -14,7 +14,7 @@ use super::targets::targets_with_baseline;
 use crate::config::{Options, ReadOptions, Settings};
 use crate::error::{Error, Result};
 use crate::input::git::Repository;
-use crate::input::{Input, InputReader, PackageCache};
+use crate::input::{Input, InputReader};
 use crate::model::Abi;
 use crate::names::{ReleaseNumber, library_stem};
 use crate::read::Detail;
@@ -47,7 +47,7 @@ pub fn of_inputs(
     observer.comparison_started(inputs.len());
     for LabelledInput { label, path } in inputs {
         let options = Options::new(for_input(settings.clone(), path))?;
-        let mut opened = OpenInput::open(path, &options.read, &PackageCache::default())?;
+        let mut opened = OpenInput::open(path, &options.read)?;
         if let Some(name) = library {
             opened.input.select(name)?;
         }

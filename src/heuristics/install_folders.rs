@@ -45,6 +45,11 @@ pub fn is_vendored(folder: &Path) -> bool {
     folder.extension().is_some_and(|extension| extension == "libs")
 }
 
+/// A manual page or a note may be named after a library.
+pub fn is_documentation(path: &Path) -> bool {
+    path.ancestors().any(|folder| folder.ends_with("share/doc") || folder.ends_with("share/man"))
+}
+
 fn below_library_folder(folder: &Path) -> Option<Vec<String>> {
     let parts = Vec::from_iter(folder.iter().map(|part| part.to_string_lossy().into_owned()));
     let position = parts.iter().position(|part| LIBRARY_FOLDERS.contains(&part.as_str()))?;

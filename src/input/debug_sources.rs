@@ -16,6 +16,8 @@ use crate::model::{Evidence, InputKind, NoTypes, SettingOutcome, SettingUse};
 use crate::read::{Detail, Found, package};
 
 const DEBUGINFOD_FIND: &str = "debuginfod-find";
+/// Such a file or package decompresses to hundreds of megabytes.
+const LARGE_BYTES: u64 = 64 << 20;
 
 #[derive(Default)]
 pub struct DebugSources {
@@ -42,6 +44,12 @@ impl DebugSources {
         }
         let opened = options.debug.par_iter().map(|path| Ok((path.clone(), open(path, packages)?)));
         Ok(Self { given: opened.collect::<Result<_>>()?, asks_debuginfod: options.debuginfod })
+    }
+
+    pub fn is_large(&self) -> bool {
+        self.given
+            .iter()
+            .any(|(path, _)| path.metadata().is_ok_and(|file| file.len() > LARGE_BYTES))
     }
 
     pub fn roots(&self) -> impl Iterator<Item = &VirtualPath> {

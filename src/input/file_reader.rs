@@ -25,7 +25,7 @@ pub struct FileReader {
     pub detail: Detail,
     format: Option<Format>,
     arch: Option<String>,
-    debug_sources: DebugSources,
+    pub(super) debug_sources: DebugSources,
     headers: HeaderSource,
     declarations: Declarations,
     keeps_written_types: bool,
@@ -99,7 +99,9 @@ impl FileReader {
         if let Some(fault) = resolver.and_then(|resolver| resolver.fault.into_inner()) {
             return Err(fault.in_file(label));
         }
-        for Library { evidence, .. } in &mut libraries {
+        for library in &mut libraries {
+            public.shorten_paths(library);
+            let evidence = &mut library.evidence;
             evidence.settings.extend(debug_sources.uses(evidence));
             evidence.settings.extend_from_slice(&public.uses);
             evidence.settings.extend(api.into_iter().flat_map(ApiReader::exclusion_uses));

@@ -13,7 +13,8 @@ use super::virtual_path::VirtualPath;
 use crate::config::{ApiOptions, ReadOptions};
 use crate::error::{Error, Result};
 use crate::heuristics::header_files::{is_below_include_folder, looks_like_header};
-use crate::model::{Remark, SettingOutcome, SettingUse};
+use crate::heuristics::install_folders::is_searched;
+use crate::model::{Library, Remark, SettingOutcome, SettingUse};
 use crate::read::package::is_text;
 use crate::read::{self, Headers, Role};
 
@@ -28,6 +29,8 @@ pub struct PublicHeaders {
     pub api: Option<ApiReader>,
     pub uses: Vec<SettingUse>,
     pub remark: Option<Remark>,
+    /// The temporary folder that serves as the sysroot.
+    made_sysroot: Option<PathBuf>,
 }
 
 pub enum HeaderSource {
@@ -122,7 +125,9 @@ fn choose(given: &[Given], names: &[String], file: Option<&VirtualPath>) -> Vec<
         match given {
             Given::Path(path) => paths.push(path.clone()),
             Given::Packages(set) => {
-                let runtime = file.and_then(VirtualPath::package_metadata);
+                // A package's headers are not for its plugins and private libraries.
+                let public = file.filter(|file| file.path().parent().is_some_and(is_searched));
+                let runtime = public.and_then(VirtualPath::package_metadata);
                 paths.extend(set.development_package(names, runtime).map(|file| file.path.clone()));
             }
         }
@@ -139,10 +144,13 @@ impl PackageFolders {
         drop(recent);
 
         let mut options = ApiOptions { paths: choice.api.clone(), ..self.api_options.clone() };
+        let mut made_sysroot = None;
         if options.sysroot.is_none() && !choice.api.is_empty() {
-            options.sysroot = Some(self.sysroot()?.to_owned());
+            made_sysroot = self.sysroot()?.canonicalize().ok();
+            options.sysroot.clone_from(&made_sysroot);
         }
-        let mut opened = PublicHeaders::open(&choice.headers, &options, &self.packages)?;
+        let opened = PublicHeaders::open(&choice.headers, &options, &self.packages)?;
+        let mut opened = PublicHeaders { made_sysroot, ..opened };
         if choice.headers.is_empty() && choice.api.is_empty() {
             opened.remark = Some(Remark::NoDevelopmentPackage);
         }
@@ -168,6 +176,22 @@ impl PackageFolders {
 }
 
 impl PublicHeaders {
+    /// Names the headers of other packages as their packages do, and not by a temporary folder.
+    pub fn shorten_paths(&self, library: &mut Library) {
+        let Some(sysroot) = &self.made_sysroot else { return };
+        let folder = format!("{}/", sysroot.display());
+        for id in library.abi.types.ids() {
+            if let Some(location) = &mut library.abi.types[id].location
+                && let Some(inner_path) = location.file.strip_prefix(&folder)
+            {
+                location.file = inner_path.into();
+            }
+        }
+        for unread in library.evidence.headers.iter_mut().flat_map(|headers| &mut headers.unread) {
+            unread.error = unread.error.replace(&folder, "");
+        }
+    }
+
     fn open(paths: &[PathBuf], api: &ApiOptions, packages: &PackageCache) -> Result<Self> {
         let mut opened = Self::default();
         let mut headers = Headers::default();

@@ -53,6 +53,10 @@ impl InputReader {
         })
     }
 
+    pub fn has_large_debug_info(&self) -> bool {
+        self.file_reader.debug_sources.is_large()
+    }
+
     /// Opens a file, a folder, a package, `-`, or `REV:path`.
     pub fn open(&self, path: &Path) -> Result<Input> {
         let label = path.display().to_string();

@@ -10,7 +10,6 @@ use crate::config::{Options, ReadingFlags, Settings};
 use crate::error::{Error, Result};
 use crate::gate::Project;
 use crate::gate::diff::{self, DiffRequest, OpenInput, Shard};
-use crate::input::PackageCache;
 use crate::read::listing;
 use crate::report::Format;
 
@@ -164,13 +163,10 @@ fn report(arguments: &Arguments) -> Result<u8> {
     if arguments.old.is_dir() || arguments.new.is_dir() {
         terminal.progress.start_opening();
     }
-    let packages = PackageCache::default();
-    let (old, new) = rayon::join(
-        || OpenInput::open(&arguments.old, &old_options.read, &packages),
-        || OpenInput::open(&arguments.new, &new_options.read, &packages),
-    );
+    let paths = [&*arguments.old, &*arguments.new];
+    let opened = OpenInput::open_both(paths, [&old_options.read, &new_options.read]);
     terminal.progress.finish();
-    let (mut old, mut new) = (old?, new?);
+    let (mut old, mut new) = opened?;
 
     let request = DiffRequest {
         library: arguments.library.clone(),

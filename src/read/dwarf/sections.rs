@@ -83,6 +83,16 @@ impl<'a> Sections<'a> {
         sections.map_err(|error| error.in_file(&found.path))
     }
 
+    pub fn into_owned(self) -> Sections<'static> {
+        let by_slot = self.by_slot.into_iter().map(|data| Cow::Owned(data.into_owned()));
+        Sections { endian: self.endian, by_slot: by_slot.collect() }
+    }
+
+    pub fn borrowed(&self) -> Sections<'_> {
+        let by_slot = self.by_slot.iter().map(|data| Cow::Borrowed(&**data));
+        Sections { endian: self.endian, by_slot: by_slot.collect() }
+    }
+
     /// A section that the file lacks is empty.
     pub fn get(&self, id: SectionId) -> Reader<'_> {
         match LOADED.iter().position(|loaded| *loaded == id) {
@@ -104,6 +114,11 @@ pub fn has_debug_info(file: &object::File) -> bool {
         slot_of(&section).is_some_and(|slot| LOADED[slot] == SectionId::DebugInfo)
             && section.file_range().is_some()
     })
+}
+
+pub fn has_compressed_debug_info(file: &object::File) -> bool {
+    let range = file.section_by_name(".debug_info").map(|section| section.compressed_file_range());
+    matches!(range, Some(Ok(range)) if range.format != object::CompressionFormat::None)
 }
 
 /// `None` for a section that is not loaded.
