@@ -7,16 +7,20 @@ use crate::heuristics::install_folders::is_installed_aside;
 use crate::model::Placement;
 use crate::names::{file_name, unhashed};
 
-/// Adds to the findings of comparing the two, and corrects those about the soname.
+/// Adds to the findings of comparing the two, and corrects those that depend on its place.
 pub fn compare(old: &Identity, new: &Identity, findings: &mut Vec<Finding>) {
     let (Some(old_name), Some(new_name), Some(placement)) = (&old.name, &new.name, &new.placement)
     else {
         return;
     };
-    // Nothing outside a wheel knows the names in it, and a plugin is opened by its path.
-    if placement.is_vendored && unhashed(old_name) == unhashed(new_name)
-        || old.is_plugin() && new.is_plugin()
+    let are_plugins = old.is_plugin() && new.is_plugin();
+    for finding in findings.iter_mut().filter(|it| are_plugins && it.rule == Rule::ImportUnresolved)
     {
+        *finding =
+            Finding::new(Rule::HostSymbolNeeded, finding.subject.clone(), finding.change.clone());
+    }
+    // Nothing outside a wheel knows the names in it, and a plugin is opened by its path.
+    if placement.is_vendored && unhashed(old_name) == unhashed(new_name) || are_plugins {
         findings.retain(|finding| {
             !matches!(finding.rule, Rule::SonameChanged | Rule::SonamePresenceChanged)
         });

@@ -3,6 +3,7 @@
 use crate::baseline;
 use crate::compare::pairing::Identity;
 use crate::error::{Error, Result};
+use crate::heuristics::install_folders::is_documentation;
 use crate::input::file_reader::FileReader;
 use crate::input::files;
 use crate::input::opened::InputLibrary;
@@ -32,7 +33,7 @@ pub fn identify(reader: &FileReader, file: &VirtualPath) -> Result<Member> {
             None => Member::Package,
         });
     }
-    let is_named_so = is_named_like_library(&name);
+    let is_named_so = is_named_like_library(&name) && !is_documentation(file.path());
     let bytes = match (file.read(), file.disk_path()) {
         (Some(bytes), _) => bytes,
         // This way of reading says why it fails.

@@ -24,7 +24,7 @@ function spanning(box, from, to) {
 /** A row with a column for each release. @param {Timeline} timeline @param {HTMLElement[]} boxes */
 function track(timeline, boxes) {
   const row = element("div", "track", ...boxes);
-  row.style.gridTemplateColumns = `repeat(${timeline.releases.length}, minmax(5.5rem, 1fr))`;
+  row.style.gridTemplateColumns = `repeat(${timeline.releases.length}, minmax(6.5rem, 1fr))`;
   return row;
 }
 

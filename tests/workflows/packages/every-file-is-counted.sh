@@ -18,11 +18,12 @@ ln -s "$PWD/b" new/elsewhere
 ln -s .. new/up
 program new/app new/liba.so.1 a
 echo 'INPUT(liba.so.1)' > new/liba.so
-echo text > new/README
+mkdir -p new/share/doc
+echo text > new/share/doc/about-liba.so.1
 exits 0 symgate diff old new
 says 'passed over: 2 links out of the folder (new/elsewhere, new/up), 1 program, 1 linker script, 1 other file'
 exits 0 symgate diff old new --all
-says 'passed over: new/README (other file)'
+says 'passed over: new/share/doc/about-liba.so.1 (other file)'
 exits 0 symgate diff old new --format json
 says '"file": "new/app"'
 exits 0 symgate dump new

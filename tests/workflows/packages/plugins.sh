@@ -11,6 +11,10 @@ says 'warning[plugin-removed]'
 says '(plugin)'
 lacks soname-changed
 lacks library-added
+echo 'int host(void); int entry(void) { return host(); } int other(void) { return 0; }' > kept.c
+cc -g -shared -fPIC kept.c -o new/usr/lib/t/kept.so
+exits 0 symgate diff old new
+says host-symbol-needed
 OUT=new/usr/lib/t/kept.so build entry
 exits 1 symgate diff old new
 says '- other'
