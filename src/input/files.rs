@@ -44,7 +44,7 @@ pub fn read_regular(path: &Path) -> Option<Blob> {
     if !metadata.is_file() || metadata.len() == 0 {
         return None;
     }
-    Blob::map(&open_without_waiting(path).ok()?, None).ok()
+    Blob::map(open_without_waiting(path).ok()?.into(), None).ok()
 }
 
 enum Contents {
@@ -70,7 +70,7 @@ fn read_file_or_pipe(path: &Path) -> io::Result<Contents> {
     } else if metadata.len() == 0 {
         Contents::Empty
     } else {
-        Contents::Mapped(Blob::map(&file, None)?)
+        Contents::Mapped(Blob::map(file.into(), None)?)
     })
 }
 

@@ -62,6 +62,6 @@ impl SpillingStore {
 
 impl Content for Spilled {
     fn bytes(&self) -> Option<Blob> {
-        Blob::map(&self.file, Some(self.part.clone())).ok()
+        Blob::map(self.file.clone(), Some(self.part.clone())).ok()
     }
 }

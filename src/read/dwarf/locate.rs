@@ -7,7 +7,7 @@ use std::iter;
 use object::{Object, ObjectKind, ObjectSection};
 use rayon::prelude::*;
 
-use super::sections::{SectionAddresses, Sections, has_compressed_debug_info, has_debug_info};
+use super::sections::{SectionAddresses, Sections, has_debug_info, is_compressed};
 use super::units::MainSections;
 use crate::error::Result;
 use crate::model::NoTypes;
@@ -20,8 +20,6 @@ pub struct DebugFiles {
     /// The name in `.gnu_debuglink`, if the binary was stripped.
     linked_name: Option<String>,
     separate: Option<Found>,
-    /// The sections of `separate`, whose own bytes are then gone.
-    decompressed: Option<Sections<'static>>,
     supplement: Supplement,
 }
 
@@ -73,29 +71,17 @@ impl DebugFiles {
         found
     }
 
-    /// Lets go of a separate file once its sections are decompressed, before an index of them adds
-    /// to the memory in use.
-    pub fn decompress(&mut self) -> Result<()> {
-        if let Some(separate) = &mut self.separate
-            && !matches!(self.supplement, Supplement::Missing)
-            && object::File::parse(&*separate.bytes)
-                .is_ok_and(|file| has_compressed_debug_info(&file))
-        {
-            self.decompressed = Some(Sections::load_found(separate)?.into_owned());
-            separate.bytes = Vec::new().into();
-        }
-        Ok(())
-    }
-
     /// Loads the debug sections, from `files` themselves if there is no separate file.
     pub fn load<'a>(&'a self, files: &[object::File<'a>]) -> Result<MainSections<'a>> {
         if matches!(self.supplement, Supplement::Missing) {
             return Ok(MainSections::default());
         }
-        let files = match (&self.decompressed, &self.separate) {
-            (Some(sections), _) => vec![sections.borrowed()],
-            (None, Some(separate)) => vec![Sections::load_found(separate)?],
-            (None, None) => load_own_sections(files)?,
+        let files = match &self.separate {
+            Some(separate) if is_compressed(separate) => {
+                vec![Sections::decompress_found(separate)?]
+            }
+            Some(separate) => vec![Sections::load_found(separate)?],
+            None => load_own_sections(files)?,
         };
         let supplement = match &self.supplement {
             Supplement::Found(found) => Some(Sections::load_found(found)?),

@@ -78,8 +78,7 @@ pub fn read_types(
     mark_artifacts: impl FnOnce(&mut [Export]),
 ) -> Result<Option<RawTypes>> {
     let mut faults = Vec::new();
-    let mut debug_files = DebugFiles::find(&binary.files, context.resolver, &mut faults);
-    timings::time("load debug sections", || debug_files.decompress())?;
+    let debug_files = DebugFiles::find(&binary.files, context.resolver, &mut faults);
     let sections = timings::time("load debug sections", || debug_files.load(&binary.files))?;
     let mut units = timings::time("index debug info", || Units::new(&sections, &mut faults));
     let split_files = SplitFiles::find(units.skeletons(), context.resolver, &mut faults);

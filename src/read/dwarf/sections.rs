@@ -8,7 +8,7 @@ use object::{Object, ObjectSection, ObjectSymbol, RelocationKind, RelocationTarg
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::error::{Result, damaged};
+use crate::error::{Error, Result, damaged};
 use crate::limits;
 use crate::read::Found;
 
@@ -49,6 +49,27 @@ pub struct Sections<'a> {
 impl<'a> Sections<'a> {
     /// `addresses` is given for an object file, whose sections refer to each other by relocation.
     pub fn load(file: &object::File<'a>, addresses: Option<&SectionAddresses>) -> Result<Self> {
+        Self::load_with(file, |parts| concatenated(file, parts, addresses))
+    }
+
+    /// Those of a separate file whose sections are compressed. The compressed bytes of each leave
+    /// memory as soon as it is done.
+    pub fn decompress_found(found: &Found) -> Result<Self> {
+        let sections = object::File::parse(&*found.bytes).map_err(Error::from).and_then(|file| {
+            Self::load_with(&file, |parts| {
+                let bytes = found.bytes.mapped_again();
+                let file = object::File::parse(&*bytes)?;
+                Ok(Cow::Owned(concatenated(&file, parts, None)?.into_owned()))
+            })
+        });
+        sections.map_err(|error| error.in_file(&found.path))
+    }
+
+    /// `read` gives the contents of the sections of one name.
+    fn load_with(
+        file: &object::File,
+        read: impl Fn(&[SectionIndex]) -> Result<Cow<'a, [u8]>> + Sync,
+    ) -> Result<Self> {
         // An object file may have several sections of one name.
         let mut parts_by_slot: Vec<Vec<SectionIndex>> = vec![Vec::new(); LOADED.len()];
         let mut is_split = false;
@@ -59,7 +80,7 @@ impl<'a> Sections<'a> {
             }
         }
         let (usual, rare) = parts_by_slot.split_at(LOADED.len() - RARELY_NEEDED);
-        let loaded = usual.par_iter().map(|parts| concatenated(file, parts, addresses));
+        let loaded = usual.par_iter().map(|parts| read(parts));
         let mut by_slot: Vec<Cow<[u8]>> = loaded.collect::<Result<_>>()?;
         // The compiler's name is among the strings.
         let has_fortran = LOADED.iter().zip(&by_slot).any(|(id, data)| {
@@ -67,7 +88,7 @@ impl<'a> Sections<'a> {
         });
         for (id, parts) in LOADED[usual.len()..].iter().zip(rare) {
             let is_needed = is_split || (has_fortran && LOCATION_LISTS.contains(id));
-            by_slot.push(concatenated(file, if is_needed { parts } else { &[] }, addresses)?);
+            by_slot.push(read(if is_needed { parts } else { &[] })?);
         }
         let endian =
             if file.is_little_endian() { RunTimeEndian::Little } else { RunTimeEndian::Big };
@@ -81,16 +102,6 @@ impl<'a> Sections<'a> {
             Err(error) => Err(error.into()),
         };
         sections.map_err(|error| error.in_file(&found.path))
-    }
-
-    pub fn into_owned(self) -> Sections<'static> {
-        let by_slot = self.by_slot.into_iter().map(|data| Cow::Owned(data.into_owned()));
-        Sections { endian: self.endian, by_slot: by_slot.collect() }
-    }
-
-    pub fn borrowed(&self) -> Sections<'_> {
-        let by_slot = self.by_slot.iter().map(|data| Cow::Borrowed(&**data));
-        Sections { endian: self.endian, by_slot: by_slot.collect() }
     }
 
     /// A section that the file lacks is empty.
@@ -116,7 +127,9 @@ pub fn has_debug_info(file: &object::File) -> bool {
     })
 }
 
-pub fn has_compressed_debug_info(file: &object::File) -> bool {
+/// Going by its `.debug_info`.
+pub fn is_compressed(found: &Found) -> bool {
+    let Ok(file) = object::File::parse(&*found.bytes) else { return false };
     let range = file.section_by_name(".debug_info").map(|section| section.compressed_file_range());
     matches!(range, Some(Ok(range)) if range.format != object::CompressionFormat::None)
 }
