@@ -34,6 +34,11 @@ impl Identity {
         self.placement.as_ref().is_some_and(|placement| placement.is_plugin)
     }
 
+    /// Whether its file, or a link to that, has this name.
+    pub fn is_found_as(&self, name: &str) -> bool {
+        self.placement.as_ref().is_some_and(|placement| placement.has_name(name))
+    }
+
     fn name(&self) -> &str {
         self.name.as_deref().unwrap_or_default()
     }

@@ -160,7 +160,7 @@ impl Loader<'_> {
         for candidate in &input.libraries {
             let has_name = candidate.name() == file_name(name)
                 || file_name(&candidate.label) == name
-                || candidate.identity.placement.as_ref().is_some_and(|place| place.has_name(name));
+                || candidate.identity.is_found_as(name);
             if has_name
                 && let Ok(library) = self.providers.reader.library(candidate)
                 && self.search.fits(library.abi.target.as_ref())

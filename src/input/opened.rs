@@ -79,11 +79,14 @@ impl Input {
         self.libraries.iter().map(|library| &library.identity).collect()
     }
 
-    /// Keeps the libraries of one soname, or else of that name without its version.
+    /// Keeps the libraries of one soname, or else with a link of that name, or else of that name
+    /// without its version.
     pub fn select(&mut self, name: &str) -> Result<()> {
         let stem = library_stem(name);
         if self.libraries.iter().any(|library| library.name() == name) {
             self.libraries.retain(|library| library.name() == name);
+        } else if self.libraries.iter().any(|library| library.identity.is_found_as(name)) {
+            self.libraries.retain(|library| library.identity.is_found_as(name));
         } else if self.libraries.iter().any(|library| library.stem() == stem) {
             self.libraries.retain(|library| library.stem() == stem);
         } else if let Some(file) = self.unread.iter().find(|file| library_stem(&file.name) == stem)

@@ -20,10 +20,10 @@ pub fn is_named_like_library(name: &str) -> bool {
     has_library_version(name) || EXTENSIONS.iter().any(|extension| name.ends_with(extension))
 }
 
-/// As `libz.so.1.3` has.
+/// As `libz.so.1.3` and `libssl.so.1.0.2k` have.
 pub fn has_library_version(name: &str) -> bool {
     let Some((_, version)) = name.rsplit_once(".so.") else { return false };
-    version.split('.').all(|number| number.parse::<u32>().is_ok())
+    version.split('.').all(|part| part.starts_with(|first: char| first.is_ascii_digit()))
 }
 
 /// The name without the hashes that auditwheel and delvewheel give each library that they copy into
@@ -38,10 +38,15 @@ fn without_hashes(mut stem: &str) -> &str {
     while let Some((start, end)) = stem.rsplit_once('-')
         && matches!(end.len(), 8 | 32)
         && end.bytes().all(|byte| byte.is_ascii_hexdigit())
+        && !is_date(end)
     {
         stem = start;
     }
     stem
+}
+
+fn is_date(text: &str) -> bool {
+    text.starts_with("20") && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// A path without the long placeholder that conda replaces with the folder it installs into.
@@ -80,5 +85,6 @@ mod tests {
         assert_eq!(library_stem("libxml2.so.2"), "libxml2");
         assert_eq!(library_stem("libz-1a2b3c44.so.1"), "libz");
         assert_eq!(library_stem("libblas-r0-1a2b3c4d.3.21.so"), "libblas-r0");
+        assert_eq!(unhashed("libt-20240101.so"), "libt-20240101.so");
     }
 }

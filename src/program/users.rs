@@ -54,7 +54,7 @@ pub fn mark_users(findings: &mut [Finding], users: &[User], old: &Abi) {
 fn needs_no_import(finding: &Finding, old: &Abi, polymorphic: &FxHashSet<&str>) -> bool {
     match &finding.subject {
         Subject::Library { .. } => true,
-        _ if finding.rule.describe().level != Level::Breaking => false,
+        _ if !finding.level.fails() || finding.rule.describe().level == Level::Violation => false,
         Subject::Node { .. } => finding.symbols.is_empty(),
         Subject::Symbol(symbol) => {
             is_table_or_thunk(symbol.name()) || old.versions_of(symbol.name()).is_empty()

@@ -30,7 +30,7 @@ pub struct Row<'a> {
     pub name: String,
     /// How many there are of each rule, or the cause of an error.
     pub findings: String,
-    /// It passes, and has no warning of its own.
+    /// It passes, and has no warning of its own and nothing that was let through.
     pub is_quiet: bool,
 }
 
@@ -126,6 +126,13 @@ impl<'a> Overview<'a> {
             let count = group.iter().filter(|finding| fails || !self.is_shared(finding)).count();
             if count > 0 {
                 counts.push(format!("{count} {}", group[0].rule.name()));
+            }
+        }
+        for excuse in ["accepted", "waived"] {
+            let exemptions = section.findings().iter().filter_map(|it| it.exemption.as_ref());
+            let count = exemptions.filter(|exemption| exemption.name() == excuse).count();
+            if count > 0 {
+                counts.push(format!("{count} {excuse}"));
             }
         }
         let is_quiet = counts.is_empty() && section.comparison.verdict().passes();

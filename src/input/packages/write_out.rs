@@ -11,6 +11,9 @@ use crate::error::{Error, Result};
 use crate::input::files::folder_of;
 use crate::read::package::{Package, is_text};
 
+const CONFLICTS: [io::ErrorKind; 3] =
+    [io::ErrorKind::IsADirectory, io::ErrorKind::NotADirectory, io::ErrorKind::AlreadyExists];
+
 /// A link becomes a copy of its target.
 pub fn write_headers(file: &PackageFile) -> Result<TempDir> {
     let package = file.contents()?;
@@ -19,7 +22,7 @@ pub fn write_headers(file: &PackageFile) -> Result<TempDir> {
     Ok(root)
 }
 
-/// All into one tree. Where packages conflict, the first wins, as it would when they are installed.
+/// All into one tree. Of two files with one path, that of the first package wins.
 pub fn write_sysroot(files: &[&PackageFile]) -> Result<TempDir> {
     let root =
         tempfile::tempdir().map_err(|error| Error::io("write", Path::new("TMPDIR"), error))?;
@@ -47,8 +50,11 @@ fn write_text(package: &Package, root: &Path) -> io::Result<()> {
             && let Some(bytes) = package.read(name).filter(|bytes| is_text(bytes))
         {
             let copy = root.join(name);
-            fs::create_dir_all(folder_of(&copy))?;
-            fs::write(&copy, &*bytes)?;
+            match fs::create_dir_all(folder_of(&copy)).and_then(|()| fs::write(&copy, &*bytes)) {
+                // Another package has a folder where this one has a file, or the reverse.
+                Err(error) if CONFLICTS.contains(&error.kind()) => {}
+                outcome => outcome?,
+            }
         }
     }
     Ok(())

@@ -13,6 +13,8 @@ refused() {
 pointer='version https://git-lfs.github.com/spec/v1'
 echo "$pointer" > new/libk.so
 refused libk.so 'Git LFS pointer'
+echo "$pointer" > new/libk.so.1.0k
+refused libk.so.1.0k 'Git LFS pointer'
 echo "$pointer" > new/k.yaml
 refused k.yaml 'Git LFS pointer'
 : > new/libk.dylib

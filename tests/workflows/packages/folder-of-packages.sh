@@ -16,6 +16,9 @@ distribution() {
     deb "$1" libt-dev 'Source: t' 'Depends: libu-dev,' ' libt1 (= 1)'
     deb "$1" libt1-dbgsym 'Source: t'
     deb "$1" libu-dev
+    mkdir -p liba-dev/usr/include/u.h
+    echo > liba-dev/usr/include/u.h/conflict.h
+    deb "$1" liba-dev
     deb "$1" libv1
 }
 distribution old 8 a

@@ -11,6 +11,8 @@ LD_LIBRARY_PATH=new ./two
 exits 0 symgate diff old new
 says 'warning[soname-kept-as-link]'
 lacks library-added
+OUT=new/libv.so.1 SONAME=libv.so.1 build v
+exits 0 symgate diff old/libu.so.1 new
 
 OUT=new/libt.so.1 build f
 LD_LIBRARY_PATH=new misbehaves ./two

@@ -30,7 +30,7 @@ for format in text json markdown github sarif junit html; do
 done
 exits 1 symgate join 1.json 2.json 3.json
 says 'never'
-says 'libd.so.1'
+grep 'compatible    libd.so.1 .* 1 waived' report
 
 exits 2 symgate join 1.json 3.json
 says 'shard 2/3 is missing'
