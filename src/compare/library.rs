@@ -6,7 +6,7 @@ use super::sides::Sides;
 use crate::finding::change::{LibraryChange, LoaderChange, VersionRise};
 use crate::finding::{Finding, Rule, Subject};
 use crate::model::{Abi, Naming, Requirement};
-use crate::names::{unhashed, version_order, without_conda_prefix};
+use crate::names::{has_hash, library_stem, version_order, without_conda_prefix};
 
 pub fn compare(sides: &Sides, findings: &mut Vec<Finding>) {
     let &Sides { old, new, .. } = sides;
@@ -62,13 +62,13 @@ fn soname(old: &Abi, new: &Abi) -> Option<Finding> {
 }
 
 fn requirements(old: &[Requirement], new: &[Requirement], findings: &mut Vec<Finding>) {
-    let mut old_by_library: FxHashMap<String, &Requirement> = FxHashMap::default();
+    let mut old_by_library: FxHashMap<&str, &Requirement> = FxHashMap::default();
     for requirement in old {
         old_by_library.entry(installed_name(&requirement.library)).or_insert(requirement);
     }
     for requirement in new {
         let library = requirement.library.as_str();
-        let Some(old_requirement) = old_by_library.get(&installed_name(library)) else {
+        let Some(old_requirement) = old_by_library.get(installed_name(library)) else {
             findings.push(about(library, Rule::RequirementRaised, LibraryChange::DependencyAdded));
             continue;
         };
@@ -81,8 +81,8 @@ fn requirements(old: &[Requirement], new: &[Requirement], findings: &mut Vec<Fin
 }
 
 /// Without what differs from one build of a conda package or a wheel to the next.
-fn installed_name(library: &str) -> String {
-    unhashed(without_conda_prefix(library))
+fn installed_name(library: &str) -> &str {
+    if has_hash(library) { library_stem(library) } else { without_conda_prefix(library) }
 }
 
 fn raised_versions(old: &Requirement, new: &Requirement) -> Vec<VersionRise> {

@@ -163,7 +163,9 @@ pub fn pair(old: &[&Identity], new: &[&Identity]) -> Vec<Pairing> {
     let mut pairings: Vec<Pairing> = (0..old.len()).map(|old| Pairing::Removed { old }).collect();
     let mut is_taken = vec![false; new.len()];
     let mut is_linked = vec![false; new.len()];
-    let [old_order, new_order] = [old, new].map(by_rank);
+    // A baseline has libraries of one name in the order of their files.
+    let is_ranked = old.len() == 1 || old.iter().any(|identity| identity.placement.is_some());
+    let [old_order, new_order] = [old, new].map(|side| order_of(side, is_ranked));
     for (likeness, place) in ROUNDS {
         let mut candidates: FxHashMap<_, Vec<usize>> = FxHashMap::default();
         for &index in &new_order {
@@ -193,9 +195,11 @@ pub fn pair(old: &[&Identity], new: &[&Identity]) -> Vec<Pairing> {
     pairings
 }
 
-fn by_rank(identities: &[&Identity]) -> Vec<usize> {
+fn order_of(identities: &[&Identity], is_ranked: bool) -> Vec<usize> {
     let mut order = Vec::from_iter(0..identities.len());
-    order.sort_by_key(|&index| identities[index].rank());
+    if is_ranked {
+        order.sort_by_key(|&index| identities[index].rank());
+    }
     order
 }
 

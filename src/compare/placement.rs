@@ -3,9 +3,11 @@
 use super::pairing::Identity;
 use crate::finding::change::LibraryChange;
 use crate::finding::{Finding, Rule, Subject};
-use crate::heuristics::install_folders::is_installed_aside;
+use crate::heuristics::install_folders::{
+    are_for_different_machines, is_installed_aside, private_part,
+};
 use crate::model::Placement;
-use crate::names::{file_name, unhashed};
+use crate::names::{file_name, library_stem};
 
 /// Adds to the findings of comparing the two, and corrects those that depend on its place.
 pub fn compare(old: &Identity, new: &Identity, findings: &mut Vec<Finding>) {
@@ -19,8 +21,11 @@ pub fn compare(old: &Identity, new: &Identity, findings: &mut Vec<Finding>) {
         *finding =
             Finding::new(Rule::HostSymbolNeeded, finding.subject.clone(), finding.change.clone());
     }
+    if let Some(change) = old.placement.as_ref().and_then(|old| lost_private_path(old, placement)) {
+        findings.push(Finding::new(Rule::PluginMoved, Subject::library(old_name), change));
+    }
     // Nothing outside a wheel knows the names in it, and a plugin is opened by its path.
-    if placement.is_vendored && unhashed(old_name) == unhashed(new_name) || are_plugins {
+    if are_plugins || (placement.is_vendored && library_stem(old_name) == library_stem(new_name)) {
         findings.retain(|finding| {
             !matches!(finding.rule, Rule::SonameChanged | Rule::SonamePresenceChanged)
         });
@@ -36,6 +41,17 @@ pub fn compare(old: &Identity, new: &Identity, findings: &mut Vec<Finding>) {
     }
 }
 
+/// Programs open what lies in a private folder by its path, mostly by a name without a version.
+fn lost_private_path(old: &Placement, new: &Placement) -> Option<LibraryChange> {
+    if old.is_on_search_path || old.is_vendored {
+        return None;
+    }
+    let has_moved = private_part(&old.folder)? != private_part(&new.folder)?;
+    let mut unversioned = old.names.iter().filter(|name| name.ends_with(".so"));
+    let lost = unversioned.find(|name| has_moved || !new.has_name(name))?;
+    Some(LibraryChange::PathLost { path: old.folder.join(lost).display().to_string() })
+}
+
 fn lost_way(
     old: Option<&Placement>,
     new: &Placement,
@@ -45,10 +61,8 @@ fn lost_way(
         return Some((Rule::LibraryOutOfReach, LibraryChange::LinkDangles));
     }
     let old = old?;
-    if old.is_on_search_path
-        && !new.is_on_search_path
-        && is_installed_aside(&new.folder, &old.folder)
-    {
+    let has_left = !new.is_on_search_path && is_installed_aside(&new.folder, &old.folder);
+    if old.is_on_search_path && (has_left || are_for_different_machines(&old.folder, &new.folder)) {
         let [old, new] = [old, new].map(|placement| placement.folder.display().to_string());
         return Some((Rule::LibraryOutOfReach, LibraryChange::MovedOffSearchPath { old, new }));
     }

@@ -398,6 +398,10 @@ rules! {
         "A program that opens it by its path fails to, and lacks what it did."
         "Keep shipping it. It was taken for a plugin by its name and folder; if programs link to \
          it, pass --deny plugin-removed.";
+    PluginMoved "plugin-moved" Warning Changed
+        "A file in a private folder is no longer at its path"
+        "A program that opens it by that path fails to, unless it has changed too."
+        "Keep the file, or a link to it, at the old path.";
     SonameKeptAsLink "soname-kept-as-link" Warning Changed
         "The soname changed, and the old one is a link to the library"
         "Old programs start through the link. Programs that are built from now on do not start on \

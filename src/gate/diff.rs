@@ -100,10 +100,9 @@ pub fn diff(
     let checker = Checker::new(options, &new.reader, mode)?;
     let (old, new) = (old.side(), new.side());
     let pairings = pairings(old, new);
-    let names = Vec::from_iter(pairings.iter().map(|pairing| name_of(*pairing, old, new)));
     let mut positions = Vec::from_iter(0..pairings.len());
     if let Some(shard) = request.shard {
-        positions.retain(|&position| shard.has(names[position]));
+        positions.retain(|&position| shard.has(name_of(pairings[position], old, new)));
     }
     let chosen = positions.iter().map(|&position| pairings[position]).collect();
     let results = checker.compare_each(chosen, old, new);
@@ -115,7 +114,7 @@ pub fn diff(
     }
     let sections = results.into_iter().map(|result| result.map(|it| it.section).map_err(Fault));
     let mut outcome = Outcome {
-        inputs: crc32fast::hash(names.join("\n").as_bytes()),
+        inputs: request.shard.map_or(0, |_| checksum([old, new], options, request)),
         results: positions.into_iter().zip(sections).collect(),
         unread,
         passed_over: [&old.input.passed_over[..], &new.input.passed_over].concat(),
@@ -127,6 +126,21 @@ pub fn diff(
     let Some(Shard { number, count }) = request.shard else { return Ok(outcome.into_report()) };
     let shard = Some(shard::pack(number, count, &outcome)?);
     Ok(Report { shard, ..outcome.into_partial_report() })
+}
+
+/// Of all that the shards of one comparison have in common.
+fn checksum(sides: [Side; 2], options: &Options, request: &DiffRequest) -> u32 {
+    let mut hasher = crc32fast::Hasher::new();
+    let DiffRequest { drop_in, any_target, .. } = request;
+    hasher.update(format!("{options:?} {drop_in} {any_target}").as_bytes());
+    for Side { input, .. } in sides {
+        for library in &input.libraries {
+            hasher.update(format!("{:?}", library.identity).as_bytes());
+            hasher.update(library.bytes().as_deref().unwrap_or_default());
+        }
+        input.unread.iter().for_each(|file| hasher.update(file.name.as_bytes()));
+    }
+    hasher.finalize()
 }
 
 fn name_of<'a>(pairing: Pairing, old: Side<'a>, new: Side<'a>) -> &'a str {

@@ -48,14 +48,20 @@ pub fn of_inputs(
     for LabelledInput { label, path } in inputs {
         let options = Options::new(for_input(settings.clone(), path))?;
         let mut opened = OpenInput::open(path, &options.read)?;
-        if let Some(name) = library {
-            opened.input.select(name)?;
+        // A release may lack the library.
+        if let Some(name) = library
+            && opened.input.select(name).is_err()
+        {
+            opened.input.libraries.clear();
         }
         opened.reader.read_all(&mut opened.input)?;
         recorder.add(label, opened)?;
         observer.library_compared();
     }
     observer.comparison_finished();
+    if let (Some(name), []) = (library, &recorder.timelines[..]) {
+        return Err(Error::settings(format!("no release has the library {name}")));
+    }
     Ok(Timelines { libraries: recorder.timelines })
 }
 

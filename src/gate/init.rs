@@ -153,13 +153,13 @@ impl Planner<'_> {
 
         let mut entries: Vec<Slices> = Vec::new();
         for (source, library) in input.libraries.iter().zip(input.loaded()) {
-            match entries.last_mut() {
-                Some(last)
-                    if last.source.label == source.label && last.source.name() == source.name() =>
-                {
-                    last.libraries.push(library);
-                }
-                _ => entries.push(Slices { source, libraries: vec![library] }),
+            // In a package, an entry takes all libraries of its name.
+            let namesake = entries.iter_mut().find(|entry| {
+                entry.source.name() == source.name() && entry.source.path() == source.path()
+            });
+            match namesake {
+                Some(entry) => entry.libraries.push(library),
+                None => entries.push(Slices { source, libraries: vec![library] }),
             }
         }
         for slices in &entries {

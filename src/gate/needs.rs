@@ -42,7 +42,7 @@ pub fn needs(path: &Path, against: &[PathBuf], options: &Options) -> Result<Need
 
         let mut findings = needs::above(&program.library, &options.max_requires);
         if let Some(providers) = &providers {
-            findings.extend(check_loading(&providers.assemble(program), &mut comparison));
+            findings.extend(check_loading(&providers.assemble(program)?, &mut comparison));
         }
         policy.apply(findings, &Scope::Build { release: None }, &mut comparison);
         report.report.sections.push(Section { comparison, ..Section::default() });

@@ -14,7 +14,7 @@ use crate::report::{Report, ReportKind, Section};
 
 #[derive(Serialize, Deserialize)]
 pub struct Outcome {
-    /// A checksum of the libraries' names, on which the shards of one comparison agree.
+    /// A checksum of the libraries and the options, on which the shards of one comparison agree.
     pub inputs: u32,
     /// Each with the position of its pair among all.
     pub results: Vec<(usize, Result<Section, Fault>)>,

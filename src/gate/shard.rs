@@ -50,7 +50,7 @@ pub fn join(paths: &[PathBuf]) -> Result<Report> {
         let outcome = unpack(shard).map_err(|error| error.in_file(path.display()))?;
         let is_of_same_run = whole.as_ref().is_none_or(|whole| whole.inputs == outcome.inputs);
         if shard.count != count || shard.number != position + 1 || !is_of_same_run {
-            return Err(Error::new("it repeats a shard, or is from a comparison of other inputs")
+            return Err(Error::new("it repeats a shard, or is from other inputs or options")
                 .in_file(path.display())
                 .help("give one report for each shard of one comparison"));
         }

@@ -7,23 +7,27 @@
 //! Can be wrong: programs may find a private library by their `RUNPATH`. Its removal then only
 //! warns, and its move fails.
 //!
-//! Overridden by: the levels of `plugin-removed` and `library-out-of-reach`.
+//! Overridden by: the levels of `plugin-removed`, `plugin-moved` and `library-out-of-reach`.
 
 use std::path::Path;
 
 use crate::names::has_library_version;
 
 const LIBRARY_FOLDERS: [&str; 4] = ["lib", "lib64", "lib32", "libx32"];
+const MACHINE_MARK: &str = "-linux-";
 
 /// `folder` starts at the root of a package, which may have a folder of its own at the top.
 pub fn is_searched(folder: &Path) -> bool {
-    let Some(below) = below_library_folder(folder) else { return false };
+    let Some(below) = private_part(folder) else { return false };
     let is_private_prefix = folder.iter().any(|part| part == "opt" || part == "share");
-    let below = match below.split_first() {
-        Some((first, rest)) if first.contains("-linux-") => rest,
-        _ => &below,
-    };
     !is_private_prefix && below.first().is_none_or(|first| first == "glibc-hwcaps")
+}
+
+/// Whether both are the folders of a machine, as Debian has them, and not of the same.
+pub fn are_for_different_machines(first: &Path, second: &Path) -> bool {
+    let [first, second] = [first, second]
+        .map(|folder| folder.iter().find(|part| part.to_string_lossy().contains(MACHINE_MARK)));
+    first.is_some() && second.is_some() && first != second
 }
 
 /// Whether a library there has left the search path of one in the `former` folder. Otherwise it is
@@ -37,7 +41,7 @@ pub fn is_plugin(file_name: &str, soname: &str, folder: &Path) -> bool {
     !has_version
         && !is_searched(folder)
         && !is_vendored(folder)
-        && (!file_name.starts_with("lib") || below_library_folder(folder).is_some())
+        && (!file_name.starts_with("lib") || private_part(folder).is_some())
 }
 
 /// Whether it is where auditwheel or delvewheel copies the libraries that a wheel needs.
@@ -50,8 +54,11 @@ pub fn is_documentation(path: &Path) -> bool {
     path.ancestors().any(|folder| folder.ends_with("share/doc") || folder.ends_with("share/man"))
 }
 
-fn below_library_folder(folder: &Path) -> Option<Vec<String>> {
-    let parts = Vec::from_iter(folder.iter().map(|part| part.to_string_lossy().into_owned()));
-    let position = parts.iter().position(|part| LIBRARY_FOLDERS.contains(&part.as_str()))?;
-    Some(parts[position + 1..].to_vec())
+/// The folders below one of libraries, and below that of a machine. `None` if it is in none.
+pub fn private_part(folder: &Path) -> Option<Vec<String>> {
+    let parts = folder.iter().map(|part| part.to_string_lossy().into_owned());
+    let mut parts = parts.skip_while(|part| !LIBRARY_FOLDERS.contains(&part.as_str())).peekable();
+    parts.next()?;
+    parts.next_if(|part| part.contains(MACHINE_MARK));
+    Some(parts.collect())
 }

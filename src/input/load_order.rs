@@ -66,14 +66,18 @@ impl<'a> Providers<'a> {
     }
 
     /// The process that `program` would become with these libraries.
-    pub fn assemble(&'a self, program: Program) -> Process {
+    pub fn assemble(&'a self, program: Program) -> Result<Process> {
         let target = program.library.abi.target.clone();
         let search = LibrarySearch::new(&self.reader.file_reader, target.as_ref(), &self.places);
-        let mut process = load(program, &Loader { providers: self, search });
+        let loader = Loader { providers: self, search };
+        let mut process = load(program, &loader);
+        for absent in &process.absent {
+            loader.search.refuse_damaged(&absent.name)?;
+        }
         for listing in self.files.iter().flat_map(Input::loaded) {
             adopt_if_unnamed(&mut process, listing);
         }
-        process
+        Ok(process)
     }
 }
 

@@ -7,6 +7,7 @@ use crate::compare::pairing::Identity;
 use crate::error::{Error, Result};
 use crate::model::{Library, PassedOver, PassedOverAs};
 use crate::names::{file_name, library_stem};
+use crate::read::Blob;
 use crate::read::package::is_named_like_package;
 use crate::text::list_truncated;
 
@@ -120,6 +121,11 @@ impl InputLibrary {
     /// Its file, unless it came from a package, a pipe or git.
     pub fn path(&self) -> Option<&Path> {
         self.file.as_ref()?.disk_path()
+    }
+
+    /// Those of its file, unless it came from a pipe or git.
+    pub fn bytes(&self) -> Option<Blob> {
+        self.file.as_ref()?.read()
     }
 
     /// Its soname, or else its file name.

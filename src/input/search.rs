@@ -11,6 +11,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::file_reader::FileReader;
+use super::files;
 use super::packages::{PackageCache, PackageSet};
 use super::sysroot::{Root, is_sysroot, multiarch_folders};
 use super::virtual_path::VirtualPath;
@@ -155,6 +156,16 @@ impl<'a> LibrarySearch<'a> {
     /// This machine's own copy, which may be of another version than the one that is meant.
     pub fn on_this_machine(&self, name: &str) -> Option<FoundLibrary> {
         self.in_root(&self.reader.this_machine, name)
+    }
+
+    /// Fails if a given folder has a file of this name that cannot be read.
+    pub fn refuse_damaged(&self, name: &str) -> Result<()> {
+        let candidates = self.given.iter().flat_map(|root| root.candidates(file_name(name)));
+        for path in candidates.filter(|path| path.is_file()) {
+            let label = path.display().to_string();
+            self.reader.read(&files::read(&path)?, &label, None, Detail::Imports)?;
+        }
+        Ok(())
     }
 
     fn in_root(&self, root: &Root, name: &str) -> Option<FoundLibrary> {

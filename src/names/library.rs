@@ -10,9 +10,11 @@ pub fn file_name(path: &str) -> &str {
 /// A library's file name or soname without its version: `libc-2.12.so` and `libc.so.6` are `libc`.
 pub fn library_stem(name: &str) -> &str {
     let stem = without_extension(file_name(name));
-    let first_part = stem.split('.').next().unwrap_or(stem);
-    let before_hashes = without_hashes(first_part);
-    if before_hashes.len() < first_part.len() { before_hashes } else { without_final_version(stem) }
+    if has_hash(stem) {
+        without_hashes(before_first_dot(stem))
+    } else {
+        without_final_version(stem)
+    }
 }
 
 /// As `libz.so`, `libz.so.1.3`, `libz.dylib` and `zlib.dll` are.
@@ -26,12 +28,15 @@ pub fn has_library_version(name: &str) -> bool {
     version.split('.').all(|part| part.starts_with(|first: char| first.is_ascii_digit()))
 }
 
-/// The name without the hashes that auditwheel and delvewheel give each library that they copy into
-/// a wheel, as in `libz-1a2b3c4d.so.1`.
-pub fn unhashed(name: &str) -> String {
-    // The hash comes before the first dot.
-    let (start, rest) = name.split_at(name.find('.').unwrap_or(name.len()));
-    format!("{}{rest}", without_hashes(start))
+/// Whether it has the hash that auditwheel and delvewheel give each library that they copy into a
+/// wheel, as `libz-1a2b3c4d.so.1` has.
+pub fn has_hash(name: &str) -> bool {
+    let first_part = before_first_dot(name);
+    without_hashes(first_part) != first_part
+}
+
+fn before_first_dot(name: &str) -> &str {
+    name.split('.').next().unwrap_or(name)
 }
 
 fn without_hashes(mut stem: &str) -> &str {
@@ -85,6 +90,6 @@ mod tests {
         assert_eq!(library_stem("libxml2.so.2"), "libxml2");
         assert_eq!(library_stem("libz-1a2b3c44.so.1"), "libz");
         assert_eq!(library_stem("libblas-r0-1a2b3c4d.3.21.so"), "libblas-r0");
-        assert_eq!(unhashed("libt-20240101.so"), "libt-20240101.so");
+        assert!(!has_hash("libt-20240101.so"));
     }
 }

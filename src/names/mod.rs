@@ -15,7 +15,7 @@ mod version;
 mod wildcard;
 
 pub use library::{
-    file_name, has_library_version, is_named_like_library, library_stem, unhashed,
+    file_name, has_hash, has_library_version, is_named_like_library, library_stem,
     without_conda_prefix,
 };
 pub use pattern_index::PatternIndex;

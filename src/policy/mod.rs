@@ -115,7 +115,7 @@ impl Policy {
                 if self.users.has_programs() {
                     let is_linked = !users.is_empty();
                     comparison.settings.push(SettingUse::new("used-by", &self.used_by, is_linked));
-                    if !is_linked && findings.iter().any(|finding| finding.level.fails()) {
+                    if !is_linked {
                         comparison.observations.push(Observation::NoProgramLinks);
                     }
                 }

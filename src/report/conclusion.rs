@@ -29,7 +29,7 @@ fn outcome(report: &Report) -> String {
         (ReportKind::Lint, _) if report.findings().next().is_none() => {
             "nothing to report".to_owned()
         }
-        _ if report.sections.len() > 1 => {
+        (ReportKind::Change | ReportKind::DropIn, _) if report.sections.len() > 1 => {
             format!("{} compared", pluralize(compared_libraries(report), "library"))
         }
         _ => String::new(),

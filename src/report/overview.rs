@@ -56,6 +56,7 @@ impl<'a> Overview<'a> {
             overview.rows.push(Row { section: None, name, findings, is_quiet: false });
         }
         let mut rows = Vec::from_iter(report.sections.iter().map(|section| overview.row(section)));
+        tell_apart(&mut rows);
         rows.sort_by_key(|row| (row.is_quiet, Reverse(row.verdict())));
         overview.rows.append(&mut rows);
         overview
@@ -70,12 +71,12 @@ impl<'a> Overview<'a> {
 
     /// The rows that are left out of a brief table, counted.
     pub fn quiet_libraries(&self) -> Option<String> {
-        let quiet = self.rows.iter().filter(|row| row.is_quiet).filter_map(|row| row.section);
         let (mut libraries, mut unchanged, mut typed) = (0, 0, 0);
-        for section in quiet {
+        for row in self.rows.iter().filter(|row| row.is_quiet) {
             libraries += 1;
-            unchanged += usize::from(section.comparison.verdict() == Verdict::Unchanged);
-            typed += usize::from(section.comparison.coverage.includes_types());
+            unchanged += usize::from(row.verdict() == Some(Verdict::Unchanged));
+            typed +=
+                usize::from(row.section.is_some_and(|it| it.comparison.coverage.includes_types()));
         }
         if libraries == 0 || !self.is_brief {
             return None;
@@ -153,7 +154,10 @@ impl<'a> Overview<'a> {
 
 impl Row<'_> {
     pub fn verdict(&self) -> Option<Verdict> {
-        Some(self.section?.comparison.verdict())
+        let section = self.section?;
+        // With only one input, nothing can be said to be unchanged.
+        let least = if section.has_sides() { Verdict::Unchanged } else { Verdict::Compatible };
+        Some(section.comparison.verdict().max(least))
     }
 
     pub fn verdict_word(&self) -> &'static str {
@@ -166,6 +170,18 @@ impl Row<'_> {
             Some(coverage) if coverage.includes_types() => "yes",
             Some(coverage) if !coverage.compared.is_empty() => "no",
             _ => "",
+        }
+    }
+}
+
+fn tell_apart(rows: &mut [Row]) {
+    let mut counts: FxHashMap<String, usize> = FxHashMap::default();
+    for row in rows.iter() {
+        *counts.entry(row.name.clone()).or_default() += 1;
+    }
+    for row in rows.iter_mut().filter(|row| counts[&row.name] > 1) {
+        if let Some(Section { old, new, .. }) = row.section {
+            row.name += &format!(" at {}", if new.is_empty() { old } else { new });
         }
     }
 }

@@ -25,6 +25,10 @@ pub enum LibraryChange {
     LinkDangles,
     /// No file or link is called by its soname.
     LinkMissing,
+    /// In a package.
+    PathLost {
+        path: String,
+    },
     /// Between these folders of a package.
     MovedOffSearchPath {
         old: String,

@@ -134,6 +134,7 @@ fn libraries_and_nodes(all: &mut Samples) {
     all.add("is now libt.so.2", SonameChanged { new: "libt.so.2".into() });
     all.add("lacks 2 exports that it has in v1", NodeIncomplete { symbols: 2, tag: "v1".into() });
     all.add("is a dangling link", LinkDangles);
+    all.add("left lib/t/p.so", PathLost { path: "lib/t/p.so".into() });
     all.add("has no link", LinkMissing);
     all.add("moved to lib/t", MovedOffSearchPath { old: "lib".into(), new: "lib/t".into() });
     all.add("lost its soname", SonameLost);

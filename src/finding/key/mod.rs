@@ -49,6 +49,7 @@ fn library(change: &LibraryChange) -> String {
         }
         LibraryChange::SonameChanged { new } => format!("is now {new}"),
         LibraryChange::LinkDangles => "is a dangling link".to_owned(),
+        LibraryChange::PathLost { path } => format!("left {path}"),
         LibraryChange::LinkMissing => "has no link".to_owned(),
         LibraryChange::MovedOffSearchPath { new, .. } => format!("moved to {new}"),
         LibraryChange::SonameLost => "lost its soname".to_owned(),

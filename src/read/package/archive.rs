@@ -61,6 +61,10 @@ pub fn unpack_zip(bytes: &[u8], meter: &Meter, unpacker: &mut Unpacker) -> io::R
         let name = String::from_utf8_lossy(entry.name_raw()).into_owned();
         let (is_folder, is_symlink, length) = (entry.is_dir(), entry.is_symlink(), entry.size());
         let is_conda_payload = name.starts_with("pkg-") && name.ends_with(".tar.zst");
+        if name.starts_with("info-") && name.ends_with(".tar.zst") {
+            // conda's description of the package is not among the files that it installs.
+            continue;
+        }
         let content = meter.wrap(entry);
         if is_symlink {
             let mut target = String::new();

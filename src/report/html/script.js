@@ -199,7 +199,9 @@ function libraryFacts(library) {
   heading.tabIndex = -1;
   return [heading,
     element("p", "faint", library.sides.filter(Boolean).join(" \u2192 ")),
-    ...library.facts.map((fact) => element("p", "", fact)),
+    ...library.facts.map((fact) => fact.length < 240
+      ? element("p", "", fact)
+      : fold("inner", [`${fact.slice(0, 110)}\u2026`], () => [element("p", "", fact)])),
     ...(library.nodes.length > NODES_SHOWN ? [fold("inner", [`${library.nodes.length} nodes`], nodes)] : nodes())];
 }
 

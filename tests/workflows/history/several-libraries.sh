@@ -14,3 +14,6 @@ exits 0 symgate history a=1 b=2 c=3 --api '{input}/include' --library libt.so.1
 says 'broke without a new soname: c'
 says T_MODE
 lacks libu
+exits 0 symgate history a=1 b=2 c=3 --library libu
+says 'b        (none)'
+exits 2 symgate history a=1 b=2 --library libw

@@ -11,5 +11,7 @@ echo /usr/lib/t > new/etc/ld.so.conf.d/t.conf
 exits 0 symgate diff old new
 OUT=merged/lib/x86_64-linux-gnu/libt.so.1 build f
 exits 0 symgate diff old merged
+OUT=foreign/lib/aarch64-linux-gnu/libt.so.1 build f
+exits 1 symgate diff merged foreign
 OUT=tree/src/.libs/libt.so.1 build f
 exits 0 symgate diff old tree

@@ -27,3 +27,7 @@ exits 0 symgate needs pool/app.deb --against new pool
 OUT=less/libt.so.1 build f
 exits 1 symgate needs pool/app.deb --against less
 says 'breaking      pool/app.deb:usr/bin/app'
+says 'compatible    pool/app.deb:usr/bin/other'
+truncate -s 1000 less/libt.so.1
+exits 2 symgate needs pool/app.deb --against less pool
+says 'less/libt.so.1: the file is cut'

@@ -38,8 +38,10 @@ exits 2 symgate join 1.json 2.json
 says 'shard 3/3 is missing'
 exits 2 symgate join 1.json 2.json 2.json 3.json
 says 'repeats a shard'
-rm old/libj.so.1 new/libj.so.1
-symgate diff old new --shard 2/3 --format json > 2.json || true
+symgate diff old new --config c.yaml --consumer --shard 2/3 --format json > 2.json || true
+exits 2 symgate join 1.json 2.json 3.json
+cp old/liba.so.1 new
+symgate diff old new --config c.yaml --shard 2/3 --format json > 2.json || true
 exits 2 symgate join 1.json 2.json 3.json
 says 'other inputs'
 symgate diff old missing --shard 2/3 --format json > 2.json || true

@@ -1,9 +1,9 @@
 # auditwheel names each library that it copies into a wheel after its contents.
 # needs: zip
-for pair in old:1a2b3c4d new:f00dcafe; do
+for pair in old:1a2b3c4d.so.1.0 new:f00dcafe.so.1.1; do
     side=${pair%:*} hash=${pair#*:}
     for name in t u; do
-        OUT=$side/demo.libs/lib$name-$hash.so.1.0 SONAME=lib$name-$hash.so.1.0 build $name
+        OUT=$side/demo.libs/lib$name-$hash SONAME=lib$name-$hash build $name
     done
     mkdir "$side/demo"
     echo 'int t(void); int init(void) { return t(); }' > module.c
