@@ -243,7 +243,9 @@ impl Library {
     }
 
     fn is_packaged(&self) -> bool {
-        self.file.is_dir() || self.file.extension().is_some_and(|end| end == "deb" || end == "rpm")
+        let mut paths = self.debug.iter().chain([&self.file]);
+        self.file.is_dir()
+            || paths.any(|path| path.extension().is_some_and(|end| end == "deb" || end == "rpm"))
     }
 
     /// The flag followed by the folder of debug files, or nothing if there is none.
