@@ -67,5 +67,5 @@ pub use finding::Verdict;
 
 /// Compiles the examples in the manual.
 #[cfg(doctest)]
-#[doc = include_str!("../docs/rust-api.md")]
+#[doc = include_str!("../docs/reference/rust-api.md")]
 struct Manual;

@@ -1,4 +1,4 @@
-//! Bounds on untrusted input, all far above real use. `docs/limits.md` lists them.
+//! Bounds on untrusted input, all far above real use. `symgate explain limits` lists them.
 
 use crate::error::{Error, ErrorKind};
 
@@ -75,7 +75,7 @@ pub fn name_allowance(file_bytes: usize) -> usize {
 pub fn exceeded(what: &str, limit: impl std::fmt::Display) -> Error {
     Error::new(format!("{what} is over the limit of {limit}"))
         .with_kind(ErrorKind::LimitExceeded)
-        .help("real inputs stay far below it; docs/limits.md lists the limits")
+        .help("real inputs stay far below it; `symgate explain limits` lists the limits")
 }
 
 /// As `exceeded`, for a limit in bytes.

@@ -1,4 +1,4 @@
-//! A library's ABI and history as a YAML file that people review. `docs/baseline.md` describes the
+//! A library's ABI and history as a YAML file that people review. The manual describes the
 //! format.
 //!
 //! Reading goes through serde, by the types in `document.rs`. Writing is done by hand, because the

@@ -18,6 +18,7 @@ mod sarif;
 mod section;
 mod targets;
 pub mod text;
+pub mod topics;
 pub mod usage;
 pub mod wording;
 

@@ -9,7 +9,7 @@ use crate::workspace::{self, root};
 
 /// Each file, with the arguments of `symgate generate` that print it.
 const FILES: [(&str, &[&str]); 5] = [
-    ("docs/rules.md", &["rules"]),
+    ("docs/reference/rules.md", &["rules"]),
     ("docs/schemas/config.json", &["schema", "config"]),
     ("docs/schemas/baseline.json", &["schema", "baseline"]),
     ("docs/schemas/report.json", &["schema", "report"]),

@@ -5,6 +5,7 @@ mod accept;
 mod check;
 mod diff;
 mod dump;
+mod explain;
 mod generate;
 mod history;
 mod init;
@@ -19,10 +20,9 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use super::output::{eprint_errors, eprint_line, print};
+use super::output::{eprint_errors, eprint_line};
 use crate::error::Result;
-use crate::finding::Rule;
-use crate::report::{ERROR_EXIT_CODE, explain};
+use crate::report::ERROR_EXIT_CODE;
 use crate::timings;
 
 const EXIT_STATUS: &str = "\
@@ -101,12 +101,11 @@ enum Command {
     /// Show the functions that a profile or coverage report saw in use
     #[command(after_help = "Example:\n  symgate usage perf-report.txt --library build/libtide.so")]
     Usage(Box<usage::Arguments>),
-    /// Explain a rule, or list them all
-    #[command(after_help = "Example:\n  symgate explain added-to-released-node")]
-    Explain {
-        /// A rule's name, as reports show it in brackets
-        rule: Option<String>,
-    },
+    /// Explain a rule, print a page of the manual, or list them all
+    #[command(
+        after_help = "Examples:\n  symgate explain added-to-released-node\n  symgate explain config"
+    )]
+    Explain(explain::Arguments),
     /// Print shell completions, a JSON Schema or the rules' manual, or write man pages
     #[command(after_help = "Example:\n  symgate generate completions bash")]
     Generate {
@@ -153,15 +152,7 @@ fn run(command: Command) -> Result<u8> {
         Command::Lint(arguments) => lint::run(&arguments),
         Command::Needs(arguments) => needs::run(&arguments),
         Command::Usage(arguments) => usage::run(&arguments),
-        Command::Explain { rule } => run_explain(rule.as_deref()),
+        Command::Explain(arguments) => explain::run(&arguments),
         Command::Generate { what } => generate::run(&what, Arguments::command()),
     }
-}
-
-fn run_explain(rule: Option<&str>) -> Result<u8> {
-    match rule {
-        Some(name) => print(&explain::one(Rule::named(name)?))?,
-        None => print(&explain::all())?,
-    }
-    Ok(0)
 }

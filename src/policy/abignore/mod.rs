@@ -1,5 +1,5 @@
 //! libabigail's suppression files, and the findings that they cover. Its manual describes them
-//! under "Suppression specifications"; docs/suppressions.md says where it and the program differ.
+//! under "Suppression specifications"; our page on suppressions says where the two differ.
 
 mod index;
 mod ini;

@@ -186,5 +186,5 @@ fn nothing_read(format: Option<Format>) -> Error {
         Some(format) => format!("no line in it reads as {}", format.name()),
         None => "this is not a library, a baseline or a listing of a known format".to_owned(),
     };
-    Error::new(cause).help("docs/formats.md lists the formats; --input-format names one")
+    Error::new(cause).help("`symgate explain formats` lists them; --input-format names one")
 }

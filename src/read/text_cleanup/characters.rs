@@ -63,7 +63,7 @@ fn without_padding(text: Cow<'_, str>) -> Result<Cow<'_, str>> {
     let is_padding = text[start..].trim_matches(['\0', DOS_END_OF_FILE, '\r', '\n']).is_empty();
     if start == 0 || !is_padding {
         return Err(Error::new("this is neither text nor a library or package of a known kind")
-            .help("docs/formats.md lists what symgate reads"));
+            .help("`symgate explain formats` lists what symgate reads"));
     }
     Ok(Cow::Owned(text[..start].to_owned()))
 }
