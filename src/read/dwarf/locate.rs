@@ -7,7 +7,7 @@ use std::iter;
 use object::{Object, ObjectKind, ObjectSection};
 use rayon::prelude::*;
 
-use super::sections::{SectionAddresses, Sections, has_debug_info, is_compressed};
+use super::sections::{SectionAddresses, Sections, has_debug_info};
 use super::units::MainSections;
 use crate::error::Result;
 use crate::model::NoTypes;
@@ -77,9 +77,6 @@ impl DebugFiles {
             return Ok(MainSections::default());
         }
         let files = match &self.separate {
-            Some(separate) if is_compressed(separate) => {
-                vec![Sections::decompress_found(separate)?]
-            }
             Some(separate) => vec![Sections::load_found(separate)?],
             None => load_own_sections(files)?,
         };

@@ -2,15 +2,20 @@
 
 use std::borrow::Cow;
 use std::convert::Infallible;
+use std::io::{self, Read};
 
+use flate2::read::ZlibDecoder;
 use gimli::{EndianSlice, RunTimeEndian, SectionId};
-use object::{Object, ObjectSection, ObjectSymbol, RelocationKind, RelocationTarget, SectionIndex};
+use object::{
+    CompressedFileRange, CompressionFormat, Object, ObjectSection, ObjectSymbol, RelocationKind,
+    RelocationTarget, SectionIndex,
+};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::error::{Error, Result, damaged};
+use crate::error::{Result, damaged};
 use crate::limits;
-use crate::read::Found;
+use crate::read::{Blob, Found};
 
 pub type Reader<'a> = EndianSlice<'a, RunTimeEndian>;
 
@@ -49,26 +54,14 @@ pub struct Sections<'a> {
 impl<'a> Sections<'a> {
     /// `addresses` is given for an object file, whose sections refer to each other by relocation.
     pub fn load(file: &object::File<'a>, addresses: Option<&SectionAddresses>) -> Result<Self> {
-        Self::load_with(file, |parts| concatenated(file, parts, addresses))
+        Self::load_from(file, addresses, None)
     }
 
-    /// Those of a separate file whose sections are compressed. The compressed bytes of each leave
-    /// memory as soon as it is done.
-    pub fn decompress_found(found: &Found) -> Result<Self> {
-        let sections = object::File::parse(&*found.bytes).map_err(Error::from).and_then(|file| {
-            Self::load_with(&file, |parts| {
-                let bytes = found.bytes.mapped_again();
-                let file = object::File::parse(&*bytes)?;
-                Ok(Cow::Owned(concatenated(&file, parts, None)?.into_owned()))
-            })
-        });
-        sections.map_err(|error| error.in_file(&found.path))
-    }
-
-    /// `read` gives the contents of the sections of one name.
-    fn load_with(
-        file: &object::File,
-        read: impl Fn(&[SectionIndex]) -> Result<Cow<'a, [u8]>> + Sync,
+    /// `whole` has the bytes of `file`, if they can be streamed.
+    fn load_from(
+        file: &object::File<'a>,
+        addresses: Option<&SectionAddresses>,
+        whole: Option<&Blob>,
     ) -> Result<Self> {
         // An object file may have several sections of one name.
         let mut parts_by_slot: Vec<Vec<SectionIndex>> = vec![Vec::new(); LOADED.len()];
@@ -80,7 +73,7 @@ impl<'a> Sections<'a> {
             }
         }
         let (usual, rare) = parts_by_slot.split_at(LOADED.len() - RARELY_NEEDED);
-        let loaded = usual.par_iter().map(|parts| read(parts));
+        let loaded = usual.par_iter().map(|parts| concatenated(file, parts, addresses, whole));
         let mut by_slot: Vec<Cow<[u8]>> = loaded.collect::<Result<_>>()?;
         // The compiler's name is among the strings.
         let has_fortran = LOADED.iter().zip(&by_slot).any(|(id, data)| {
@@ -88,7 +81,12 @@ impl<'a> Sections<'a> {
         });
         for (id, parts) in LOADED[usual.len()..].iter().zip(rare) {
             let is_needed = is_split || (has_fortran && LOCATION_LISTS.contains(id));
-            by_slot.push(read(if is_needed { parts } else { &[] })?);
+            by_slot.push(concatenated(
+                file,
+                if is_needed { parts } else { &[] },
+                addresses,
+                whole,
+            )?);
         }
         let endian =
             if file.is_little_endian() { RunTimeEndian::Little } else { RunTimeEndian::Big };
@@ -98,7 +96,7 @@ impl<'a> Sections<'a> {
     /// Loads those of a file other than the input itself, which an error then names.
     pub fn load_found(found: &'a Found) -> Result<Self> {
         let sections = match object::File::parse(&*found.bytes) {
-            Ok(file) => Self::load(&file, None),
+            Ok(file) => Self::load_from(&file, None, Some(&found.bytes)),
             Err(error) => Err(error.into()),
         };
         sections.map_err(|error| error.in_file(&found.path))
@@ -127,13 +125,6 @@ pub fn has_debug_info(file: &object::File) -> bool {
     })
 }
 
-/// Going by its `.debug_info`.
-pub fn is_compressed(found: &Found) -> bool {
-    let Ok(file) = object::File::parse(&*found.bytes) else { return false };
-    let range = file.section_by_name(".debug_info").map(|section| section.compressed_file_range());
-    matches!(range, Some(Ok(range)) if range.format != object::CompressionFormat::None)
-}
-
 /// `None` for a section that is not loaded.
 fn slot_of(section: &object::Section) -> Option<usize> {
     let name = section.name().ok()?;
@@ -146,11 +137,12 @@ fn concatenated<'a>(
     file: &object::File<'a>,
     parts: &[SectionIndex],
     addresses: Option<&SectionAddresses>,
+    bytes: Option<&Blob>,
 ) -> Result<Cow<'a, [u8]>> {
     let mut whole = Cow::Borrowed(&[][..]);
     for &index in parts {
         let section = file.section_by_index(index)?;
-        let mut data = decompressed(&section)?;
+        let mut data = decompressed(&section, bytes)?;
         if let Some(addresses) = addresses {
             relocate(file, &section, addresses, data.to_mut());
         }
@@ -163,14 +155,36 @@ fn concatenated<'a>(
     Ok(whole)
 }
 
-fn decompressed<'a>(section: &object::Section<'a, '_>) -> Result<Cow<'a, [u8]>> {
+fn decompressed<'a>(
+    section: &object::Section<'a, '_>,
+    file: Option<&Blob>,
+) -> Result<Cow<'a, [u8]>> {
     let name = section.name().unwrap_or_default();
     let packed = section.compressed_data()?;
     let allowance = limits::unpacked_allowance(packed.data.len() as u64, limits::SECTION_BYTES);
     if packed.uncompressed_size > allowance {
         return Err(limits::exceeded_bytes(&format!("the decompressed size of {name}"), allowance));
     }
-    packed.decompress().map_err(|error| damaged(format!("{name}: {error}")))
+    match file {
+        Some(file) if packed.format == CompressionFormat::Zlib => {
+            let inflated = inflate(file, section.compressed_file_range()?);
+            inflated.map(Cow::Owned).map_err(|error| damaged(format!("{name}: {error}")))
+        }
+        _ => packed.decompress().map_err(|error| damaged(format!("{name}: {error}"))),
+    }
+}
+
+/// As `object` does it, but without all of the compressed bytes in memory beside the result.
+fn inflate(file: &Blob, range: CompressedFileRange) -> io::Result<Vec<u8>> {
+    let start = range.offset as usize;
+    let mut decoder = ZlibDecoder::new(file.stream(start..start + range.compressed_size as usize));
+    let mut data = vec![0; range.uncompressed_size as usize];
+    decoder.read_exact(&mut data)?;
+    // Only at its end does the stream compare its checksum.
+    if decoder.read(&mut [0])? > 0 {
+        return Err(io::Error::other("it is longer than its header says"));
+    }
+    Ok(data)
 }
 
 /// Where a linker might put the sections of an object file: debug sections of one name end to
