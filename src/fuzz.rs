@@ -5,7 +5,7 @@ use crate::model::Library;
 use crate::normalize::Declarations;
 use crate::policy::abignore::Suppressions;
 use crate::read::listing::Format;
-use crate::read::{self, Context, Detail, package};
+use crate::read::{self, Context, Detail, build, package};
 use crate::report::{self, Report, Section, Style};
 use crate::{baseline, config, input};
 
@@ -25,8 +25,16 @@ pub fn listing(bytes: &[u8]) {
     let _ = read::usage::read(&String::from_utf8_lossy(bytes));
 }
 
-/// A version script.
+/// A version script, or a file of a build system.
 pub fn script(bytes: &[u8]) {
+    let text = String::from_utf8_lossy(bytes);
+    let _ = build::automake::read(&text);
+    let _ = build::cmake::install_script(&text);
+    let _ = build::meson::installs(&text);
+    let _ = build::pkg_config_flags(&text);
+    build::automake::configure_arguments(&text);
+    build::cmake::exported_definitions(&text);
+    build::compiler_flags(&text);
     read_and_exercise(bytes, Some(Format::VersionScript), Detail::Types);
 }
 

@@ -58,8 +58,12 @@ pub const COMPILER_RUNS: usize = 200;
 pub const HEADER_GROUPS: usize = 16;
 /// Runs for one such set, each without the questions that failed in the last.
 pub const ROUNDS_OF_QUESTIONS: usize = 50;
-/// Macros inside one another. Past this, only the compiler looks into them.
+/// Macros inside one another, past which only the compiler looks into them; and make's variables.
 pub const MACRO_DEPTH: usize = 256;
+/// The files that `init` looks through.
+pub const PROJECT_FILES: usize = 1_000_000;
+/// All that the variables of one makefile expand to.
+pub const MAKE_EXPANSION_BYTES: u64 = 64 * MIB;
 
 /// The most that `packed` bytes may unpack to, given an absolute ceiling.
 pub fn unpacked_allowance(packed: u64, ceiling: u64) -> u64 {

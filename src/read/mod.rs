@@ -3,6 +3,7 @@
 //! A reader reports what its input says, and `normalize` decides what follows from that.
 
 mod blob;
+pub mod build;
 mod built_in;
 pub mod dwarf;
 pub mod elf;
