@@ -38,7 +38,14 @@ pub enum Origin {
 /// The positions of the exports whose names start with a prefix.
 pub fn exports_starting_with(exports: &[Export], prefix: &str) -> Range<usize> {
     let start = exports.partition_point(|export| export.symbol.name.as_str() < prefix);
-    let count = exports[start..].partition_point(|export| export.symbol.name.starts_with(prefix));
+    // Mostly there are few, and looking at a name far away costs a cache miss.
+    let rest = &exports[start..];
+    let mut reach = 1;
+    while rest.get(reach - 1).is_some_and(|export| export.symbol.name.starts_with(prefix)) {
+        reach *= 2;
+    }
+    let near = &rest[..rest.len().min(reach - 1)];
+    let count = near.partition_point(|export| export.symbol.name.starts_with(prefix));
     start..start + count
 }
 
