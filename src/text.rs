@@ -102,6 +102,19 @@ pub fn join<T>(items: &[T], spell: impl Fn(&T) -> String, separator: &str) -> St
     items.iter().map(spell).collect::<Vec<String>>().join(separator)
 }
 
+/// Words as a shell would take them back.
+pub fn shell_words(words: &[String]) -> String {
+    let mut quoted = Vec::new();
+    for word in words {
+        // shlex also quotes `=`, which matters only in a command's first word.
+        let is_plain =
+            shlex::try_quote(&word.replace('=', "_")).is_ok_and(|it| it.len() == word.len());
+        let spelled = shlex::try_quote(word).unwrap_or_default();
+        quoted.push(if is_plain { word.clone() } else { spelled.into_owned() });
+    }
+    quoted.join(" ")
+}
+
 /// The first few items, and how many more there are.
 pub fn list_truncated<T: AsRef<str>>(items: &[T], shown: usize) -> String {
     let listed: Vec<&str> = items.iter().take(shown).map(AsRef::as_ref).collect();

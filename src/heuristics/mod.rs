@@ -23,6 +23,7 @@ pub mod next_node;
 pub mod node_markers;
 pub mod private_nodes;
 pub mod private_parts;
+pub mod project_layout;
 pub mod renames;
 pub mod reserved_members;
 pub mod runtime_symbols;

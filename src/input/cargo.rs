@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use cargo_metadata::{Artifact, ArtifactDebuginfo, CrateType, Message};
+use cargo_metadata::{Artifact, ArtifactDebuginfo, CrateType, Message, MetadataCommand};
 
 use crate::error::{Error, ErrorKind, Result};
 
@@ -23,6 +23,25 @@ pub struct CargoBuild<'a> {
     pub without_default_features: bool,
     /// `dev` if absent.
     pub profile: Option<&'a str>,
+}
+
+/// The name and the folder of each package at or below `folder` that builds a `cdylib`.
+pub fn cdylib_packages(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
+    let metadata =
+        MetadataCommand::new().current_dir(folder).no_deps().exec().map_err(|error| {
+            Error::tool(format!(
+                "cargo cannot describe the workspace: {}",
+                error.to_string().trim()
+            ))
+        })?;
+    let mut packages = Vec::new();
+    for package in metadata.packages {
+        let home = package.manifest_path.as_std_path().with_file_name("");
+        if package.targets.iter().any(|target| target.is_cdylib()) && home.starts_with(folder) {
+            packages.push((package.name.to_string(), home));
+        }
+    }
+    Ok(packages)
 }
 
 /// Builds a package of the workspace at `folder`, and returns the path of its library. Cargo's own

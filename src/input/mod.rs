@@ -22,6 +22,7 @@ mod resolver;
 pub mod script;
 mod search;
 mod surroundings;
+pub mod survey;
 mod sysroot;
 mod tree;
 mod unnamed_listing;
