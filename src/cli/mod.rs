@@ -2,6 +2,8 @@
 //! output, and all else to standard error.
 
 #[cfg(feature = "cli")]
+mod adoption;
+#[cfg(feature = "cli")]
 mod commands;
 #[cfg(feature = "cli")]
 mod flags;

@@ -13,3 +13,4 @@ pub use options::{ApiOptions, Options, ReadOptions, is_ceiling};
 pub use settings::{Config, Entry, Settings};
 #[cfg(feature = "cli")]
 pub use settings::{JudgingFlags, ReadingFlags};
+pub use value::CompilerFlags;

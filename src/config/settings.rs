@@ -132,7 +132,8 @@ macro_rules! settings {
                 let mut yaml = String::new();
                 $(if let Some(value) = self.$reading.spell(spell_path) {
                     let key = stringify!($reading).replace('_', "-");
-                    yaml += &format!("{key}: {value}\n");
+                    let blank = if value.starts_with('\n') { "" } else { " " };
+                    yaml += &format!("{key}:{blank}{value}\n");
                 })*
                 yaml
             }

@@ -163,7 +163,15 @@ impl Value for Vec<String> {
 
 impl Spell for Vec<String> {
     fn spell(&self, _: &dyn Fn(&Path) -> String) -> Option<String> {
-        if self.is_empty() { None } else { Some(yaml::list(self)) }
+        const LONGEST_LINE: usize = 80;
+        let on_one_line = yaml::list(self);
+        if self.is_empty() {
+            None
+        } else if on_one_line.len() <= LONGEST_LINE {
+            Some(on_one_line)
+        } else {
+            Some(self.iter().map(|item| format!("\n  - {}", item.to_yaml())).collect())
+        }
     }
 }
 

@@ -52,7 +52,7 @@ impl Project {
             }
         }
         Err(Error::settings(format!("there is no {CONFIG_FILE} here or in a folder above"))
-            .help("make one with `symgate init LIBRARY`"))
+            .help("build the library, and make one with `symgate init`"))
     }
 
     pub fn open(path: &Path) -> Result<Self> {

@@ -21,6 +21,7 @@ pub mod text;
 pub mod topics;
 pub mod usage;
 pub mod wording;
+pub mod workflow;
 
 use std::time::Duration;
 

@@ -46,7 +46,7 @@ fn every_command_has_an_example_in_its_help() {
         "diff", "dump", "init", "check", "accept", "release", "lint", "needs", "usage", "explain",
         "generate",
     ] {
-        sandbox.sh(&format!("symgate {command} --help")).says(&format!(":\n  symgate {command} "));
+        sandbox.sh(&format!("symgate {command} --help")).says(&format!(":\n  symgate {command}"));
     }
     sandbox.sh("symgate generate man man; test -f man/symgate-diff.1");
     sandbox.sh("symgate generate completions bash").says("--used-by");
@@ -85,4 +85,17 @@ fn the_meson_recipe() {
     if have(&["meson", "ninja"]) {
         assert_recipe_gates("meson setup build; meson compile -C build", "meson test -C build -v");
     }
+}
+
+#[test]
+fn explain_has_every_page_that_a_message_or_another_page_names() {
+    let sandbox = Sandbox::empty();
+    let named = "grep -rhoE '`symgate explain [a-z-]+`' $REPO/src $REPO/docs $REPO/README.md";
+    for command in sandbox.sh(&format!("{named} | sort -u | tr -d '`'")).out.lines() {
+        assert!(sandbox.sh(command).out.len() > 100, "{command}");
+    }
+    sandbox.sh("symgate explain config").says("(`symgate explain headers`)").lacks("](");
+    sandbox.run("symgate explain format").exits(2).says("did you mean `formats`?");
+    // An installed symgate has no such folder.
+    sandbox.run("grep -rnE '\"[^\"]*docs/' $REPO/src | grep -v include_str").exits(1);
 }

@@ -128,3 +128,37 @@ flip() {
     byte=$(od -An -tu1 -j "$2" -N1 "$1")
     printf '%b' "\\0$(printf %o $((byte ^ 1)))" | dd of="$1" bs=1 seek="$2" conv=notrunc 2> /dev/null
 }
+
+# sources: a library in src/, with a public header, a private one and a version script, and a test.
+sources() {
+    mkdir -p src tests
+    printf '#define T_MODE 4\nstruct t_box { int a; };\nint t_open(struct t_box *);\nint t_close(void);\n' > src/t.h
+    printf '#define T_SECRET 1\nint t_helper(void);\n' > src/util.h
+    cat > src/t.c << 'END'
+#include "t.h"
+#include "util.h"
+int t_helper(void) { return T_SECRET; }
+int t_open(struct t_box *box) { return box->a + T_MODE; }
+int t_close(void) { return 0; }
+END
+    echo 'T_1 { global: t_open; t_close; t_helper; local: *; };' > src/t.map
+    echo 'int fake(void) { return 0; }' > tests/fake.c
+}
+
+# guards BUILD…: with the gate that was set up for `sources`, a private macro may change, but a
+# public one and the exports may not. The arguments are the command that builds it again.
+guards() {
+    exits 0 symgate check --locked
+    sed -i 's/T_SECRET 1/T_SECRET 2/' src/util.h
+    exits 0 symgate check --locked
+    sed -i 's/T_MODE 4/T_MODE 5/' src/t.h
+    exits 1 symgate check
+    says constant-changed
+    # Some file systems keep times in whole seconds, and the edit has to look newer.
+    sleep 1
+    sed -i '/t_close/d' src/t.c src/t.h
+    sed -i 's/t_close; //' src/t.map
+    "$@"
+    exits 1 symgate check
+    says '- t_close'
+}

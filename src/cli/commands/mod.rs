@@ -33,7 +33,7 @@ Exit status:
   3  inconclusive: evidence was lost
 
 Example:
-  symgate init build/libtide.so && symgate check";
+  symgate init && symgate check";
 
 /// An ABI gate for shared libraries
 #[derive(Parser)]
@@ -62,7 +62,9 @@ enum Command {
     )]
     Dump(Box<dump::Arguments>),
     /// Write symgate.yaml and first baselines
-    #[command(after_help = "Example:\n  symgate init build/libtide.so --headers include")]
+    #[command(
+        after_help = "Examples:\n  symgate init\n  symgate init build/libtide.so --api include\n  symgate init --ci github"
+    )]
     Init(Box<init::Arguments>),
     /// Check each configured library against its baseline
     #[command(

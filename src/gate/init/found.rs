@@ -1,0 +1,66 @@
+//! The settings for the libraries that were found in a project.
+
+use std::path::Path;
+
+use super::request::InitRequest;
+use crate::config::{CompilerFlags, Settings};
+use crate::input::files;
+use crate::input::survey::{FoundApi, Survey};
+
+/// What the config says above the first line with each key.
+const COMMENTS: [(&str, &str); 6] = [
+    ("api:", "The public headers. symgate compiles them, and guards their types and constants."),
+    ("api-exclude:", "Headers among those that are not public."),
+    ("cflags:", "The flags that a user of the library compiles its headers with."),
+    ("cargo:", "symgate builds this package's cdylib itself."),
+    ("baseline:", "The ABI as it was last accepted. `symgate accept` rewrites it."),
+    ("version-script:", "`check` also fails if the library and this script disagree."),
+];
+
+/// Forgets what the user has settled on the command line, and spells the flags as the config does.
+pub fn settle(survey: &mut Survey, request: &InitRequest, given: &Settings) {
+    let wants_headers =
+        given.api.is_empty() && given.headers.is_empty() && given.symbols_only != Some(true);
+    for library in &mut survey.libraries {
+        if !wants_headers {
+            library.api = None;
+        }
+        let Some(api) = &mut library.api else { continue };
+        if given.cflags.is_some() {
+            api.flags = None;
+        }
+        for flag in api.flags.iter_mut().flatten() {
+            if Path::new(flag).is_absolute() {
+                *flag = request.spell_path(Path::new(flag));
+            }
+        }
+    }
+}
+
+pub fn settings_of(api: Option<&FoundApi>, request: &InitRequest) -> Settings {
+    let Some(api) = api else { return Settings::default() };
+    let folder = files::folder_of(&request.config);
+    Settings {
+        api: api.paths.clone(),
+        api_exclude: api.excluded.iter().map(|path| path.display().to_string()).collect(),
+        cflags: api.flags_as_text().map(|text| CompilerFlags {
+            text,
+            folder: if folder.is_dir() { Some(folder.to_owned()) } else { None },
+        }),
+        ..Settings::default()
+    }
+}
+
+pub fn with_comments(config: &str) -> String {
+    let mut unused = COMMENTS.to_vec();
+    let mut commented = String::new();
+    for line in config.lines() {
+        let content = line.trim_start();
+        if let Some(position) = unused.iter().position(|(key, _)| content.starts_with(key)) {
+            let indent = &line[..line.len() - content.len()];
+            commented += &format!("{indent}# {}\n", unused.remove(position).1);
+        }
+        commented.extend([line, "\n"]);
+    }
+    commented + "# `symgate explain config` describes all keys.\n"
+}
