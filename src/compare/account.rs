@@ -65,9 +65,8 @@ impl Account {
 
     /// `paired` are the types of OLD that were compared with one of NEW.
     pub(super) fn add_types(&mut self, old: &Abi, new: &Abi, paired: &FxHashSet<TypeId>) {
-        let new_definitions = new.types.ids().map(|id| &new.types[id]);
         let new_by_name: FxHashMap<&str, &Definition> =
-            new_definitions.map(|definition| (&*definition.name, definition)).collect();
+            new.types.definitions().map(|definition| (&*definition.name, definition)).collect();
         for id in old.reached_types() {
             let definition = &old.types[id];
             let namesake = new_by_name.get(&*definition.name).copied();
@@ -176,10 +175,7 @@ fn has_unknown_part(ty: &Type) -> bool {
         Type::Void | Type::Scalar(_) | Type::Named(_) => false,
         Type::Pointer(pointer) => has_unknown_part(&pointer.to),
         Type::Array(array) => has_unknown_part(&array.element),
-        Type::Function(signature) => {
-            has_unknown_part(&signature.returns)
-                || signature.parameters.iter().any(|parameter| has_unknown_part(&parameter.ty))
-        }
+        Type::Function(signature) => signature.values().any(has_unknown_part),
         Type::MemberPointer(parts) => has_unknown_part(&parts.0) || has_unknown_part(&parts.1),
     }
 }

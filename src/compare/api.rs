@@ -81,7 +81,7 @@ fn compare_declarations(sides: &Sides, paired: &FxHashSet<TypeId>, findings: &mu
 fn declared_subjects(abi: &Abi) -> Vec<Subject> {
     let mut subjects: Vec<Subject> =
         abi.types.declared().map(|id| Subject::of_type(&abi.types[id])).collect();
-    subjects.extend(abi.api.iter().flat_map(|api| &api.callbacks).map(Subject::of_callback));
+    subjects.extend(abi.callbacks().map(Subject::of_callback));
     subjects
 }
 

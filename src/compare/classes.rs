@@ -35,9 +35,8 @@ pub fn compare(sides: &Sides, matching: &Matching, findings: &mut Vec<Finding>) 
 }
 
 fn report_new_delete_operators(sides: &Sides, matching: &Matching, findings: &mut Vec<Finding>) {
-    let old_types = &sides.old.types;
     let old_classes = LazyCell::new(|| {
-        let classes = old_types.ids().map(|id| &old_types[id]);
+        let classes = sides.old.types.definitions();
         let open = classes.filter(|class| !class.is_private() && !class.library_allocated);
         open.map(Definition::bare_name).collect::<FxHashSet<&str>>()
     });

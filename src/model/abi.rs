@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::pattern::Pattern;
 use super::symbol::Symbol;
 use super::target::Target;
-use super::{Api, Loader, LoaderRules, Type, TypeId, Types};
+use super::{Api, Callback, Loader, LoaderRules, Type, TypeId, Types};
 use crate::names::{Overrides, split_node, version_order};
 
 /// All that a baseline stores about a build.
@@ -176,9 +176,13 @@ impl Abi {
     /// The types that count because the headers define them or the settings name them, whether or
     /// not an export reaches them.
     pub fn declared_types(&self) -> Vec<Type> {
-        let callbacks = self.api.iter().flat_map(|api| &api.callbacks);
         let named = self.types.declared().chain(self.types.roots()).map(Type::Named);
-        named.chain(callbacks.map(|callback| callback.ty.clone())).collect()
+        named.chain(self.callbacks().map(|callback| callback.ty.clone())).collect()
+    }
+
+    /// Those of the compiled headers.
+    pub fn callbacks(&self) -> impl Iterator<Item = &Callback> {
+        self.api.iter().flat_map(|api| &api.callbacks)
     }
 
     /// Drops the types and constants that compiled headers gave it. Which exports they declare

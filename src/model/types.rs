@@ -235,6 +235,15 @@ impl Type {
         Self::Pointer(Arc::new(Pointer::new(PointerKind::Pointer, false, to)))
     }
 
+    /// The innermost element of an array, and any other type itself.
+    pub fn without_arrays(&self) -> &Self {
+        let mut ty = self;
+        while let Self::Array(array) = ty {
+            ty = &array.element;
+        }
+        ty
+    }
+
     /// Whether it is small and shallow enough to spell out. Shared parts can make a type that
     /// takes a few bytes of debug info exponentially large.
     pub fn is_within_limits(&self) -> bool {
@@ -321,6 +330,10 @@ impl Signature {
 impl Body {
     pub const OPAQUE: Self = Self::Opaque { holds: Vec::new() };
 
+    pub fn is_opaque(&self) -> bool {
+        matches!(self, Self::Opaque { .. })
+    }
+
     /// Calls `visit` with each named type that it mentions, and whether that is held by value.
     pub fn for_each_named(&self, visit: &mut impl FnMut(TypeId, bool)) {
         match self {
@@ -353,11 +366,15 @@ impl Enum {
 }
 
 impl Record {
+    /// The types of its bases and members.
+    pub fn subobjects(&self) -> impl Iterator<Item = &Type> {
+        let bases = self.bases.iter().map(|base| &base.ty);
+        bases.chain(self.members.iter().map(|member| &member.ty))
+    }
+
     /// The types of its bases, members and virtual functions.
     pub fn parts(&self) -> impl Iterator<Item = &Type> {
-        let bases = self.bases.iter().map(|base| &base.ty);
-        let members = self.members.iter().map(|member| &member.ty);
-        bases.chain(members).chain(self.virtuals.iter().filter_map(|method| method.ty.as_ref()))
+        self.subobjects().chain(self.virtuals.iter().filter_map(|method| method.ty.as_ref()))
     }
 
     /// Its one member lets it be laid out and passed like the integers that libc keeps in it.
@@ -442,7 +459,7 @@ impl Definition {
 
     /// `None` unless it is a standard wrapper whose insides are not known.
     pub fn wrapper(&self) -> Option<Wrapper<'_>> {
-        if !matches!(self.body, Body::Opaque { .. }) {
+        if !self.body.is_opaque() {
             return None;
         }
         standard_classes::wrapper(self.bare_name())
@@ -463,7 +480,7 @@ impl Definition {
 
     /// Whether programs may see inside it, and the source did not say what is there.
     pub fn is_undescribed(&self) -> bool {
-        matches!(self.body, Body::Opaque { .. }) && !self.is_private() && !self.is_closed
+        self.body.is_opaque() && !self.is_private() && !self.is_closed
     }
 
     pub fn is_libc_storage(&self) -> bool {
@@ -494,6 +511,10 @@ impl Types {
 
     pub fn ids(&self) -> impl Iterator<Item = TypeId> + use<> {
         (0..self.0.len() as u32).map(TypeId)
+    }
+
+    pub fn definitions(&self) -> impl Iterator<Item = &Definition> {
+        self.0.iter()
     }
 
     /// Those that the compiled headers define, and that no setting hides.

@@ -45,7 +45,7 @@ impl<'a> Uses<'a> {
             }
         }
         uses.in_memory.extend(abi.types.declared().chain(abi.types.roots()));
-        for callback in abi.api.iter().flat_map(|api| &api.callbacks) {
+        for callback in abi.callbacks() {
             uses.add_object(&callback.ty);
         }
         for id in abi.reached_types() {
@@ -115,18 +115,12 @@ impl Abi {
         let mut pending = Vec::from_iter(ids);
         let mut found = FxHashSet::default();
         while let Some(id) = pending.pop() {
-            let Body::Record(record) = &self.types[id].body else {
-                found.insert(id);
-                continue;
-            };
             if !found.insert(id) {
                 continue;
             }
-            for mut part in record.parts() {
-                while let Type::Array(array) = part {
-                    part = &array.element;
-                }
-                if let Type::Named(id) = part {
+            let Body::Record(record) = &self.types[id].body else { continue };
+            for part in record.parts() {
+                if let Type::Named(id) = part.without_arrays() {
                     pending.push(*id);
                 }
             }

@@ -113,9 +113,8 @@ fn drop_flags(abi: &mut Abi) {
             records.push((id, record));
         }
     }
-    let callbacks = abi.api.iter().flat_map(|api| &api.callbacks);
     let callbacks: Vec<Type> =
-        callbacks.map(|found| with_needed_flags(&layout, &found.ty)).collect();
+        abi.callbacks().map(|found| with_needed_flags(&layout, &found.ty)).collect();
 
     for (callback, ty) in abi.api.iter_mut().flat_map(|api| &mut api.callbacks).zip(callbacks) {
         callback.ty = ty;

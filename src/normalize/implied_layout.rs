@@ -1,12 +1,12 @@
 //! Drops what a record's members imply anyway, so that every compiler gives the same baseline.
 
-use crate::model::{Abi, Body, Record, Type, TypeId};
+use crate::model::{Abi, Body, Record, TypeId};
 use crate::target::layout::Layout;
 
 /// Drops an alignment that is no more than that of the members, since compilers differ in stating
 /// it, and keeps `tail_reused` only where there is tail padding to reuse.
 pub fn drop_implied_layout(abi: &mut Abi) {
-    let layout = Layout::new(&abi.types, abi.target.as_ref());
+    let layout = Layout::of(abi);
     let mut updates = Vec::new();
     for id in abi.types.ids() {
         let Body::Record(record) = &abi.types[id].body else { continue };
@@ -30,10 +30,7 @@ pub fn drop_implied_alignments(abi: &mut Abi) {
     let layout = Layout::new(&abi.types, abi.target.as_ref());
     for symbol in abi.symbols.iter_mut().filter(|symbol| symbol.align.is_some()) {
         let Some(ty) = &symbol.ty else { continue };
-        let mut element = ty;
-        while let Type::Array(array) = element {
-            element = &array.element;
-        }
+        let element = ty.without_arrays();
         let is_that_of_element = abi.types.record(element).is_some()
             && symbol.align == Some(layout.variable_alignment(element));
         if is_that_of_element || symbol.align == Some(layout.variable_alignment(ty)) {

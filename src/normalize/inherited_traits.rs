@@ -50,19 +50,11 @@ fn holders_by_type(types: &Types) -> Vec<Vec<TypeId>> {
     let mut holders = vec![Vec::new(); types.len()];
     for id in types.ids() {
         let Body::Record(record) = &types[id].body else { continue };
-        let bases = record.bases.iter().map(|base| &base.ty);
-        let members = record.members.iter().map(|member| &member.ty);
-        for part in bases.chain(members).filter_map(held_by_value) {
-            holders[part.index()].push(id);
+        for part in record.subobjects() {
+            if let Type::Named(held) = part.without_arrays() {
+                holders[held.index()].push(id);
+            }
         }
     }
     holders
-}
-
-fn held_by_value(ty: &Type) -> Option<TypeId> {
-    match ty {
-        Type::Named(id) => Some(*id),
-        Type::Array(array) => held_by_value(&array.element),
-        _ => None,
-    }
 }

@@ -11,7 +11,7 @@ pub fn close_libc_types(abi: &mut Abi, facts: &FactsByType, public: PublicTypes)
     if is_libc(abi) {
         return;
     }
-    let layout = Layout::new(&abi.types, abi.target.as_ref());
+    let layout = Layout::of(abi);
     let mut closed = Vec::new();
     for id in abi.types.ids() {
         let definition = &abi.types[id];

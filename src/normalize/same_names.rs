@@ -4,14 +4,14 @@
 use rustc_hash::FxHashMap;
 
 use crate::model::raw::FactsByType;
-use crate::model::{Body, TypeId, Types};
+use crate::model::{TypeId, Types};
 
 /// Appends `(opaque)`, `(a.h)` or `(a.h, 2)` to the names that several of `reached` share.
 pub fn rename_same_named_types(types: &mut Types, reached: &[TypeId], facts: &FactsByType) {
     for mut group in groups_by_name(types, reached) {
         group.sort_by_key(|&id| &facts[id].discriminator);
         let (opaque, defined): (Vec<TypeId>, Vec<TypeId>) =
-            group.iter().partition(|&&id| matches!(types[id].public_body(), Body::Opaque { .. }));
+            group.iter().partition(|&&id| types[id].public_body().is_opaque());
         if !defined.is_empty() {
             for &id in &opaque {
                 types[id].name.push_str(" (opaque)");

@@ -25,7 +25,7 @@ pub fn setting_uses(library: &Library, declarations: &Declarations) -> Vec<Setti
         ("library-allocated", &declarations.library_allocated),
         ("size-prefixed", &declarations.size_prefixed),
     ] {
-        let names = abi.types.ids().flat_map(|id| type_spellings(&abi.types[id].name));
+        let names = abi.types.definitions().flat_map(|definition| type_spellings(&definition.name));
         uses.extend(uses_of(key, "", set, names));
     }
     let Declarations { reserved, end_markers, ignored_constants, .. } = declarations;
@@ -73,7 +73,7 @@ fn uses_of_overrides(
 
 fn members(abi: &Abi) -> Vec<String> {
     let mut names = Vec::new();
-    for definition in abi.types.ids().map(|id| &abi.types[id]) {
+    for definition in abi.types.definitions() {
         let Body::Record(record) = &definition.body else { continue };
         for member in &record.members {
             names.extend(member_spellings(definition.bare_name(), &member.name));
@@ -84,7 +84,7 @@ fn members(abi: &Abi) -> Vec<String> {
 
 fn enumerators(abi: &Abi) -> Vec<String> {
     let mut names = Vec::new();
-    for definition in abi.types.ids().map(|id| &abi.types[id]) {
+    for definition in abi.types.definitions() {
         let Body::Enum(body) = &definition.body else { continue };
         for enumerator in &body.enumerators {
             names.extend(member_spellings(definition.bare_name(), &enumerator.name));

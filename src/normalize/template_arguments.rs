@@ -22,10 +22,10 @@ pub fn add_holds(types: &mut Types, facts: &FactsByType) {
 pub fn drop_implied_holds(types: &mut Types) {
     for id in types.ids() {
         let Body::Record(record) = &mut types[id].body else { continue };
-        let holds = &mut record.holds;
-        let bases = record.bases.iter().map(|base| &base.ty);
-        for ty in bases.chain(record.members.iter().map(|member| &member.ty)) {
+        let mut holds = std::mem::take(&mut record.holds);
+        for ty in record.subobjects() {
             ty.for_each_named(true, &mut |mentioned, _| holds.retain(|&held| held != mentioned));
         }
+        record.holds = holds;
     }
 }

@@ -15,7 +15,7 @@
 use crate::heuristics::installed_headers::Headers;
 use crate::heuristics::{libc_storage, rust_handles, source_files};
 use crate::model::raw::{FactsByType, HeaderOwner, Sight, TypeFacts};
-use crate::model::{Abi, Body, Definition, Privacy, Type, TypeId, Types};
+use crate::model::{Abi, Definition, Privacy, Type, TypeId, Types};
 use crate::names::{NameSet, file_name};
 
 /// The settings that say which types are public.
@@ -49,7 +49,7 @@ fn privacy(
     if facts.is_standard || facts.owner == HeaderOwner::Other {
         return None;
     }
-    let has_body = !matches!(definition.body, Body::Opaque { .. });
+    let has_body = !definition.body.is_opaque();
     match facts.sight {
         Some(Sight::Hidden) => return Some(Privacy::NotInHeaders),
         // Headers define a template without instantiating it.

@@ -15,9 +15,7 @@ pub fn reduce(abi: &mut Abi, baseline: &Abi) {
     for symbol in &mut abi.symbols {
         reduce_symbol(symbol, &descriptors);
     }
-    let definitions = baseline.types.ids().map(|id| &baseline.types[id]);
-    let described =
-        definitions.filter(|definition| !matches!(definition.body, Body::Opaque { .. }));
+    let described = baseline.types.definitions().filter(|definition| !definition.body.is_opaque());
     let described: FxHashSet<&str> = described.map(|definition| &*definition.name).collect();
     drop_alignments_of_vectors(abi);
     for id in abi.types.ids() {

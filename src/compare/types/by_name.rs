@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::context::Context;
 use super::queue::{Owner, Position, Site};
-use crate::model::{Body, TypeId};
+use crate::model::TypeId;
 
 /// Queues them, and returns the names of those that NEW does not have.
 pub fn start(context: &mut Context, with_roots: bool) -> BTreeSet<String> {
@@ -22,8 +22,7 @@ pub fn start(context: &mut Context, with_roots: bool) -> BTreeSet<String> {
         return missing;
     }
     let new_types = &context.new.abi.types;
-    let described =
-        new_types.ids().filter(|&id| !matches!(new_types[id].body, Body::Opaque { .. }));
+    let described = new_types.ids().filter(|&id| !new_types[id].body.is_opaque());
     let by_name: FxHashMap<&str, TypeId> = described.map(|id| (&*new_types[id].name, id)).collect();
     // One that has a counterpart under another name lives on in a kept version of a symbol.
     let paired: FxHashSet<TypeId> = context.queue.pairs().iter().map(|pair| pair.old).collect();

@@ -21,7 +21,7 @@ pub struct PairDifferences {
 pub fn compare(context: &mut Context, id: PairId) -> PairDifferences {
     let old = context.old.definition(context.queue[id].old);
     let new = context.new.definition(context.queue[id].new);
-    let old_is_described = !matches!(old.body, Body::Opaque { .. });
+    let old_is_described = !old.body.is_opaque();
 
     let mut found = PairDifferences::default();
     if old_is_described && old.name != new.name {

@@ -109,12 +109,8 @@ fn resized_part<'a>(
     resized: &FxHashSet<TypeId>,
 ) -> Option<&'a Definition> {
     let record = context.old.abi.types.record(&Type::Named(pair.old))?;
-    let bases = record.bases.iter().map(|base| &base.ty);
-    for mut part in bases.chain(record.members.iter().map(|member| &member.ty)) {
-        while let Type::Array(array) = part {
-            part = &array.element;
-        }
-        if let Type::Named(id) = part
+    for part in record.subobjects() {
+        if let Type::Named(id) = part.without_arrays()
             && resized.contains(id)
         {
             return Some(context.old.definition(*id));

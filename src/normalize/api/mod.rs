@@ -55,8 +55,8 @@ pub fn add_api(
 /// Sorts the constants, and drops a macro that only repeats an enumerator: `#define RED RED`.
 fn without_enumerators(mut constants: Vec<Constant>, types: &Types) -> Vec<Constant> {
     let mut enumerators = FxHashSet::default();
-    for id in types.ids().filter(|&id| types[id].in_headers) {
-        if let Body::Enum(body) = &types[id].body {
+    for definition in types.definitions().filter(|definition| definition.in_headers) {
+        if let Body::Enum(body) = &definition.body {
             enumerators.extend(body.enumerators.iter().map(|enumerator| enumerator.name.as_str()));
         }
     }

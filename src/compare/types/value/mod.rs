@@ -197,7 +197,7 @@ fn pointees<'a>(
             let definition = context.old.definition(*id);
             // Programs only hand a handle back, so what it points to is the library's business,
             // unless the type is still there and they get it from other functions.
-            if matches!(definition.public_body(), Body::Opaque { .. }) {
+            if definition.public_body().is_opaque() {
                 let still_exists =
                     definition.is_standard() || context.new.has_type_named_like(definition);
                 return if still_exists { BROKEN } else { RESPELLED };

@@ -33,8 +33,7 @@ pub fn relate<'a>(
     if !has_same_name && !old.is_private() && is_only_this_use_changed(context, old_id, new_id) {
         return BROKEN;
     }
-    let has_both_layouts = !matches!(old.public_body(), Body::Opaque { .. })
-        && !matches!(new.body, Body::Opaque { .. });
+    let has_both_layouts = !old.public_body().is_opaque() && !new.body.is_opaque();
     let mismatch = if has_same_name {
         None
     } else if has_both_layouts {
@@ -116,8 +115,7 @@ fn by_hidden_arguments(context: &Context, old: &Definition, new: &Definition) ->
 
 fn member_types(side: &TypeSide, definition: &Definition) -> Vec<String> {
     let Body::Record(record) = &definition.body else { return Vec::new() };
-    let bases = record.bases.iter().map(|base| &base.ty);
-    bases.chain(record.members.iter().map(|member| &member.ty)).map(|ty| side.show(ty)).collect()
+    record.subobjects().map(|ty| side.show(ty)).collect()
 }
 
 /// As far as both have arguments.
