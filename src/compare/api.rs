@@ -27,7 +27,7 @@ pub fn compare(sides: &Sides, paired: &FxHashSet<TypeId>, comparison: &mut Compa
         }
         // A listing never had headers to lose.
         (Some(_), None) if sides.new_evidence.input != InputKind::Listing => {
-            comparison.findings.push(lost(sides, LostEvidence::ApiNotGiven));
+            comparison.findings.push(sides.lost_evidence(Rule::ApiLost, LostEvidence::ApiNotGiven));
         }
         (Some(_), None) => comparison.coverage.gaps.push(Gap::NoApi { side: Side::New }),
         (None, Some(_)) => comparison.coverage.gaps.push(Gap::NoApi { side: Side::Old }),
@@ -98,7 +98,7 @@ fn set_aside_unread(sides: &Sides, findings: &mut Vec<Finding>) {
         return;
     }
     names.sort();
-    findings.push(lost(sides, LostEvidence::DeclarationsUnread { names }));
+    findings.push(sides.lost_evidence(Rule::ApiLost, LostEvidence::DeclarationsUnread { names }));
 }
 
 /// The exports that have lost their types, and that such a header mentions.
@@ -144,7 +144,8 @@ pub fn describe_gaps(sides: &Sides, comparison: &mut Comparison) {
             comparison.observations.push(Observation::HeaderNotRead { side, header });
         }
         if evidence.read == 0 {
-            comparison.findings.push(lost(sides, LostEvidence::NoHeaderCompiles { side }));
+            let change = LostEvidence::NoHeaderCompiles { side };
+            comparison.findings.push(sides.lost_evidence(Rule::ApiLost, change));
         }
     }
     // These are much the same on both sides.
@@ -167,8 +168,4 @@ pub fn describe_gaps(sides: &Sides, comparison: &mut Comparison) {
 fn fails_in_new_too(sides: &Sides, old: &UnreadHeader) -> bool {
     let mut in_new = sides.new_evidence.headers.iter().flat_map(|evidence| &evidence.unread);
     in_new.any(|new| file_name(&new.header) == file_name(&old.header))
-}
-
-fn lost(sides: &Sides, change: LostEvidence) -> Finding {
-    Finding::new(Rule::ApiLost, Subject::library(sides.library_name()), change)
 }

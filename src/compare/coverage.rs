@@ -6,8 +6,7 @@ use super::reexports::not_followed;
 use super::sides::Sides;
 use crate::finding::change::LostEvidence;
 use crate::finding::{
-    Compared, Comparison, Coverage, Fact, Finding, Gap, Note, Observation, Rule, Side, Subject,
-    SymbolName,
+    Compared, Comparison, Coverage, Fact, Gap, Note, Observation, Rule, Side, SymbolName,
 };
 use crate::model::{Abi, InputKind, LoaderRules, Symbol, Version};
 
@@ -130,7 +129,9 @@ fn describe_what_new_omits(sides: &Sides, matching: &Matching, comparison: &mut 
         comparison.observations.push(Observation::IncompleteButSufficient { reason });
         return;
     }
-    let mut finding = incomplete_listing(sides, LostEvidence::NewIncomplete { exports, reason })
+    let change = LostEvidence::NewIncomplete { exports, reason };
+    let mut finding = sides
+        .lost_evidence(Rule::ListingIncomplete, change)
         .with_symbols(matching.unseen.iter().copied());
     let locals = LocalNames::of(sides.new_evidence);
     let local = matching.unseen.iter().filter(|symbol| locals.contains_symbol(symbol));
@@ -144,13 +145,10 @@ fn describe_what_new_omits(sides: &Sides, matching: &Matching, comparison: &mut 
 fn describe_what_old_omits(sides: &Sides, matching: &Matching, comparison: &mut Comparison) {
     let Some(reason) = sides.old.incomplete.clone() else { return };
     if sides.old.symbols.is_empty() {
-        comparison.findings.push(incomplete_listing(sides, LostEvidence::OldEmpty { reason }));
+        let change = LostEvidence::OldEmpty { reason };
+        comparison.findings.push(sides.lost_evidence(Rule::ListingIncomplete, change));
     } else {
         let exports = matching.unproven_additions;
         comparison.coverage.gaps.push(Gap::OmittedByOld { exports, reason });
     }
-}
-
-fn incomplete_listing(sides: &Sides, change: LostEvidence) -> Finding {
-    Finding::new(Rule::ListingIncomplete, Subject::library(sides.library_name()), change)
 }

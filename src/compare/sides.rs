@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::finding::{Exemption, Side, Subject};
+use crate::finding::change::LostEvidence;
+use crate::finding::{Exemption, Finding, Rule, Side, Subject};
 use crate::heuristics::private_nodes::is_private_by_convention;
 use crate::model::{Abi, Evidence, Kind, LoaderRules, Omission, Symbol};
 
@@ -46,6 +47,11 @@ impl<'a> Sides<'a> {
     /// The subject of a finding about NEW as a whole.
     pub fn new_library(&self) -> Subject {
         Subject::library(self.new.label())
+    }
+
+    /// A finding that something could not be compared.
+    pub fn lost_evidence(&self, rule: Rule, change: LostEvidence) -> Finding {
+        Finding::new(rule, Subject::library(self.library_name()), change)
     }
 
     pub fn is_private(&self, node: &str) -> bool {

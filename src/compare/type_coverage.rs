@@ -30,7 +30,7 @@ pub fn describe(
     for side in [Side::Old, Side::New] {
         for fault in &sides.evidence(side).debug_faults {
             let change = LostEvidence::DebugInfoUnusable { side, fault: fault.clone() };
-            comparison.findings.push(about_library(sides, Rule::DebugInfoUnusable, change));
+            comparison.findings.push(sides.lost_evidence(Rule::DebugInfoUnusable, change));
         }
     }
     let mut typed_in_old = 0;
@@ -110,7 +110,8 @@ fn lost_types(sides: &Sides, lost: &[SymbolPair], typed: usize) -> Option<Findin
     let symbols: Vec<&Symbol> = lost.iter().map(|pair| pair.old).collect();
     if !is_fault_of_build(lost.iter().map(|pair| pair.new), typed) {
         let change = LostEvidence::SomeTypesLost { lost: lost.len(), typed };
-        let finding = about_library(sides, Rule::TypeNotCompared, change)
+        let finding = sides
+            .lost_evidence(Rule::TypeNotCompared, change)
             .with_repair(Repair::BuildWithDebugInfo)
             .with_exemption(sides.exemption_of_all(&symbols));
         return Some(finding.with_symbols(symbols));
@@ -121,9 +122,5 @@ fn lost_types(sides: &Sides, lost: &[SymbolPair], typed: usize) -> Option<Findin
     }
     let reason = sides.new_evidence.untyped_because.clone();
     let change = LostEvidence::TypesLost { lost: lost.len(), typed, reason };
-    Some(about_library(sides, Rule::TypesLost, change).with_symbols(symbols))
-}
-
-fn about_library(sides: &Sides, rule: Rule, change: LostEvidence) -> Finding {
-    Finding::new(rule, Subject::library(sides.library_name()), change)
+    Some(sides.lost_evidence(Rule::TypesLost, change).with_symbols(symbols))
 }

@@ -256,11 +256,7 @@ impl Symbol {
 
     /// `name`, `name@NODE` or `name@@NODE`.
     pub fn spelled(&self) -> String {
-        self.spelled_as(&self.name)
-    }
-
-    /// As `spelled`, with another form of its name, such as the demangled one.
-    pub fn spelled_as(&self, name: &str) -> String {
+        let name = self.name.as_str();
         match &self.version {
             Version::Node { name: node, default: Some(true) } => [name, "@@", node].concat(),
             Version::Node { name: node, .. } => [name, "@", node].concat(),

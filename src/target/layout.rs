@@ -150,7 +150,7 @@ impl<'a> Layout<'a> {
 
     /// The alignment of a variable that is declared with none of its own.
     pub fn variable_alignment(&self, ty: &Type) -> u64 {
-        let of_type = self.alignment_at_depth(ty, 0);
+        let of_type = self.alignment_of(ty);
         let is_large_array = matches!(ty, Type::Array(_)) && self.size(ty) >= Some(16);
         if is_large_array && self.target.aligns_large_arrays() {
             return of_type.max(16);
@@ -187,7 +187,7 @@ impl<'a> Layout<'a> {
 
     /// The alignment of a named type, with any that it states itself.
     pub fn alignment(&self, id: TypeId) -> u64 {
-        self.alignment_at_depth(&Type::Named(id), 0)
+        self.alignment_of(&Type::Named(id))
     }
 
     pub fn alignment_of(&self, ty: &Type) -> u64 {

@@ -109,12 +109,10 @@ fn complete_definition(from_xml: &mut Definition, other: &mut Definition, has_lo
     match (&mut from_xml.body, &other.body) {
         (Body::Record(own), Body::Record(others)) => complete_record(own, others),
         (Body::Enum(own), Body::Enum(others)) => complete_signs(own, others),
-        (Body::Scalar { class, size, encoding }, Body::Scalar { size: other_size, .. })
+        (Body::Scalar { size, .. }, Body::Scalar { size: other_size, .. })
             if size == other_size =>
         {
-            if let Body::Scalar { class: other_class, encoding: other_encoding, .. } = other.body {
-                (*class, *encoding) = (other_class, other_encoding);
-            }
+            from_xml.body = other.body.clone();
         }
         _ => {}
     }
