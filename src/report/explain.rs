@@ -32,8 +32,10 @@ pub fn all() -> String {
 pub fn manual() -> String {
     let mut out = String::from(
         "# Rules\n\n<!-- Generated from src/finding/rules.rs by `cargo xtask codegen`. -->\n\n\
-         `symgate explain RULE` prints one of these. `--allow`, `--warn` and `--deny RULE`, or `rules:` in the\n\
-         [config](config.md), change a rule's level. Findings in private nodes, and in what has not shipped, are\n\
+         `symgate explain RULE` prints one of these. `--allow`, `--warn` and `--deny RULE`, \
+         or `rules:` in the\n\
+         [config](config.md), change a rule's level. Findings in private nodes, \
+         and in what has not shipped, are\n\
          listed as compatible whatever their rule.\n",
     );
     for rules in Rule::ALL.chunk_by(|a, b| level_word(*a) == level_word(*b)) {

@@ -6,9 +6,9 @@ use serde_json::json;
 
 use super::json::pretty;
 use super::markdown::escape;
-use super::{NAMES_IN_ACCOUNT, Section, Style, html, wording};
+use super::{Section, Style, html, wording};
 use crate::finding::{Level, Rule};
-use crate::names::demangle::demangle;
+use crate::names::demangle::readable;
 use crate::release::timeline::{Lifetime, Step, Timeline, Timelines};
 use crate::text::{list_truncated, pluralize, printable, shortened};
 
@@ -39,20 +39,18 @@ pub fn step_of(release: &str, section: &Section) -> Step {
         }
         failures.push(sentence);
     }
-    let mut breaks = section.findings().iter().filter(|finding| finding.level == Level::Breaking);
+    let breaks = section.findings().iter().any(|finding| finding.level == Level::Breaking);
     let is_announced = section
         .findings()
         .iter()
         .any(|finding| matches!(finding.rule, Rule::SonameChanged | Rule::LibraryRemoved));
-    let coverage = &section.comparison.coverage;
-    let unseen = coverage.gaps.iter().filter(|gap| !gap.is_private());
     Step {
         release: release.to_owned(),
         verdict: Some(section.comparison.verdict()),
-        breaks_without_new_soname: breaks.next().is_some() && !is_announced,
+        breaks_without_new_soname: breaks && !is_announced,
         failures,
-        has_compared_types: coverage.includes_types(),
-        not_seen: unseen.map(|gap| wording::gap(gap, NAMES_IN_ACCOUNT)).collect(),
+        has_compared_types: section.comparison.coverage.includes_types(),
+        not_seen: section.not_seen(),
         ..Step::default()
     }
 }
@@ -156,7 +154,7 @@ fn parts(timeline: &Timeline, style: Style) -> Vec<(String, Vec<String>)> {
 
 /// With `--all`, each is on a line of its own.
 fn listed<'a>(label: &str, keys: impl Iterator<Item = &'a String>, style: Style) -> Vec<String> {
-    let names = Vec::from_iter(keys.map(|key| readable_key(key)));
+    let names = Vec::from_iter(keys.map(|key| readable(key)));
     if style.all || names.is_empty() {
         return names.iter().map(|name| format!("{label}: {name}")).collect();
     }
@@ -178,11 +176,6 @@ fn by_lifetime(timeline: &Timeline) -> Vec<(String, Vec<&String>)> {
     spans.into_iter().map(|((.., span), keys)| (span, keys)).collect()
 }
 
-fn readable_key(key: &str) -> String {
-    let (name, version) = key.split_at(key.find('@').unwrap_or(key.len()));
-    demangle(name).map_or(key.to_owned(), |name| name + version)
-}
-
 fn conclusion(timeline: &Timeline) -> String {
     let broken = timeline.releases.iter().filter(|step| step.breaks_without_new_soname);
     let broken = Vec::from_iter(broken.map(|step| step.release.as_str()));
@@ -201,9 +194,13 @@ fn conclusion(timeline: &Timeline) -> String {
 fn page(timelines: &Timelines) -> String {
     let mut libraries = Vec::new();
     for timeline in &timelines.libraries {
-        let demangled = timeline.symbols.keys().map(|key| (key, readable_key(key)));
+        let demangled = timeline.symbols.keys().map(|key| (key, readable(key)));
         let demangled = BTreeMap::from_iter(demangled.filter(|(key, name)| *key != name));
-        libraries.push(json!({"timeline": timeline, "conclusion": conclusion(timeline), "demangled": demangled}));
+        libraries.push(json!({
+            "timeline": timeline,
+            "conclusion": conclusion(timeline),
+            "demangled": demangled,
+        }));
     }
     let body = include_str!("html/history.html");
     html::page("history", body, include_str!("html/history.js"), &json!(libraries))

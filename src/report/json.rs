@@ -219,7 +219,6 @@ impl<'a> LibraryEntry<'a> {
     fn of(section: &'a Section) -> Self {
         let comparison = &section.comparison;
         let gaps = comparison.coverage.gaps.iter();
-        let unseen = gaps.clone().filter(|gap| !gap.is_private());
         Self {
             name: &comparison.library,
             target: section.target.as_deref(),
@@ -230,7 +229,7 @@ impl<'a> LibraryEntry<'a> {
             verdict: comparison.verdict(),
             compared: comparison.coverage.compared.iter().map(wording::compared).collect(),
             not_compared: gaps.map(|gap| wording::gap(gap, NAMES_IN_ACCOUNT)).collect(),
-            not_seen: unseen.map(|gap| wording::gap(gap, NAMES_IN_ACCOUNT)).collect(),
+            not_seen: section.not_seen(),
             notes: section.notes(),
             nodes: &comparison.nodes,
             advice: section.advice(),

@@ -37,12 +37,7 @@ pub fn render(report: &Report) -> String {
         left_out += append("\n### In many libraries\n", &overview.shared, room / 4, &mut out);
     }
     for section in sections {
-        if !overview.is_brief {
-            left_out += append(&heading(section), section.findings(), room, &mut out);
-            continue;
-        }
-        let findings = overview.own_findings(section);
-        if !findings.is_empty() {
+        if let Some(findings) = overview.own_findings(section) {
             left_out += append(&heading(section), &findings, room, &mut out);
         }
     }

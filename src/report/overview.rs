@@ -1,9 +1,11 @@
 //! What a report on several libraries says of them all: a table, and the findings that many share.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 
+use super::section::groups;
 use super::{Report, ReportKind, Section};
 use crate::finding::change::LibraryChange;
 use crate::finding::{Change, Finding, Level, Note, Rule, Verdict};
@@ -18,7 +20,7 @@ pub struct Overview<'a> {
     /// Failures first. Empty for a report on one library.
     pub rows: Vec<Row<'a>>,
     /// Whether there are too many libraries to show each in detail.
-    pub is_brief: bool,
+    is_brief: bool,
     /// Each has a note that names its libraries.
     pub shared: Vec<Finding>,
     sharing: FxHashMap<SharedKey<'a>, usize>,
@@ -31,7 +33,7 @@ pub struct Row<'a> {
     /// How many there are of each rule, or the cause of an error.
     pub findings: String,
     /// It passes, and has no warning of its own and nothing that was let through.
-    pub is_quiet: bool,
+    is_quiet: bool,
 }
 
 type SharedKey<'a> = (Rule, Level, &'a str, String);
@@ -62,11 +64,15 @@ impl<'a> Overview<'a> {
         overview
     }
 
-    /// The findings to show under a library.
-    pub fn own_findings(&self, section: &Section) -> Vec<Finding> {
+    /// The findings to show under a library. `None` if a brief report leaves the library out.
+    pub fn own_findings<'s>(&self, section: &'s Section) -> Option<Cow<'s, [Finding]>> {
+        if !self.is_brief {
+            return Some(Cow::Borrowed(section.findings()));
+        }
         let findings = section.findings().iter();
         let shown = findings.filter(|finding| !finding.verdict().passes() || !section.has_sides());
-        shown.filter(|finding| !self.is_shared(finding)).cloned().collect()
+        let own = Vec::from_iter(shown.filter(|finding| !self.is_shared(finding)).cloned());
+        if own.is_empty() { None } else { Some(Cow::Owned(own)) }
     }
 
     /// The rows that are left out of a brief table, counted.
@@ -122,7 +128,7 @@ impl<'a> Overview<'a> {
 
     fn row(&self, section: &'a Section) -> Row<'a> {
         let mut counts = Vec::new();
-        for group in section.groups().filter(|group| group[0].level > Level::Compatible) {
+        for group in groups(section.findings()).filter(|group| group[0].level > Level::Compatible) {
             let fails = !group[0].verdict().passes();
             let count = group.iter().filter(|finding| fails || !self.is_shared(finding)).count();
             if count > 0 {

@@ -76,10 +76,6 @@ impl Section {
         !self.old.is_empty() || !self.new.is_empty()
     }
 
-    pub(super) fn groups(&self) -> impl Iterator<Item = &[Finding]> {
-        groups(self.findings())
-    }
-
     /// What was compared, then what is private, then what was not seen, each after its label.
     pub(super) fn account(&self, is_whole: bool) -> Vec<(&'static str, String)> {
         let Coverage { compared, gaps } = &self.comparison.coverage;
@@ -105,6 +101,12 @@ impl Section {
     pub(super) fn account_text(&self) -> String {
         let lines = self.account(false);
         join(&lines, |(label, text)| format!("{label}: {}", printable(text)), "\n")
+    }
+
+    /// The gaps for which evidence is lacking, in words.
+    pub(super) fn not_seen(&self) -> Vec<String> {
+        let unseen = self.comparison.coverage.gaps.iter().filter(|gap| !gap.is_private());
+        unseen.map(|gap| wording::gap(gap, NAMES_IN_ACCOUNT)).collect()
     }
 
     /// What could not be compared may hold a break, which any advice would then contradict.
@@ -165,11 +167,14 @@ impl<'a> Locator<'a> {
     /// In the source if the repository has that, or else in the baseline.
     pub fn locate(&self, finding: &'a Finding) -> FileLine<'a> {
         let baseline = self.section.baseline.as_ref();
-        if let Some(location) = &finding.location
-            && let Some(file) =
-                self.path_of(&location.file).or(baseline.is_none().then_some(&*location.file))
-        {
-            return FileLine { file, line: (location.line as usize).max(1) };
+        if let Some(location) = &finding.location {
+            let line = (location.line as usize).max(1);
+            if let Some(file) = self.path_of(&location.file) {
+                return FileLine { file, line };
+            }
+            if baseline.is_none() {
+                return FileLine { file: &location.file, line };
+            }
         }
         let own_line = self.baseline_lines.line_of(finding.subject.key());
         let line = own_line.or_else(|| self.baseline_lines.line_of(finding.node.as_ref()?));

@@ -25,19 +25,16 @@ pub fn render(report: &Report, style: Style) -> String {
     let mut page = Page { out: String::new(), style };
     let overview = Overview::of(report, style.all);
     for section in &report.sections {
-        if !overview.is_brief {
-            page.section(section, section.findings(), report.kind);
-            continue;
-        }
-        let findings = overview.own_findings(section);
-        if !findings.is_empty() {
+        if let Some(findings) = overview.own_findings(section) {
             page.section(section, &findings, report.kind);
         }
     }
     if !overview.shared.is_empty() {
         page.styled(0, anstyle::Style::new().bold(), "In many libraries");
         page.blank_line();
-        groups(&overview.shared).for_each(|group| page.group(group));
+        for group in groups(&overview.shared) {
+            page.group(group);
+        }
     }
     let passed_over = wording::passed_over(&report.passed_over, style.all);
     for files in &passed_over {

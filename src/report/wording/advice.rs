@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
+use super::demangled;
 use crate::finding::{Finding, NewNode, Note, Repair, Verdict};
-use crate::names::demangle::demangle;
 use crate::release::advice::{Advice, Bump};
 use crate::text::{list_truncated, pluralize};
 use crate::yaml::scalar;
@@ -70,10 +70,6 @@ pub fn note(note: &Note, finding: &Finding) -> String {
         }
         Note::DiffShowsHow => "`symgate check --format diff` shows how".to_owned(),
     }
-}
-
-fn demangled(name: &str) -> String {
-    demangle(name).unwrap_or_else(|| name.to_owned())
 }
 
 /// The finding's own repair, or else its rule's. Lines after the first may be code.
@@ -151,7 +147,8 @@ pub fn repair(finding: &Finding) -> Cow<'static, str> {
             if *opaque {
                 text += &format!(
                     "\nIf programs only hold pointers to it, and never allocate it or look inside, \
-                     put `opaque: [{name}]` in symgate.yaml, or define it outside the public `headers`."
+                     put `opaque: [{name}]` in symgate.yaml, \
+                     or define it outside the public `headers`."
                 );
             }
             if *library_allocated {

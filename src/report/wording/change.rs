@@ -2,14 +2,13 @@
 
 use std::sync::Arc;
 
-use super::{loader, types};
+use super::{demangled, loader, types};
 use crate::finding::Rule;
 use crate::finding::change::{
     ApiChange, Change, GateFault, LibraryChange, LoadFault, LoaderChange, Loosening, LostEvidence,
     NodeChange, NodeParents, Renumbering, ScriptFault, SymbolChange, Tampering, VersionRise,
 };
 use crate::model::NoTypes;
-use crate::names::demangle::demangle;
 use crate::text::{join, list_truncated, pluralize};
 
 /// The rest of a sentence that starts with the subject.
@@ -36,7 +35,7 @@ pub fn details(change: &Change) -> Vec<String> {
             exports.iter().map(renumbering).collect()
         }
         Change::Loader(LoaderChange::ImportsUndefined { imports }) => {
-            imports.iter().map(|name| demangle(name).unwrap_or_else(|| name.clone())).collect()
+            imports.iter().map(|name| demangled(name)).collect()
         }
         Change::Node(NodeChange::ParentsChanged { nodes }) => {
             nodes.iter().map(node_parents).collect()

@@ -112,7 +112,8 @@ pub fn gap(gap: &Gap, shown: usize) -> String {
         ),
         Gap::AbidwDetails { side, has_locations } => format!(
             "{}alignments, widths of bit-fields, atomics, calling conventions, which classes are \
-             trivial, and swaps of unnamed parameters: {} comes from abidw; make the next baseline from a build",
+             trivial, and swaps of unnamed parameters: {} comes from abidw; \
+             make the next baseline from a build",
             if *has_locations { "" } else { "which types were private, " },
             side.name()
         ),

@@ -47,6 +47,10 @@ pub fn subject(subject: &Subject) -> String {
     }
 }
 
+fn demangled(name: &str) -> String {
+    demangle(name).unwrap_or_else(|| name.to_owned())
+}
+
 pub fn sentence(finding: &Finding) -> String {
     format!("{} {}", subject(&finding.subject), change::predicate(finding.rule, &finding.change))
 }
@@ -78,18 +82,11 @@ pub fn facts(finding: &Finding, names_shown: usize) -> Vec<String> {
         lines.truncate(details_shown);
         lines.push(format!("and {left_out} more"));
     }
-    if finding.path.first() == Some(&PathStep::Headers) {
+    if let Some(start) = finding.path.first() {
         lines.push(format!("via {}", join(&finding.path, path_step, " -> ")));
-    } else if !finding.path.is_empty() {
-        lines.push(format!("via {}", join(&finding.path, path_step, " -> ")));
-        lines.push(match finding.symbols.len() {
-            0 | 1 => "reached from 1 export".to_owned(),
-            exports => format!(
-                "reached from {}: {}",
-                pluralize(exports, "export"),
-                symbol_list(finding, names_shown)
-            ),
-        });
+        if *start != PathStep::Headers {
+            lines.push(reached_from(finding, names_shown));
+        }
     } else if !finding.symbols.is_empty() {
         lines.push(format!("symbols: {}", symbol_list(finding, names_shown)));
     }
@@ -106,6 +103,17 @@ pub fn facts(finding: &Finding, names_shown: usize) -> Vec<String> {
         lines.push(format!("targets: {}", finding.targets.join(", ")));
     }
     lines
+}
+
+fn reached_from(finding: &Finding, names_shown: usize) -> String {
+    match finding.symbols.len() {
+        0 | 1 => "reached from 1 export".to_owned(),
+        exports => format!(
+            "reached from {}: {}",
+            pluralize(exports, "export"),
+            symbol_list(finding, names_shown)
+        ),
+    }
 }
 
 /// The variants of a constructor or destructor read the same, and are not among them.
@@ -146,7 +154,7 @@ pub fn exemption_reason(exemption: &Exemption) -> &str {
 
 pub fn path_step(step: &PathStep) -> String {
     let (name, through) = match step {
-        PathStep::Export { name, through } => (demangle(name).unwrap_or(name.clone()), through),
+        PathStep::Export { name, through } => (demangled(name), through),
         PathStep::Type { name, through } => (name.clone(), through),
         PathStep::Headers => return "the headers".to_owned(),
         PathStep::Omitted => return "…".to_owned(),
