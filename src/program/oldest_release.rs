@@ -43,11 +43,10 @@ fn used_by<'a>(program: &Library, name: &str, library: &'a Library) -> Option<Ve
         let node = abi.node(version)?;
         // A Debian symbols file dates its symbols, and may not date its nodes.
         let release = node.since.as_deref().or(first);
-        if node.unreleased || release.is_some() {
-            used.push(Used {
-                name: version.clone(),
-                release: release.filter(|_| !node.unreleased),
-            });
+        if node.unreleased {
+            used.push(Used { name: version.clone(), release: None });
+        } else if release.is_some() {
+            used.push(Used { name: version.clone(), release });
         }
     }
     for import in program.imports.symbols.iter().filter(|import| !import.weak) {
@@ -57,8 +56,8 @@ fn used_by<'a>(program: &Library, name: &str, library: &'a Library) -> Option<Ve
             (None, Some(true)) => return None,
             (None, _) | (_, Some(false)) => {}
             (Some(symbol), _) => {
-                let release = Some(symbol.since.as_deref().or(first)?);
-                let release = release.filter(|_| !symbol.unreleased);
+                let since = symbol.since.as_deref().or(first)?;
+                let release = if symbol.unreleased { None } else { Some(since) };
                 used.push(Used { name: symbol.name.clone(), release });
             }
         }

@@ -23,10 +23,12 @@ pub fn parse(text: &str) -> Result<Vec<IniSection>> {
             continue;
         }
         let (key, value) = text.split_once('=').unwrap_or((&text, ""));
-        let Some(section) = sections.last_mut().filter(|_| is_key(key)) else {
-            return Err(
-                Error::new("expected `[section]`, or `key = value` within one").at_line(line)
-            );
+        let section = match sections.last_mut() {
+            Some(section) if is_key(key) => section,
+            _ => {
+                let message = "expected `[section]`, or `key = value` within one";
+                return Err(Error::new(message).at_line(line));
+            }
         };
         let (key, value) = (key.trim().to_owned(), value.trim().to_owned());
         section.properties.push(Property { key, value, line });

@@ -170,7 +170,7 @@ impl<'a> Judge<'_, 'a> {
         let matches = self.parts.matching(&finding.subject, &change.differences);
         let is_allowed =
             matches.is_allowed || self.ways.iter().any(|ways| ways.allowed.contains(name));
-        matches.suppressing.or(self.allowing.filter(|_| !is_allowed))
+        if is_allowed { matches.suppressing } else { matches.suppressing.or(self.allowing) }
     }
 }
 
@@ -179,8 +179,9 @@ fn has_become_another_kind(finding: &Finding) -> bool {
     else {
         return false;
     };
-    change.differences.iter().any(|difference| {
-        matches!(&difference.kind, DifferenceKind::Renamed { new } if !new.starts_with(keyword.as_str()))
+    change.differences.iter().any(|difference| match &difference.kind {
+        DifferenceKind::Renamed { new } => !new.starts_with(keyword.as_str()),
+        _ => false,
     })
 }
 

@@ -1,4 +1,5 @@
-//! A function or a struct that has changed only through the types of its parts, which sections name.
+//! A function or a struct that has changed only through the types of its parts, which sections
+//! name.
 
 use std::mem;
 
@@ -41,10 +42,10 @@ impl<'a> Parts<'_, 'a> {
         let is_explained =
             !has_own_change && of_parts.iter().all(|part| part.suppressing.is_some());
         Matches {
-            suppressing: of_parts
-                .first()
-                .filter(|_| is_explained)
-                .and_then(|part| part.suppressing),
+            suppressing: match of_parts.first() {
+                Some(first) if is_explained => first.suppressing,
+                _ => None,
+            },
             is_allowed: of_parts.iter().any(|part| part.is_allowed),
         }
     }
@@ -91,7 +92,7 @@ impl<'a> Parts<'_, 'a> {
         if self.layouts[0].size(&old.ty) == self.layouts[1].size(&new.ty) {
             return None;
         }
-        Some([old, new].map(|member| TypeUse::new(&member.ty, &member.written)))
+        Some([old, new].map(TypeUse::of_member))
     }
 
     /// Goes into both types for as long as they are built alike.
@@ -128,6 +129,5 @@ impl<'a> Parts<'_, 'a> {
 }
 
 fn member_of<'a>(record: &'a Record, name: &str) -> Option<TypeUse<'a>> {
-    let member = record.members.iter().find(|member| member.name == name)?;
-    Some(TypeUse::new(&member.ty, &member.written))
+    record.members.iter().find(|member| member.name == name).map(TypeUse::of_member)
 }

@@ -1,6 +1,6 @@
 //! Types as libabigail spells them, such as `const size_t*` and `unsigned long int`.
 
-use crate::model::{PointerKind, Type, Types, Written};
+use crate::model::{Member, PointerKind, Type, Types, Written};
 
 /// A type where a declaration uses it.
 #[derive(Clone, Copy)]
@@ -12,6 +12,10 @@ pub struct TypeUse<'a> {
 impl<'a> TypeUse<'a> {
     pub fn new(ty: &'a Type, written: &'a Written) -> Self {
         Self { ty, written }
+    }
+
+    pub fn of_member(member: &'a Member) -> Self {
+        Self::new(&member.ty, &member.written)
     }
 
     /// What a pointer points to, or the element of an array.

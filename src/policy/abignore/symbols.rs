@@ -27,7 +27,10 @@ impl<'a> SymbolSections<'a> {
 
     /// Notes which sections name any export.
     pub fn match_all(&self) {
-        for library in self.libraries.iter().filter(|_| !self.index.is_empty()) {
+        if self.index.is_empty() {
+            return;
+        }
+        for library in self.libraries {
             for symbol in &library.abi.symbols {
                 self.covering_in(library, symbol, ChangeKind::Subtype);
             }

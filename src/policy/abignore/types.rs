@@ -170,7 +170,10 @@ fn named_layer<'l>(
         }
         (Some(_), None) => false,
     };
-    for (position, layer) in layers.iter().enumerate().filter(|_| is_reached_so) {
+    if !is_reached_so {
+        return None;
+    }
+    for (position, layer) in layers.iter().enumerate() {
         // Behind a pointer, libabigail looks at the first typedef and at what they all stand for.
         let is_skipped =
             section.of_type.through.is_some() && position != 0 && position + 1 != layers.len();

@@ -109,12 +109,7 @@ impl<'a> Graph<'_, 'a> {
                 Vec::from_iter(definition.holds().iter().map(|&id| Type::Named(id)));
             if let Body::Record(record) = definition.public_body() {
                 for member in &record.members {
-                    self.add(
-                        from,
-                        TypeUse::new(&member.ty, &member.written),
-                        None,
-                        Matches::default(),
-                    );
+                    self.add(from, TypeUse::of_member(member), None, Matches::default());
                 }
                 unwritten.extend(record.bases.iter().map(|base| base.ty.clone()));
                 unwritten.extend(record.virtuals.iter().filter_map(|method| method.ty.clone()));
