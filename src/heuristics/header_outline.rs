@@ -24,7 +24,7 @@ static TOKEN: LazyLock<Option<Regex>> = LazyLock::new(|| {
     Regex::new(pattern).ok()
 });
 
-#[derive(Debug, Default, PartialEq)]
+#[derive(Default)]
 pub struct Outline<'a> {
     pub defined: Vec<ScopedName<'a>>,
     /// The names in forward declarations.
@@ -33,7 +33,6 @@ pub struct Outline<'a> {
     pub included: Vec<&'a str>,
 }
 
-#[derive(Debug, PartialEq)]
 pub struct ScopedName<'a> {
     /// The innermost class or namespace around it. Empty at the top level.
     pub scope: &'a str,

@@ -1,10 +1,13 @@
 //! Where an import may come from that no library at hand defines.
 //!
-//! **Assumes** that the linker would have given a version to an import from glibc or libgcc; that a
-//! newer copy of a library adds only names which start like some that it has; and that a file whose
-//! name does not start with `lib` is a plugin. **Wrong** for a dependency that took up a new prefix,
-//! if this machine has an older copy: the import is then a break. A library that is taken for a
-//! plugin only warns. **Override:** `lib-dir` gives the right copies, and `rules` the level.
+//! Assumes: the linker would have given a version to an import from glibc or libgcc; a newer copy
+//! of a library adds only names which start like some that it has; and a file whose name does not
+//! start with `lib` is a plugin.
+//!
+//! Can be wrong: a dependency may take up a new prefix while this machine has an older copy, and
+//! the import is then a break. A library that is taken for a plugin only warns.
+//!
+//! Overridden by: `lib-dir`, which gives the right copies, and `rules` for the level.
 
 use crate::model::Abi;
 use crate::names::file_name;

@@ -1,8 +1,8 @@
 //! Which folders of a package the loader searches, and which files are plugins.
 //!
-//! Assumes: a folder such as `usr/lib`, `lib64` or `usr/lib/x86_64-linux-gnu` is searched, and those
-//! below it are not. A file elsewhere whose name has no version is a plugin, which some program
-//! opens by its path, unless it is named `lib…` and lies outside any such folder.
+//! Assumes: a folder such as `usr/lib`, `lib64` or `usr/lib/x86_64-linux-gnu` is searched, and
+//! those below it are not. A file elsewhere whose name has no version is a plugin, which some
+//! program opens by its path, unless it is named `lib…` and lies outside any such folder.
 //!
 //! Can be wrong: programs may find a private library by their `RUNPATH`. Its removal then only
 //! warns, and its move fails.

@@ -1,8 +1,11 @@
 //! Whether exports lost their types because of how the library was built.
 //!
-//! **Assumes** that a few functions may move to assembly in any release, and that more than a tenth
-//! do not. **Wrong** where one small file is built without `-g`: that is then a warning, and not
-//! an inconclusive verdict. **Override:** `--deny type-not-compared`, or `--allow types-lost`.
+//! Assumes: a few functions may move to assembly in any release, and more than a tenth do not.
+//!
+//! Can be wrong: where one small file is built without `-g`. That is then a warning, and not an
+//! inconclusive verdict.
+//!
+//! Overridden by: `--deny type-not-compared`, or `--allow types-lost`.
 
 use crate::model::{Kind, Symbol};
 

@@ -1,8 +1,11 @@
 //! A name for the version node that comes next, in each family of nodes.
 //!
-//! **Assumes** that a family's numbers go on as they last did, and that a node without default
-//! versions only serves old programs. **Wrong** where nodes are named after releases that skip
-//! numbers. **Override:** `lint --fix --node NAME`. Elsewhere the name is only advice.
+//! Assumes: a family's numbers go on as they last did, and a node without default versions only
+//! serves old programs.
+//!
+//! Can be wrong: where nodes are named after releases that skip numbers.
+//!
+//! Overridden by: `lint --fix --node NAME`. Elsewhere the name is only advice.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;

@@ -1,8 +1,11 @@
 //! What a removed export or node may have been renamed to.
 //!
-//! **Assumes** that a similar name, or the same symbols, mean the same thing. **Wrong** where a
-//! release removes one thing and adds another like it. **Override:** none is needed, since the
-//! finding is a break either way, and only its hint, repair or rule differs.
+//! Assumes: a similar name, or the same symbols, mean the same thing.
+//!
+//! Can be wrong: where a release removes one thing and adds another like it.
+//!
+//! Overridden by: no setting. The finding is a break either way, and only its hint, repair or rule
+//! differs.
 
 use std::sync::Arc;
 

@@ -1,7 +1,10 @@
 //! Exports that belong to a language's runtime, and that a library has by accident.
 //!
-//! **Assumes** that these prefixes are the runtimes' alone. **Wrong** for a library that is such a
-//! runtime and has fewer than two nodes. **Override:** `--allow leaked-symbols`.
+//! Assumes: these prefixes are the runtimes' alone.
+//!
+//! Can be wrong: for a library that is such a runtime and has fewer than two nodes.
+//!
+//! Overridden by: `--allow leaked-symbols`.
 
 use crate::names::mangling;
 

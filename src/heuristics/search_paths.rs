@@ -1,9 +1,12 @@
 //! The entries of a `RUNPATH` that an installed library still has.
 //!
-//! **Assumes** that an entry which starts with `$ORIGIN` or lies below `/usr`, `/opt` or `/lib` is
-//! meant, and that any other is the build system's, and differs from machine to machine. **Wrong**
-//! for a library that is installed elsewhere, whose loss of such an entry goes unseen.
-//! **Override:** none.
+//! Assumes: an entry which starts with `$ORIGIN` or lies below `/usr`, `/opt` or `/lib` is meant.
+//! Any other is the build system's, and differs from machine to machine.
+//!
+//! Can be wrong: for a library that is installed elsewhere, whose loss of such an entry goes
+//! unseen.
+//!
+//! Overridden by: no setting.
 
 use crate::names::without_conda_prefix;
 

@@ -20,7 +20,7 @@ pub enum Arguments<'a> {
     },
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 enum Token<'a> {
     Sign(char),
     /// A name or a number, without qualifiers.
