@@ -11,8 +11,7 @@ use serde_saphyr::{DefaultMessageFormatter, ExternalMessageSource, MessageFormat
 
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::text::escape_command_markers;
-use crate::text::{is_unprintable, nearest};
+use crate::text::{escape_command_markers, is_unprintable, nearest};
 
 /// Reads a text that has one document.
 pub fn from_str<T: DeserializeOwned>(text: &str) -> Result<T> {

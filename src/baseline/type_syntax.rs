@@ -16,9 +16,9 @@ use rustc_hash::FxHashMap;
 
 use crate::limits;
 use crate::model::{
-    Array, Parameter, Pointer, PointerKind, Scalar, Signature, Type, TypeId, Written,
+    Array, CallFlags, Parameter, Pointer, PointerKind, Scalar, Signature, Type, TypeId, Written,
+    bare_name_length,
 };
-use crate::model::{CallFlags, bare_name_length};
 use crate::text::shortened;
 
 /// The entries under `types:`.

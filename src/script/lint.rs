@@ -1,6 +1,7 @@
 //! One library against versioning practice, and against its version script.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
@@ -206,7 +207,7 @@ fn parent_fault(abi: &Abi, node: &Node, previous: Option<&Node>) -> Option<Scrip
     }
 }
 
-fn parents_of(node: &Node) -> &[std::sync::Arc<str>] {
+fn parents_of(node: &Node) -> &[Arc<str>] {
     node.parents.as_deref().unwrap_or_default()
 }
 

@@ -9,8 +9,7 @@ mod symbols;
 mod types;
 
 use super::markers::{CLOSING, FIRST_FORMAT, FORMAT, OPENING};
-use crate::model::{Abi, History, Library, Naming, Pattern, PatternSyntax};
-use crate::model::{Requirement, Target};
+use crate::model::{Abi, History, Library, Naming, Pattern, PatternSyntax, Requirement, Target};
 use crate::yaml::{list, scalar, write_key};
 use lines::{FlowMapping, variant_list, variant_name, write_line};
 use symbols::SymbolTable;
