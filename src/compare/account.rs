@@ -1,4 +1,5 @@
-//! What became of each type that the interface reaches: compared, private for a reason, or not seen.
+//! What became of each type that the interface reaches: compared, private for a reason, or not
+//! seen.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -166,7 +167,8 @@ fn differ(old: &Definition, old_abi: &Abi, new: &Definition, new_abi: &Abi) -> b
 }
 
 fn has_unrecorded_flags(ty: &Type) -> bool {
-    matches!(ty, Type::Function(signature) if signature.flags.vector_registers == VectorRegisters::Unrecorded)
+    let Type::Function(signature) = ty else { return false };
+    signature.flags.vector_registers == VectorRegisters::Unrecorded
 }
 
 fn has_unknown_part(ty: &Type) -> bool {

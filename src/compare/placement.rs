@@ -16,10 +16,11 @@ pub fn compare(old: &Identity, new: &Identity, findings: &mut Vec<Finding>) {
         return;
     };
     let are_plugins = old.is_plugin() && new.is_plugin();
-    for finding in findings.iter_mut().filter(|it| are_plugins && it.rule == Rule::ImportUnresolved)
-    {
-        *finding =
-            Finding::new(Rule::HostSymbolNeeded, finding.subject.clone(), finding.change.clone());
+    for finding in findings.iter_mut() {
+        if are_plugins && finding.rule == Rule::ImportUnresolved {
+            let Finding { subject, change, .. } = finding;
+            *finding = Finding::new(Rule::HostSymbolNeeded, subject.clone(), change.clone());
+        }
     }
     if let Some(change) = old.placement.as_ref().and_then(|old| lost_private_path(old, placement)) {
         findings.push(Finding::new(Rule::PluginMoved, Subject::library(old_name), change));

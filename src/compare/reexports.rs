@@ -28,7 +28,9 @@ pub fn compare(sides: &Sides, findings: &mut Vec<Finding>) {
             .iter()
             .filter(|name| !provided.contains(name) && new.versions_of(name).is_empty());
         if !kept.contains(library) {
-            findings.extend(lost.next().map(|_| removed(library)));
+            if lost.next().is_some() {
+                findings.push(removed(library));
+            }
         } else if is_all_followed {
             for name in lost {
                 let subject = Subject::Symbol(SymbolName::of_reference(name, None));

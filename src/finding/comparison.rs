@@ -17,7 +17,8 @@ pub struct Comparison {
     pub findings: Vec<Finding>,
     pub coverage: Coverage,
     pub observations: Vec<Observation>,
-    /// The types that programs still use where NEW has a plainer one, and that NEW was read without.
+    /// The types that NEW was read without, and that count: OLD's roots, and those that programs
+    /// still use where NEW has a plainer one.
     pub sought_types: Vec<String>,
     /// What the settings matched on each side.
     pub settings: Vec<SettingUse>,

@@ -15,7 +15,8 @@ pub enum Caller {
 
 #[derive(Default)]
 pub struct Uses<'a> {
-    /// The signatures that take or return a named type, also those of callbacks and virtual functions.
+    /// The signatures that take or return a named type, also those of callbacks and virtual
+    /// functions.
     pub calls: Vec<&'a Signature>,
     /// The types among their values that a program may send to the library.
     pub sent_by_programs: FxHashSet<TypeId>,
@@ -91,14 +92,18 @@ impl<'a> Uses<'a> {
         }
         match &signature.returns {
             Type::Named(id) => {
-                self.sent_by_programs.extend((caller != Caller::Program).then_some(id));
+                if caller != Caller::Program {
+                    self.sent_by_programs.insert(*id);
+                }
             }
             other => self.add_object(other),
         }
         for parameter in &signature.parameters {
             match &parameter.ty {
                 Type::Named(id) => {
-                    self.sent_by_programs.extend((caller != Caller::Library).then_some(id));
+                    if caller != Caller::Library {
+                        self.sent_by_programs.insert(*id);
+                    }
                 }
                 Type::Pointer(pointer) if let Type::Function(callback) = &pointer.to => {
                     self.add_call(callback, caller.of_callback());

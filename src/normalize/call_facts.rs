@@ -83,7 +83,8 @@ fn member_alignment_matters(layout: &Layout, record: &Record, is_passed: bool) -
         && ((is_passed && is_told_apart) || record.member_align > record.align)
 }
 
-/// A union keeps a struct of one or two members out of the floating-point registers of two machines.
+/// A union keeps a struct of one or two members out of the floating-point registers of two
+/// machines.
 fn anonymous_union_matters(layout: &Layout, record: &Record) -> bool {
     match (layout.target.convention(), &record.members[..]) {
         (Convention::Unknown, _) | (Convention::RiscV64 | Convention::S390x, [_]) => true,

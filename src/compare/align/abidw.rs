@@ -206,7 +206,9 @@ fn drop_details(abi: &mut Abi) {
     let pointer_size = abi.target.as_ref().map_or(8, Target::pointer_size);
     for symbol in &mut abi.symbols {
         (symbol.align, symbol.noreturn) = (None, None);
-        symbol.ty.iter_mut().for_each(drop_from_type);
+        if let Some(ty) = &mut symbol.ty {
+            drop_from_type(ty);
+        }
     }
     for id in abi.types.ids() {
         match &mut abi.types[id].body {

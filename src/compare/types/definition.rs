@@ -95,7 +95,8 @@ fn lost_triviality(
     Some(Difference::new(Impact::SpecialMember, DifferenceKind::NoLongerTrivial))
 }
 
-/// Pairs the library's own types that two instances of a template hold: by name, or else by position.
+/// Pairs the library's own types that two instances of a template hold: by name, or else by
+/// position.
 fn queue_elements(context: &mut Context, id: PairId, old: &[TypeId], new: &[TypeId]) {
     let mut new_by_name: FxHashMap<&str, TypeId> = FxHashMap::default();
     for &element in new {

@@ -104,14 +104,14 @@ impl ExchangedTypes {
         for signature in calls {
             let call = calling::place(&side.layout, signature, signature.flags);
             for (number, value) in signature.values().enumerate() {
-                // The callee makes such a result in the caller's memory, and the caller destroys the
-                // copy of such a class.
+                // The callee makes such a result in the caller's memory, and the caller destroys
+                // the copy of such a class.
                 let is_shared = match &call {
                     Ok(call) if number == 0 => call.result.by_address,
                     Ok(_) => calling::is_non_trivial(side.layout.types, value),
                     Err(_) => true,
                 };
-                if let (Type::Named(id), true) = (value, is_shared) {
+                if is_shared && let Type::Named(id) = value {
                     in_memory.insert(*id);
                 }
             }

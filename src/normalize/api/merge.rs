@@ -75,7 +75,8 @@ pub fn merge(
     Merged { types, disagreements }
 }
 
-/// The flags with which the library was built decide how it is called, and not those of the headers.
+/// The flags with which the library was built decide how it is called, and not those of the
+/// headers.
 fn with_own_flags(declared: &Type, own: Option<&Type>) -> Type {
     let mut ty = declared.clone();
     if let (Type::Function(signature), Some(Type::Function(own))) = (&mut ty, own)

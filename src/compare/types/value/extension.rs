@@ -136,9 +136,9 @@ fn misread(context: &Context, sent: Integer, received: Integer, usage: Usage) ->
     harm(context, expected)
 }
 
-/// Nobody extends a struct, so what the receiver finds is up to the sender's compiler. Compilers load
-/// a struct's bytes without a sign, which spoils a negative number as soon as it is widened. Every
-/// use widens one that is narrower than an `int`.
+/// Nobody extends a struct, so what the receiver finds is up to the sender's compiler. Compilers
+/// load a struct's bytes without a sign, which spoils a negative number as soon as it is widened.
+/// Every use widens one that is narrower than an `int`.
 fn unextended(context: &Context, received: Integer, usage: Usage) -> Option<Impact> {
     let impact = harm(context, received.extension(context, usage)?)?;
     let is_sure = received.is_signed && received.size < 4;

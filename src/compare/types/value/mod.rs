@@ -225,7 +225,8 @@ fn element_of(ty: &Type) -> Option<&Type> {
     }
 }
 
-/// Rows may be split or joined, as `[6]` is in `[2][3]`. In `[3][2]` an index means another element.
+/// Rows may be split or joined, as `[6]` is in `[2][3]`. In `[3][2]` an index means another
+/// element.
 fn have_other_rows(context: &Context, old: &Type, new: &Type) -> bool {
     let old = row_sizes(&context.old, old);
     let new = row_sizes(&context.new, new);

@@ -184,7 +184,8 @@ impl<'a> Signatures<'a> {
             return;
         }
         // An argument that the callee does not read can be harmless; one that the caller does not
-        // pass never is. Under another convention than the machine's, the callee may have to pop it.
+        // pass never is. Under another convention than the machine's, the callee may have to pop
+        // it.
         let forgives_extras = context.old.layout.target.convention() != Convention::Unknown
             && new.convention.is_none()
             && self.flags.1.convention.is_none()
