@@ -1,6 +1,6 @@
 //! What the C++ standard says of some of its library's classes, whose insides are not compared.
 
-use super::type_spelling::TemplateId;
+use super::type_spelling::{TemplateId, within_std};
 
 /// Each exception with its base.
 const EXCEPTIONS: [(&str, &str); 13] = [
@@ -29,7 +29,7 @@ pub enum Wrapper<'a> {
 }
 
 pub fn wrapper(class: &str) -> Option<Wrapper<'_>> {
-    let name = unqualified(class)?;
+    let name = within_std(class)?;
     if !name.starts_with("atomic<") && !name.starts_with("unique_ptr<") {
         return None;
     }
@@ -43,7 +43,7 @@ pub fn wrapper(class: &str) -> Option<Wrapper<'_>> {
 
 /// Whether one standard exception has another among its bases, at any depth.
 pub fn derives_from(class: &str, ancestor: &str) -> bool {
-    let (Some(mut name), Some(ancestor)) = (unqualified(class), unqualified(ancestor)) else {
+    let (Some(mut name), Some(ancestor)) = (within_std(class), within_std(ancestor)) else {
         return false;
     };
     while let Some((_, base)) = EXCEPTIONS.iter().find(|(derived, _)| *derived == name) {
@@ -53,9 +53,4 @@ pub fn derives_from(class: &str, ancestor: &str) -> bool {
         name = base;
     }
     false
-}
-
-fn unqualified(class: &str) -> Option<&str> {
-    // libc++ declares most things in this inline namespace.
-    Some(class.strip_prefix("std::")?.trim_start_matches("__1::"))
 }

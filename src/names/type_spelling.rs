@@ -31,6 +31,25 @@ pub fn template_name(name: &str) -> String {
     respell_name(name, 0)
 }
 
+/// Respells the type in the name of a conversion operator. Any other name stays as it is.
+pub fn method_name(name: &str) -> String {
+    match name.strip_prefix("operator ") {
+        Some(target) => format!("operator {}", base_type(target)),
+        None => name.to_owned(),
+    }
+}
+
+/// `c` for `a::b<x::y>::c`.
+pub fn unqualified(name: &str) -> &str {
+    without_outer_scopes(name).pop().unwrap_or(name)
+}
+
+/// `vector` for `std::vector`. `None` for a name outside that namespace.
+pub fn within_std(name: &str) -> Option<&str> {
+    // libc++ declares most things in this inline namespace.
+    Some(name.strip_prefix("std::")?.trim_start_matches("__1::"))
+}
+
 /// `b<x::y>::c` and `c` for `a::b<x::y>::c`.
 pub fn without_outer_scopes(name: &str) -> Vec<&str> {
     let mut inner_names = Vec::new();
@@ -188,9 +207,7 @@ fn without_defaults<'a, 'b>(arguments: &'a [&'b str]) -> &'a [&'b str] {
 }
 
 fn is_default_argument(argument: &str) -> bool {
-    let Some(name) = argument.strip_prefix("std::") else { return false };
-    // libc++ declares everything in this inline namespace.
-    let name = name.trim_start_matches("__1::");
+    let Some(name) = within_std(argument) else { return false };
     DEFAULT_ARGUMENTS.iter().any(|default| name.starts_with(default))
 }
 

@@ -8,6 +8,7 @@ mod built_in;
 pub mod dwarf;
 pub mod elf;
 pub mod header;
+mod identities;
 pub mod listing;
 pub mod macho;
 mod macho_pe;
@@ -36,7 +37,7 @@ pub struct Context<'a> {
     pub headers: Option<&'a Headers>,
     /// Types to read by their names, since the other side of a comparison has them.
     pub sought_types: &'a [String],
-    /// The Debian architecture for which a symbols template is read, if not this machine's.
+    /// The Debian architecture for which a symbols template, a mapfile or Android's tags are read.
     pub arch: Option<&'a str>,
     /// Whether to note how the source writes each type, as suppression files need.
     pub keeps_written_types: bool,

@@ -145,10 +145,13 @@ impl<'a> Entry<'a> {
 
     /// Whether `_Atomic` stands on the way to its type.
     pub fn is_atomic(&self) -> bool {
+        self.transparent_layers().any(|layer| layer.tag == dw::DW_TAG_atomic_type)
+    }
+
+    /// The typedefs and qualifiers on the way to its type, the outermost first.
+    pub fn transparent_layers(&self) -> impl Iterator<Item = Self> {
         let layers = std::iter::successors(self.type_entry(), Self::type_entry);
-        let mut qualifiers =
-            layers.take(limits::TYPE_DEPTH).take_while(|layer| is_transparent(layer.tag));
-        qualifiers.any(|layer| layer.tag == dw::DW_TAG_atomic_type)
+        layers.take(limits::TYPE_DEPTH).take_while(|layer| is_transparent(layer.tag))
     }
 
     /// The chain that starts with this entry: after it come the ones that it completes, which are

@@ -2,27 +2,24 @@
 //! each distinct one is to be lowered once.
 
 use std::hash::{Hash, Hasher};
-use std::iter;
 
 use gimli::constants as dw;
 use rustc_hash::{FxHashMap, FxHasher};
 
 use super::definitions::{Definitions, TypeName};
-use super::entry::{Entry, Signedness, is_transparent};
+use super::entry::{Entry, Signedness};
 use super::index::Index;
 use super::locations::Locations;
 use super::names::Names;
 use super::unit_traits::Language;
 use super::units::Die;
-use crate::heuristics::source_files::is_source_file;
 use crate::limits;
-use crate::model::raw::{Discriminator, RawTypes, TypeFacts};
+use crate::model::raw::{Discriminator, RawTypes};
 use crate::model::{
-    Body, Definition, TypeId, TypeKeyword, Typedef, Written, WrittenDefinition,
-    is_in_standard_namespace,
+    Body, TypeId, TypeKeyword, Typedef, Written, WrittenDefinition, is_in_standard_namespace,
 };
-use crate::names::file_name;
-use crate::names::type_spelling;
+use crate::names::{file_name, type_spelling};
+use crate::read::identities::{Identities, obeys_one_definition_rule};
 
 /// How many names one anonymous type may take before it keeps its first.
 const NAMES_PER_ANONYMOUS_TYPE: usize = 32;
@@ -37,7 +34,7 @@ pub struct NamedTypes<'a> {
     index: &'a Index<'a>,
     definitions: Definitions<'a>,
     standard_classes: StandardClasses,
-    ids: FxHashMap<Identity, TypeId>,
+    identities: Identities,
     anonymous: FxHashMap<Die, AnonymousType>,
     pending: Vec<Pending<'a>>,
     /// The instances of templates whose arguments are still to be followed.
@@ -65,14 +62,6 @@ pub struct Pending<'a> {
     pub entry: Entry<'a>,
 }
 
-/// What makes two definitions the same type.
-#[derive(PartialEq, Eq, Hash)]
-struct Identity {
-    /// With its keyword.
-    name: String,
-    discriminator: Discriminator,
-}
-
 /// The types that one anonymous entry has become, under different names.
 struct AnonymousType {
     first: TypeId,
@@ -89,7 +78,7 @@ impl<'a> NamedTypes<'a> {
             index,
             definitions: Definitions::new(index),
             standard_classes,
-            ids: FxHashMap::default(),
+            identities: Identities::default(),
             anonymous: FxHashMap::default(),
             pending: Vec::new(),
             instances: Vec::new(),
@@ -117,20 +106,19 @@ impl<'a> NamedTypes<'a> {
             location = self.locations.location(std::slice::from_ref(definition));
             let file = location.as_ref().map(|location| file_name(&location.file));
             discriminator.size = definition.byte_size;
-            if !obeys_one_definition_rule(entry, name, file) {
+            if entry.name_bytes().is_none() || !obeys_one_definition_rule(name, file) {
                 discriminator.file = file.map(str::to_owned);
                 discriminator.fingerprint = fingerprint(definition);
             }
         }
-        let identity = Identity { name: format!("{} {name}", keyword.as_str()), discriminator };
-        let is_incomplete = definition.is_none() && self.index.describes_each_type(entry.die);
-        if let Some(&known) = self.ids.get(&identity) {
-            self.raw.facts[known].is_incomplete |= is_incomplete;
-            return known;
+        let with_keyword = format!("{} {name}", keyword.as_str());
+        let (id, is_new) = self.identities.identify(&mut self.raw, with_keyword, discriminator);
+        self.raw.facts[id].is_incomplete |=
+            definition.is_none() && self.index.describes_each_type(entry.die);
+        if !is_new {
+            return id;
         }
 
-        let id = self.insert(identity);
-        self.raw.facts[id].is_incomplete = is_incomplete;
         self.raw.types[id].location = location;
         if self.keeps_written_types {
             let entry = definition.as_ref().unwrap_or(entry);
@@ -180,8 +168,7 @@ impl<'a> NamedTypes<'a> {
         }
         let mut is_const = false;
         let mut typedefs = Vec::new();
-        let layers = iter::successors(entry.type_entry(), Entry::type_entry);
-        for layer in layers.take(limits::TYPE_DEPTH).take_while(|layer| is_transparent(layer.tag)) {
+        for layer in entry.transparent_layers() {
             is_const |= layer.tag == dw::DW_TAG_const_type && typedefs.is_empty();
             if let Some(name) = self.names.qualified(&layer) {
                 let paths = self.locations.paths(&layer);
@@ -199,22 +186,7 @@ impl<'a> NamedTypes<'a> {
     /// The type for one that has no entry of a struct or an enum, and that its name and size
     /// identify: an unusual built-in type, or one of Fortran's.
     pub fn define(&mut self, name: String, size: u64, body: Body) -> TypeId {
-        let discriminator = Discriminator { size: Some(size), ..Discriminator::default() };
-        let identity = Identity { name, discriminator };
-        let id = match self.ids.get(&identity) {
-            Some(&known) => known,
-            None => self.insert(identity),
-        };
-        self.raw.types[id].body = body;
-        id
-    }
-
-    fn insert(&mut self, identity: Identity) -> TypeId {
-        let discriminator = identity.discriminator.clone();
-        let facts = TypeFacts { discriminator, ..TypeFacts::default() };
-        let id = self.raw.push(Definition::opaque(identity.name.clone()), facts);
-        self.ids.insert(identity, id);
-        id
+        self.identities.define(&mut self.raw, name, size, body)
     }
 
     fn definition_of(&mut self, entry: &Entry<'a>, qualified: &str) -> Option<Entry<'a>> {
@@ -240,7 +212,7 @@ impl<'a> NamedTypes<'a> {
     /// The type with a name as the compiler or the demangler spells it, if any unit mentions it.
     pub fn find(&mut self, spelled: &str) -> Option<TypeId> {
         let qualified = &type_spelling::template_name(spelled);
-        let unqualified = type_spelling::without_outer_scopes(spelled).pop().unwrap_or(spelled);
+        let unqualified = type_spelling::unqualified(spelled);
         let name = TypeName { unqualified: unqualified.as_bytes(), qualified };
         let entry = match self.find_definition(name) {
             Some(definition) => definition,
@@ -252,11 +224,8 @@ impl<'a> NamedTypes<'a> {
     /// The type for a class that no unit mentions.
     pub fn undescribed(&mut self, qualified: &str) -> TypeId {
         let name = format!("struct {qualified}");
-        let identity = Identity { name, discriminator: Discriminator::default() };
-        match self.ids.get(&identity) {
-            Some(&known) => known,
-            None => self.insert(identity),
-        }
+        let (id, _) = self.identities.identify(&mut self.raw, name, Discriminator::default());
+        id
     }
 }
 
@@ -266,12 +235,6 @@ pub fn keyword_of(entry: &Entry) -> TypeKeyword {
         dw::DW_TAG_enumeration_type => TypeKeyword::Enum,
         _ => TypeKeyword::Struct,
     }
-}
-
-/// Whether a type's name alone identifies it in the whole library. A C header is also read as
-/// C++, so only a scope or arguments prove a C++ name.
-fn obeys_one_definition_rule(entry: &Entry, name: &str, file: Option<&str>) -> bool {
-    name.contains([':', '<']) && entry.name_bytes().is_some() && !file.is_some_and(is_source_file)
 }
 
 /// A hash of a definition's members that stops at the names of other types.

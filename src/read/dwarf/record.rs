@@ -64,16 +64,11 @@ fn base<'a>(lowerer: &mut Lowerer<'a>, entry: &Entry<'a>, owner: &str) -> Base {
 }
 
 fn virtual_function<'a>(lowerer: &mut Lowerer<'a>, entry: &Entry<'a>, owner: &str) -> Virtual {
-    let name = entry.name().unwrap_or_default().into_owned();
+    let name = type_spelling::method_name(&entry.name().unwrap_or_default());
     if name.starts_with('~') {
         return Virtual { name, slot: None, is_pure: false, ty: None };
     }
     let ty = lowerer.function(std::slice::from_ref(entry), owner, 0);
-    // The name of a conversion operator has a type in it, which compilers spell differently.
-    let name = match name.strip_prefix("operator ") {
-        Some(target) => format!("operator {}", type_spelling::base_type(target)),
-        None => name,
-    };
     Virtual { name, slot: entry.slot, is_pure: false, ty: Some(ty).filter(Type::is_within_limits) }
 }
 

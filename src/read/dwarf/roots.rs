@@ -9,7 +9,7 @@ use super::named_types::keyword_of;
 use crate::model::raw::Export;
 use crate::model::{Type, TypeId, is_in_standard_namespace};
 use crate::names::demangle::class_name;
-use crate::names::type_spelling::without_outer_scopes;
+use crate::names::type_spelling::unqualified;
 use crate::names::{NameSet, special};
 use crate::read::Headers;
 
@@ -75,8 +75,7 @@ pub fn add_named(lowerer: &mut Lowerer, roots: NamedRoots) {
 fn innermost_name(pattern: &str) -> String {
     let without_keyword =
         ["struct ", "union ", "enum "].iter().find_map(|k| pattern.strip_prefix(k));
-    let name = without_keyword.unwrap_or(pattern);
-    without_outer_scopes(name).pop().unwrap_or(name).to_owned()
+    unqualified(without_keyword.unwrap_or(pattern)).to_owned()
 }
 
 fn add_if_wanted<'a>(lowerer: &mut Lowerer<'a>, entry: &Entry<'a>, roots: NamedRoots) {

@@ -10,7 +10,7 @@ use super::named_types::NamedTypes;
 use super::names::template_parameters;
 use crate::limits;
 use crate::model::{Scalar, TypeId, is_in_standard_namespace};
-use crate::names::type_spelling::{type_names, without_outer_scopes};
+use crate::names::type_spelling::{type_names, unqualified};
 
 /// Each once, in the order of the arguments. A nested class has those of the classes around it.
 pub fn own_types<'a>(
@@ -41,7 +41,7 @@ impl<'a> Search<'_, 'a> {
         if class.name().is_some_and(|name| name.contains('<')) {
             // Respelled, since clang writes an enumerator where gcc names the enum.
             let qualified = self.named.names.qualified(class).unwrap_or_default();
-            let name = without_outer_scopes(&qualified).pop().unwrap_or(&qualified);
+            let name = unqualified(&qualified);
             self.in_text(name.split_once('<').unwrap_or_default().1, depth);
             return;
         }

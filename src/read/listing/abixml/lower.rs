@@ -11,18 +11,17 @@ use super::names::{Names, file_of};
 use super::variables;
 use crate::error::{Error, Result};
 use crate::heuristics::cxx_runtime::is_cxx_runtime;
-use crate::heuristics::source_files::is_source_file;
 use crate::limits;
-use crate::model::raw::{Discriminator, RawTypes, TypeFacts};
+use crate::model::raw::{Discriminator, RawTypes};
 use crate::model::{
-    Abi, Array, Body, CallFlags, Definition, Kind, Parameter, Pointer, Scalar, Signature, Symbol,
-    Target, Type, TypeId, TypeKeyword, Typedef, Written, WrittenDefinition,
-    is_in_standard_namespace,
+    Abi, Array, Body, CallFlags, Kind, Parameter, Pointer, Scalar, Signature, Symbol, Target, Type,
+    TypeId, TypeKeyword, Typedef, Written, WrittenDefinition, is_in_standard_namespace,
 };
 use crate::names::demangle::class_name;
 use crate::names::{special, type_spelling};
 use crate::read::Context;
 use crate::read::built_in::{self, BuiltIn};
+use crate::read::identities::{Identities, obeys_one_definition_rule};
 
 pub struct Lowerer<'d, 'a> {
     pub document: &'d Document<'a>,
@@ -33,7 +32,7 @@ pub struct Lowerer<'d, 'a> {
     is_cxx_runtime: bool,
     keeps_written_types: bool,
     pub raw: RawTypes,
-    identities: FxHashMap<(String, Discriminator), TypeId>,
+    identities: Identities,
     lowered: FxHashMap<Id, Type>,
     /// The named types of which more is still to be read.
     pending: Vec<(TypeId, &'d NamedType<'a>)>,
@@ -56,7 +55,7 @@ impl<'d, 'a> Lowerer<'d, 'a> {
             is_cxx_runtime: is_cxx_runtime(abi.symbols.iter()),
             keeps_written_types: context.keeps_written_types,
             raw: RawTypes::default(),
-            identities: FxHashMap::default(),
+            identities: Identities::default(),
             lowered: FxHashMap::default(),
             pending: Vec::new(),
             fault: None,
@@ -236,10 +235,8 @@ impl<'d, 'a> Lowerer<'d, 'a> {
             BuiltIn::Void => Type::Void,
             BuiltIn::Known(scalar) => Type::Scalar(scalar),
             BuiltIn::Other { name, class, size, encoding } => {
-                let discriminator = Discriminator { size: Some(size), ..Discriminator::default() };
-                let (id, _) = self.identify(name, discriminator);
-                self.raw.types[id].body = Body::Scalar { class, size, encoding };
-                Type::Named(id)
+                let body = Body::Scalar { class, size, encoding };
+                Type::Named(self.identities.define(&mut self.raw, name, size, body))
             }
         }
     }
@@ -307,16 +304,13 @@ impl<'d, 'a> Lowerer<'d, 'a> {
         if !named.is_only_declared {
             discriminator.size = Some(named.bits / 8);
             let file = file_of(named);
-            let is_one_definition = name.contains([':', '<'])
-                && named.head.name.is_some()
-                && !file.is_some_and(is_source_file);
-            if !is_one_definition {
+            if named.head.name.is_none() || !obeys_one_definition_rule(name, file) {
                 discriminator.file = file.map(str::to_owned);
                 discriminator.fingerprint = fingerprint(named);
             }
         }
-        let (id, is_new) =
-            self.identify(format!("{} {name}", named.keyword.as_str()), discriminator);
+        let with_keyword = format!("{} {name}", named.keyword.as_str());
+        let (id, is_new) = self.identities.identify(&mut self.raw, with_keyword, discriminator);
         if is_new {
             let facts = &mut self.raw.facts[id];
             facts.unqualified_name = named.head.name.as_deref().map(Box::from);
@@ -331,18 +325,6 @@ impl<'d, 'a> Lowerer<'d, 'a> {
             self.pending.push((id, named));
         }
         id
-    }
-
-    /// Also returns whether it is met for the first time.
-    fn identify(&mut self, name: String, discriminator: Discriminator) -> (TypeId, bool) {
-        let identity = (name, discriminator);
-        if let Some(&known) = self.identities.get(&identity) {
-            return (known, false);
-        }
-        let facts = TypeFacts { discriminator: identity.1.clone(), ..TypeFacts::default() };
-        let id = self.raw.push(Definition::opaque(identity.0.clone()), facts);
-        self.identities.insert(identity, id);
-        (id, true)
     }
 
     /// The type with a name as the compiler or the demangler spells it.
@@ -387,10 +369,15 @@ fn declaration_of<'d, 'a>(
     symbol: &Symbol,
     declarations: &FxHashMap<&str, &'d Declaration<'a>>,
 ) -> Option<&'d Declaration<'a>> {
+    let by_symbol = declarations.get(&*symbol.spelled()).copied();
     // A name alone stands for the version that programs link to.
-    let by_name = declarations.get(&*symbol.name).filter(|_| symbol.default_mark() == Some(true));
-    let by_symbol = declarations.get(&*symbol.spelled());
-    by_name.into_iter().chain(by_symbol).max_by_key(|declaration| declaration.trust).copied()
+    if symbol.default_mark() == Some(true)
+        && let Some(&by_name) = declarations.get(&*symbol.name)
+        && by_symbol.is_none_or(|by_symbol| by_name.trust > by_symbol.trust)
+    {
+        return Some(by_name);
+    }
+    by_symbol
 }
 
 pub fn too_many_anonymous_members() -> Error {

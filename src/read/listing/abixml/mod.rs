@@ -20,6 +20,7 @@ use crate::heuristics::header_owners::SourceTree;
 use crate::heuristics::source_files::is_source_file;
 use crate::model::raw::{Export, Origin, RawTypes};
 use crate::model::{Library, Naming, NoTypes, Omission, Symbol, TypeKeyword};
+use crate::names::without_version;
 use crate::read::text_cleanup::Output;
 use crate::read::{Context, Detail};
 use crate::{target, timings};
@@ -64,8 +65,9 @@ fn library_of(
         (abi.name, abi.naming) = (Some(soname), Naming::Soname);
     }
     abi.symbols = std::mem::take(&mut corpus.symbols);
-    let Some(names) = names.filter(|_| !corpus.declarations.is_empty()) else {
-        return Ok(Listed::from(library));
+    let names = match names {
+        Some(names) if !corpus.declarations.is_empty() => names,
+        _ => return Ok(Listed::from(library)),
     };
 
     abi.target = corpus
@@ -85,7 +87,7 @@ fn library_of(
     if context.keeps_written_types {
         library.evidence.has_written_types = true;
         for aliases in &corpus.aliases {
-            let names = aliases.iter().filter_map(|alias| alias.split('@').next());
+            let names = aliases.iter().map(|alias| without_version(alias));
             library.evidence.aliases.push(names.map(str::to_owned).collect());
         }
     }

@@ -91,10 +91,7 @@ fn virtuals(lowerer: &mut Lowerer, class: &NamedType, owner: &str) -> Vec<Virtua
     listed.dedup_by_key(|method| method.slot);
     let mut virtuals = Vec::new();
     for method in listed {
-        let name = match method.name.strip_prefix("operator ") {
-            Some(target) => format!("operator {}", type_spelling::base_type(target)),
-            None => method.name.to_string(),
-        };
+        let name = type_spelling::method_name(&method.name);
         let mut ty = method.slot.map(|_| lowerer.lower(method.ty, owner, 0));
         if let (Some(Type::Function(signature)), Some(mangled)) = (&ty, &method.mangled)
             && misreadings::contradicts_name(signature, mangled, &lowerer.raw.types)

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::document::{Corpus, Document, Entry, Id};
 use crate::limits;
 use crate::model::{Kind, Symbol};
+use crate::names::without_version;
 
 /// `None` for a constant that may be written after all: by a relocation, or if it is `volatile`.
 pub fn is_writable(document: &Document, mut ty: Id) -> Option<bool> {
@@ -27,7 +28,7 @@ pub fn is_writable(document: &Document, mut ty: Id) -> Option<bool> {
 pub fn note_aliases(corpus: &Corpus, symbols: &mut [Symbol]) {
     let mut first_names: FxHashMap<&str, &str> = FxHashMap::default();
     for aliases in &corpus.aliases {
-        let names = aliases.iter().filter_map(|alias| alias.split('@').next());
+        let names = aliases.iter().map(|alias| without_version(alias));
         let first = names.min().unwrap_or_default();
         first_names.extend(aliases.iter().map(|alias| (alias.as_str(), first)));
     }
