@@ -228,7 +228,7 @@ impl AnswerReader<'_> {
             // A special pointer such as `(void *)-1`.
             Type::Pointer(_) => Class::Signed,
             Type::Named(id) => match &self.declared.types.types[*id].body {
-                Body::Enum(body) if body.enumerators.iter().any(|e| e.value < 0) => Class::Signed,
+                Body::Enum(body) if body.has_negative_value() => Class::Signed,
                 Body::Enum(_) => Class::Unsigned,
                 _ => return None,
             },

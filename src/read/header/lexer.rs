@@ -1,7 +1,7 @@
 //! Splits C and C++ into tokens, as far as finding declarations needs. Any text gives tokens.
 
 /// A token, and where it stands.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy)]
 pub struct Token<'a> {
     pub kind: TokenKind,
     pub text: &'a str,
@@ -130,6 +130,27 @@ pub fn after_template_arguments(tokens: &[Token], open: usize) -> usize {
 /// The text of the token at a position, and nothing past the end.
 pub fn text_at<'a>(tokens: &[Token<'a>], position: usize) -> &'a str {
     tokens.get(position).map_or("", |token| token.text)
+}
+
+pub fn is_scope_keyword(word: &str) -> bool {
+    matches!(word, "namespace" | "class" | "struct" | "union" | "enum")
+}
+
+/// The keywords that can end a type, so that no name need follow.
+pub fn is_type_keyword(word: &str) -> bool {
+    matches!(
+        word,
+        "void" | "char" | "short" | "int" | "long" | "float" | "double" | "signed" | "unsigned"
+    ) || matches!(word, "bool" | "_Bool" | "_Complex" | "__int128")
+        || is_qualifier(word)
+}
+
+pub fn is_qualifier(word: &str) -> bool {
+    matches!(word, "const" | "volatile" | "restrict" | "__restrict" | "__restrict__" | "register")
+        || matches!(
+            word,
+            "__const" | "_Nonnull" | "_Nullable" | "inline" | "__inline" | "__inline__"
+        )
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::lexer::{TokenKind, tokenize};
+use super::lexer::{TokenKind, is_type_keyword, tokenize};
 use crate::limits;
 use crate::model::Location;
 
@@ -143,23 +143,6 @@ impl<'a> Macros<'a> {
 
 fn is_never_in_constant(token: &str) -> bool {
     UNSTABLE.contains(&token) || NOT_IN_CONSTANTS.contains(&token)
-}
-
-/// The keywords that can end a type, so that no name need follow.
-pub fn is_type_keyword(word: &str) -> bool {
-    matches!(
-        word,
-        "void" | "char" | "short" | "int" | "long" | "float" | "double" | "signed" | "unsigned"
-    ) || matches!(word, "bool" | "_Bool" | "_Complex" | "__int128")
-        || is_qualifier(word)
-}
-
-pub fn is_qualifier(word: &str) -> bool {
-    matches!(word, "const" | "volatile" | "restrict" | "__restrict" | "__restrict__" | "register")
-        || matches!(
-            word,
-            "__const" | "_Nonnull" | "_Nullable" | "inline" | "__inline" | "__inline__"
-        )
 }
 
 #[cfg(test)]

@@ -128,8 +128,8 @@ impl Questions {
         source
     }
 
-    /// gcc reports an undeclared name once, however many macros use it. As the name of a type, it is
-    /// an error in each.
+    /// gcc reports an undeclared name once, however many macros use it. As the name of a type, it
+    /// is an error in each.
     pub fn declare_as_type(&mut self, name: &str) {
         self.preamble.insert(format!("typedef struct symgate_undeclared {name};\n"));
     }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::lexer::{Token, TokenKind, after_brackets, text_at, tokenize};
+use super::lexer::{Token, TokenKind, after_brackets, is_scope_keyword, text_at, tokenize};
 use crate::model::declared::Vocabulary;
 use crate::names::words;
 
@@ -87,7 +87,7 @@ pub(super) fn vocabulary_of(tokens: &[Token]) -> Vocabulary {
             TokenKind::Quoted => vocabulary.add_word(token.text.trim_matches('"')),
             TokenKind::Number | TokenKind::Punctuation => {}
         }
-        if matches!(token.text, "class" | "struct" | "union" | "enum" | "namespace") {
+        if is_scope_keyword(token.text) {
             for name in names_before_body(tokens, position + 1) {
                 vocabulary.scopes.insert(name.to_owned());
             }

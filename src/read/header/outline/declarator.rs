@@ -1,9 +1,9 @@
 //! The names within one declaration: "Declarators" in the C and C++ standards.
 
 use crate::read::header::lexer::{
-    Token, TokenKind, after_brackets, after_template_arguments, text_at,
+    Token, TokenKind, after_brackets, after_template_arguments, is_qualifier, is_type_keyword,
+    text_at,
 };
-use crate::read::header::macros::{is_qualifier, is_type_keyword};
 
 /// The function that a declaration declares.
 pub struct Function<'t, 'a> {
@@ -14,7 +14,7 @@ pub struct Function<'t, 'a> {
     pub line: u32,
     parameters: &'t [Token<'a>],
     /// All that follows the parameters.
-    pub trailer: &'t [Token<'a>],
+    trailer: &'t [Token<'a>],
 }
 
 impl<'t, 'a> Function<'t, 'a> {

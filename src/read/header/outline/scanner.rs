@@ -4,7 +4,9 @@ use super::declarator::{Function, declared_names};
 use super::{FreeFunction, FreeName, Outline, Prototype};
 use crate::limits;
 use crate::model::declared::FunctionName;
-use crate::read::header::lexer::{Token, after_brackets, after_template_arguments, text_at};
+use crate::read::header::lexer::{
+    Token, after_brackets, after_template_arguments, is_scope_keyword, text_at,
+};
 use crate::read::header::preprocessed::Preprocessed;
 use crate::read::header::text::vocabulary_of;
 
@@ -335,10 +337,6 @@ impl<'a> Scanner<'_, 'a> {
             }
         }
     }
-}
-
-fn is_scope_keyword(word: &str) -> bool {
-    matches!(word, "namespace" | "class" | "struct" | "union" | "enum")
 }
 
 /// The position of the `;` that ends a declaration, or of the `{` that opens its body.
