@@ -21,7 +21,7 @@ const WORDS_PER_DIMENSION: u64 = 3;
 const HIGHEST_RANK: usize = 15;
 
 /// How an argument is passed. It has the same type either way, and only its location tells.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub enum Passed {
     ByReference,
     /// It has the `VALUE` attribute, or is a hidden one.

@@ -116,7 +116,9 @@ mod tests {
 
     fn widest(options: &str) -> Option<u8> {
         let mut switches = VectorSwitches::default();
-        options.split(' ').for_each(|option| switches.add(option));
+        for option in options.split(' ') {
+            switches.add(option);
+        }
         switches.widest(Convention::SystemVAmd64)
     }
 

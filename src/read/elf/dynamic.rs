@@ -196,9 +196,7 @@ impl<'a, Elf: Header> Dynamic<'a, Elf> {
         // `nchain`, the second word, equals the number of symbols (gABI, "Hash Table").
         let data = self.table(elf::DT_HASH)?.ok_or_else(|| damaged("no symbol hash table"))?;
         // These two machines alone have 64-bit hash entries.
-        if self.header.is_type_64()
-            && matches!(self.header.e_machine(endian), elf::EM_S390 | elf::EM_ALPHA)
-        {
+        if self.header.is_type_64() && matches!(self.machine(), elf::EM_S390 | elf::EM_ALPHA) {
             let ([_, chains], _) = pod::from_bytes::<[object::U64<Endianness>; 2]>(data)
                 .map_err(|()| damaged("the hash table is cut"))?;
             return Ok(chains.get(endian) as usize);

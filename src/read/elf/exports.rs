@@ -98,7 +98,7 @@ fn debug_address<Elf: Header>(dynamic: &Dynamic<Elf>, kind: Kind, value: u64) ->
         return value;
     }
     let endian = dynamic.endian;
-    match dynamic.header.e_machine(endian) {
+    match dynamic.machine() {
         // The low bit selects Thumb or microMIPS.
         elf::EM_ARM | elf::EM_MIPS => value & !1,
         // In the ELFv1 ABI, the symbol of a function points to its function descriptor.

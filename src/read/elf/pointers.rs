@@ -9,12 +9,12 @@ use super::dynamic::{Dynamic, Relocation};
 
 pub struct Pointers<'d, 'a, Elf: Header> {
     pub dynamic: &'d Dynamic<'a, Elf>,
-    pub symbols: &'d [Elf::Sym],
+    symbols: &'d [Elf::Sym],
     /// Sorted by place.
     relocations: Vec<Relocation>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy)]
 pub enum Pointee {
     /// An index into the dynamic symbol table.
     Symbol(usize),

@@ -4,11 +4,6 @@
 use crate::model::ByteOrder;
 use crate::target::{self, DebianPort};
 
-/// The Debian name of the machine that symgate runs on.
-pub fn host() -> &'static str {
-    target::debian_host()
-}
-
 /// Whether a row with this tag applies to the architecture `arch`. Other tags restrict nothing.
 pub fn allows(arch: &str, tag: &str, value: &str) -> bool {
     match tag {

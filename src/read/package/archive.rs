@@ -45,9 +45,13 @@ pub fn unpack_tar(packed: impl BufRead, meter: &Meter, unpacker: &mut Unpacker) 
     Ok(())
 }
 
+pub fn has_tar_magic(start: &[u8]) -> bool {
+    start.get(257..262) == Some(b"ustar")
+}
+
 /// The oldest format has no magic number, and an empty archive has only zeros.
 fn is_tar(start: &[u8]) -> bool {
-    start.get(257..262) == Some(b"ustar")
+    has_tar_magic(start)
         || start.len() == TAR_BLOCK_BYTES
             && (tar::Header::from_byte_slice(start).cksum().is_ok()
                 || start.iter().all(|&byte| byte == 0))

@@ -33,7 +33,7 @@ pub fn is_package(bytes: &[u8]) -> bool {
         || bytes.starts_with(deb::MAGIC)
         || bytes.starts_with(ZIP_MAGIC)
         || bytes.starts_with(rpm::MAGIC)
-        || bytes.get(257..262) == Some(b"ustar")
+        || archive::has_tar_magic(bytes)
 }
 
 /// In a folder the name decides, since most compressed files are no packages.

@@ -12,7 +12,7 @@ pub struct Place {
 }
 
 /// How the offsets of bit-fields are counted.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub enum Counting {
     FromRecordStart,
     /// From the most significant bit of their storage unit, as in `DW_AT_bit_offset`.

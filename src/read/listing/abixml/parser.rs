@@ -310,7 +310,7 @@ impl<'a> Parser<'a> {
             let trust = if self.is_optimised { Trust::Optimised } else { Trust::Definition };
             return Some((symbol.clone(), trust));
         }
-        let plain_name = element.get("name").filter(|_| self.scope().is_none());
+        let plain_name = if self.scope().is_none() { element.get("name") } else { None };
         let name = element.get("mangled-name").or(plain_name)?;
         Some((self.exported.get(name)?.clone(), Trust::ByName))
     }
@@ -330,7 +330,7 @@ impl<'a> Parser<'a> {
             (Some(start), Some(line)) => line.checked_sub(start).is_some_and(|n| n <= MOST_LINES),
             _ => false,
         };
-        Ok(element.get("name").filter(|_| is_own).cloned())
+        Ok(if is_own { element.get("name").cloned() } else { None })
     }
 
     /// The type that is this many elements up.

@@ -16,8 +16,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::format::{Reader, Signature};
+use super::placeholders;
 use super::rows::{BASE_VERSION, RowSyntax};
-use super::{debian_arch, placeholders};
 use crate::error::{Error, ErrorKind, Result};
 use crate::limits;
 use crate::model::{
@@ -26,6 +26,7 @@ use crate::model::{
 use crate::names::{PerlRegex, RegexBudget};
 use crate::read::text_cleanup::{self, Line, Output};
 use crate::read::{Context, FileRequest, FileResolver};
+use crate::target::debian_host;
 use syntax::Row;
 use tags::Tags;
 
@@ -59,7 +60,7 @@ struct Section {
 fn read(output: &Output, context: &Context) -> Result<Vec<Library>> {
     let mut file = SymbolsFile {
         resolver: context.resolver,
-        arch: context.arch.unwrap_or(debian_arch::host()),
+        arch: context.arch.unwrap_or(debian_host()),
         sections: vec![Section::default()],
         section_by_soname: FxHashMap::default(),
         current_section: 0,

@@ -3,7 +3,7 @@
 use crate::read::listing::debian_arch;
 
 /// The tags that apply to a row: its own, and those that it inherits through includes.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Tags(Vec<Tag>);
 
 #[derive(Clone)]

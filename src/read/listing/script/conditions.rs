@@ -91,10 +91,11 @@ impl<'a> Conditions<'a> {
             spaced = spaced.replace(operator, &format!(" {operator} "));
         }
         let mut words = spaced.split_whitespace().chain([")"]);
-        match self.evaluate(&mut words, 0).filter(|_| words.next().is_none()) {
-            Some(true) => Ok(Branch::Taken),
-            Some(false) => Ok(Branch::NoneTakenYet),
-            None => Err(Error::new(format!("cannot read the condition `{expression}`"))),
+        let value = self.evaluate(&mut words, 0);
+        match (value, words.next()) {
+            (Some(true), None) => Ok(Branch::Taken),
+            (Some(false), None) => Ok(Branch::NoneTakenYet),
+            _ => Err(Error::new(format!("cannot read the condition `{expression}`"))),
         }
     }
 

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use super::conditions::Conditions;
 use super::lexer::{Lexer, Token};
-use super::parser::{Block, Entry};
+use super::parser::{Block, Entry, parse_parents};
 use crate::error::Result;
 use crate::model::{Pattern, PatternSyntax};
 
@@ -70,10 +70,7 @@ fn parse_block(lexer: &mut Lexer) -> Result<Block> {
         let comment = String::new();
         block.entries.push(Entry { pattern, line, span: 0..0, comment, has_placeholder: false });
     }
-    while let Some(parent) = lexer.take_word()? {
-        block.parents.push(parent.into());
-    }
-    lexer.expect(b';')?;
+    block.parents = parse_parents(lexer)?;
     Ok(block)
 }
 

@@ -9,7 +9,6 @@ mod parser;
 
 use std::sync::Arc;
 
-use super::debian_arch;
 use super::format::{Reader, Signature};
 use crate::error::Result;
 use crate::model::{
@@ -17,6 +16,7 @@ use crate::model::{
 };
 use crate::read::Context;
 use crate::read::text_cleanup::Output;
+use crate::target::debian_host;
 pub use parser::{Block, Entry, parse};
 
 pub(super) const READER: Reader = Reader { signature: Signature::Syntax(is_script), read };
@@ -44,7 +44,7 @@ fn read(output: &Output, context: &Context) -> Result<Vec<Library>> {
 }
 
 fn read_mapfile(output: &Output, context: &Context) -> Result<Vec<Library>> {
-    let arch = context.arch.unwrap_or(debian_arch::host());
+    let arch = context.arch.unwrap_or(debian_host());
     let blocks = mapfile::parse(&output.document(mapfile::is_heading), arch)?;
     let mut abi = abi_of(&blocks, None, None);
     // The newest is written first, and there the order means nothing.

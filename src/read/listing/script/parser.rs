@@ -81,12 +81,18 @@ fn parse_block(lexer: &mut Lexer) -> Result<Block> {
     lexer.expect(b'{')?;
     let comment = lexer.comment_on_line().to_owned();
     let entries = parse_entries(lexer, name.as_ref())?;
+    let parents = parse_parents(lexer)?;
+    Ok(Block { name, parents, entries, comment })
+}
+
+/// `[PARENT…];`
+pub fn parse_parents(lexer: &mut Lexer) -> Result<Vec<Arc<str>>> {
     let mut parents = Vec::new();
     while let Some(parent) = lexer.take_word()? {
         parents.push(parent.into());
     }
     lexer.expect(b';')?;
-    Ok(Block { name, parents, entries, comment })
+    Ok(parents)
 }
 
 /// Reads up to and including the brace that closes the block.
