@@ -82,11 +82,7 @@ pub fn of_tags(selection: &Selection, observer: &dyn Observer) -> Result<Timelin
         return Err(Error::settings("the config is in no git repository")
             .help("name the releases: symgate history 1.0=OLD 1.1=NEW"));
     };
-    let mut tags = Vec::new();
-    for tag in repository.tags()? {
-        tags.extend(ReleaseNumber::in_tag(&tag).map(|number| (number, tag)));
-    }
-    tags.sort();
+    let mut tags = repository.version_tags()?;
     tags.dedup_by(|a, b| a.0 == b.0);
     if repository.is_shallow() {
         observer.warning("the clone is shallow, and may lack tags");
@@ -125,11 +121,7 @@ impl TaggedLibrary<'_> {
         let mut recorder = Recorder::new(&options, observer)?;
         let mut lacking = Vec::new();
         for (number, tag) in self.tags {
-            // A tag may also name something other than a commit.
-            let Ok(mut revision) = self.repository.revision(&format!("refs/tags/{tag}")) else {
-                continue;
-            };
-            revision.name.clone_from(tag);
+            let Some(revision) = self.repository.tagged(tag) else { continue };
             let Some(text) = revision.text_of(&path)? else {
                 lacking.push(tag);
                 continue;

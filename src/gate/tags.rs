@@ -49,15 +49,10 @@ impl<'a> VersionTags<'a> {
             }
         };
         let last_recorded = baseline.input.loaded().next().and_then(last_release);
-        let mut tags = Vec::new();
-        for tag in repository.tags()? {
-            if let Some(number) = ReleaseNumber::in_tag(&tag)
-                && last_recorded.as_ref().is_none_or(|last| number >= *last)
-            {
-                tags.push((number, tag));
-            }
+        let mut tags = repository.version_tags()?;
+        if let Some(last) = &last_recorded {
+            tags.retain(|(number, _)| number >= last);
         }
-        tags.sort();
         Ok(Some(Self { repository, tags, last_recorded, path, options, mode }))
     }
 
@@ -66,7 +61,7 @@ impl<'a> VersionTags<'a> {
     pub fn newest_unrecorded(&self, current: &Baseline) -> Option<Tagged> {
         for (number, tag) in self.tags.iter().rev() {
             if Some(number) > self.last_recorded.as_ref()
-                && let Some(revision) = self.revision(tag)
+                && let Some(revision) = self.repository.tagged(tag)
                 && self.repository.has_merged(&revision)
             {
                 let mut baseline = self.baseline_at(&revision, &mut current.text.to_string())?;
@@ -95,7 +90,7 @@ impl<'a> VersionTags<'a> {
         }
         let mut previous_text = String::new();
         for (number, tag) in &self.tags {
-            let Some(revision) = self.revision(tag) else { continue };
+            let Some(revision) = self.repository.tagged(tag) else { continue };
             let Some(tagged) = self.baseline_at(&revision, &mut previous_text) else { continue };
             // The release that is being made may have been tagged already.
             let is_past = self.mode.release.is_none_or(|release| number < release);
@@ -124,13 +119,6 @@ impl<'a> VersionTags<'a> {
         }
         baseline.tags =
             TagEvidence { libraries: evidence, may_be_missing: self.repository.is_shallow() };
-    }
-
-    /// A tag may also name something other than a commit.
-    fn revision(&self, tag: &str) -> Option<Revision> {
-        let mut revision = self.repository.revision(&format!("refs/tags/{tag}")).ok()?;
-        revision.name = tag.to_owned();
-        Some(revision)
     }
 
     /// `None` if the tag has none that can be read, or one with `known_text`.

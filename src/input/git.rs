@@ -5,12 +5,12 @@ use std::process::{Command, Output, Stdio};
 
 use super::glob::relative_to;
 use crate::error::{Error, ErrorKind, Result};
+use crate::limits;
+use crate::names::ReleaseNumber;
 use crate::read::text_cleanup;
 
 /// git sets these for a hook, and they hold only in the folder in which the hook starts.
 const HOOK_VARIABLES: [&str; 4] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE"];
-/// As in path_resolution(7).
-const MOST_LINKS: usize = 40;
 
 // The modes of a tree's entries.
 const FOLDER: &str = "040000";
@@ -106,9 +106,23 @@ impl Repository {
         answer.is_ok_and(|answer| answer.starts_with(b"true"))
     }
 
-    pub fn tags(&self) -> Result<Vec<String>> {
+    /// The tags that have a release number in them, in ascending order.
+    pub fn version_tags(&self) -> Result<Vec<(ReleaseNumber, String)>> {
         let names = self.output(&["for-each-ref", "--format=%(refname:strip=2)", "refs/tags"])?;
-        Ok(String::from_utf8_lossy(&names).lines().map(str::to_owned).collect())
+        let mut tags = Vec::new();
+        for tag in String::from_utf8_lossy(&names).lines() {
+            if let Some(number) = ReleaseNumber::in_tag(tag) {
+                tags.push((number, tag.to_owned()));
+            }
+        }
+        tags.sort();
+        Ok(tags)
+    }
+
+    /// `None` if the tag names something other than a commit.
+    pub fn tagged(&self, tag: &str) -> Option<Revision> {
+        let revision = self.revision(&format!("refs/tags/{tag}")).ok()?;
+        Some(Revision { name: tag.to_owned(), ..revision })
     }
 
     /// Whether HEAD descends from a commit.
@@ -212,7 +226,7 @@ impl Revision {
 
     /// What a folder of the work tree held at this revision.
     pub fn names_in(&self, folder: &Path) -> Result<Vec<String>> {
-        match self.object(&self.inside(folder)?, MOST_LINKS)? {
+        match self.object(&self.inside(folder)?, limits::LINKS_FOLLOWED)? {
             Some(Object { repository, mode, id }) if mode == FOLDER => {
                 Ok(fields(&repository.output(&[
                     "ls-tree",
@@ -243,7 +257,7 @@ impl Revision {
 
     /// `None` only if the revision has no such file: any other failure must not read as that.
     fn blob(&self, from_top: &Path) -> Result<Option<Vec<u8>>> {
-        match self.object(from_top, MOST_LINKS)? {
+        match self.object(from_top, limits::LINKS_FOLLOWED)? {
             Some(Object { repository, mode, id }) if mode != FOLDER => {
                 repository.output(&["cat-file", "blob", &id]).map(Some)
             }
