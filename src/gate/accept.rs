@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use super::baseline_file::Baseline;
 use super::checker::{Mode, PairResult};
 use super::library_check::LibraryCheck;
 use super::project::{Project, Selection};
@@ -125,9 +124,7 @@ impl AcceptPlan {
             }
         }
         let text = check.text_of(&next);
-        if check.baseline.as_ref().is_some_and(Baseline::is_format_1)
-            && !next.iter().any(|library| library.abi.is_format_1)
-        {
+        if check.baseline.as_ref().is_some_and(|current| current.is_upgraded_by(&next)) {
             self.upgraded.push(check.baseline_path.clone());
         }
         if check.baseline.is_some_and(|current| *current.text == text) {

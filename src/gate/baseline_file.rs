@@ -65,9 +65,14 @@ impl Baseline {
         self.input.loaded().any(|library| library.abi.is_format_1)
     }
 
+    /// Whether it leaves format 1 behind when `next` takes its place.
+    pub fn is_upgraded_by(&self, next: &[Library]) -> bool {
+        self.is_format_1() && !next.iter().any(|library| library.abi.is_format_1)
+    }
+
     /// The library that is the old side of a result.
     pub fn library_of(&self, result: &PairResult) -> Option<&Library> {
-        self.input.loaded().nth(result.pairing.old_index()?)
+        self.input.loaded_at(result.pairing.old_index()?)
     }
 
     /// Whether it differs from `next` in more than what varies from one toolchain or formatter to

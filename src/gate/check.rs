@@ -10,7 +10,7 @@ use super::library_check::LibraryCheck;
 use super::project::{ConfiguredLibrary, Project, Selection};
 use super::targets::targets_of;
 use super::{Observer, Writes, dumps};
-use crate::config::{Options, ReadOptions};
+use crate::config::Options;
 use crate::error::Result;
 use crate::finding::change::GateFault;
 use crate::finding::{Finding, Rule, Subject, verdict_of};
@@ -172,7 +172,7 @@ impl Run<'_> {
         if vanished.is_empty() {
             return Ok(());
         }
-        let plain = InputReader::new(&ReadOptions::plain(Detail::Symbols))?;
+        let plain = InputReader::plain(Detail::Symbols)?;
         let policy = Checker::new(&options, &plain, self.mode)?.policy;
         for mut comparison in vanished {
             let findings = mem::take(&mut comparison.findings);

@@ -11,7 +11,7 @@ use super::library_check::LibraryCheck;
 use super::project::{ConfiguredLibrary, Project, Selection, TARGET_PLACEHOLDER};
 use super::targets::{target_of_build, targets_with_baseline};
 use crate::baseline;
-use crate::config::{Options, ReadOptions, Settings};
+use crate::config::{Options, Settings};
 use crate::error::{Error, Result};
 use crate::input::{Input, InputReader, files};
 use crate::model::Library;
@@ -86,7 +86,7 @@ pub fn checks<'a>(
             .help("give one of them"));
         }
         let baseline = Baseline::read_if_present(&baseline_path, &options)?;
-        let reader = InputReader::new(&ReadOptions::plain(options.read.detail))?;
+        let reader = InputReader::plain(options.read.detail)?;
         checks.push(LibraryCheck::new(library, target, options, reader, (build, baseline), mode)?);
     }
     if checks.is_empty() {

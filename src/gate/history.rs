@@ -11,7 +11,7 @@ use super::checker::{Checker, Mode, PairResult};
 use super::diff::OpenInput;
 use super::project::{ConfiguredLibrary, Project, Selection};
 use super::targets::targets_with_baseline;
-use crate::config::{Options, ReadOptions, Settings};
+use crate::config::{Options, Settings};
 use crate::error::{Error, Result};
 use crate::input::git::Repository;
 use crate::input::{Input, InputReader};
@@ -159,7 +159,7 @@ impl Observer for Silent {}
 
 impl Recorder {
     fn new(options: &Options, observer: &dyn Observer) -> Result<Self> {
-        let plain_reader = Arc::new(InputReader::new(&ReadOptions::plain(Detail::Symbols))?);
+        let plain_reader = Arc::new(InputReader::plain(Detail::Symbols)?);
         let checker = Checker::new(options, &plain_reader, Mode::new(observer))?;
         let checker = checker.with_mode(Mode::new(&Silent));
         Ok(Self { checker, plain_reader, timelines: Vec::new(), last: None })
@@ -207,5 +207,5 @@ impl Recorder {
 }
 
 fn abi_at(input: &Input, index: usize) -> Option<&Abi> {
-    Some(&input.loaded().nth(index)?.abi)
+    Some(&input.loaded_at(index)?.abi)
 }

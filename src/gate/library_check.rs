@@ -121,7 +121,7 @@ impl<'a> LibraryCheck<'a> {
 
     /// The build's library that is the new side of a result.
     pub fn built(&self, result: &PairResult) -> Option<&Library> {
-        self.build.loaded().nth(result.pairing.new_index()?)
+        self.build.loaded_at(result.pairing.new_index()?)
     }
 
     /// The current baseline's library that is the old side of a result.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::Writes;
 use super::dump::{Dump, read_in_full};
 use crate::compare;
-use crate::config::{Options, ReadOptions};
+use crate::config::Options;
 use crate::error::{Error, Result};
 use crate::finding::{Comparison, Finding};
 use crate::input::script::{read_editable_script, read_script};
@@ -51,7 +51,7 @@ impl Lint {
         let reader = InputReader::new(&options.read)?;
         let Dump { input, errors } = read_in_full(reader.open(library)?, &reader)?;
         let shipped = match baseline {
-            Some(path) => Some(InputReader::new(&ReadOptions::plain(Detail::Symbols))?.open(path)?),
+            Some(path) => Some(InputReader::plain(Detail::Symbols)?.open(path)?),
             None => None,
         };
         let script = match version_script {

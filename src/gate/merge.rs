@@ -10,7 +10,6 @@ use crate::config::{Options, Settings};
 use crate::error::Result;
 use crate::finding::Finding;
 use crate::input::InputReader;
-use crate::model::Library;
 use crate::release::base_check;
 use crate::release::merge::{self, Conflict};
 use crate::report::wording;
@@ -35,7 +34,7 @@ pub fn plan(base: &Path, ours: &Path, theirs: &Path, observer: &dyn Observer) ->
 
     let mut libraries = Vec::new();
     for (index, sides) in our_file.input.loaded().zip(their_file.input.loaded()).enumerate() {
-        let at_base = base.as_ref().and_then(|base| base.input.loaded().nth(index));
+        let at_base = base.as_ref().and_then(|base| base.input.loaded_at(index));
         match merge::merge(at_base, sides.0, sides.1) {
             Ok(library) => libraries.push(library),
             Err(conflict) => return Ok(MergePlan::Conflicts(vec![conflict])),
@@ -95,8 +94,7 @@ impl Judge<'_> {
         for result in self.checker.compare_all(old_side, new_side) {
             let result = result?;
             let at_old = old.library_of(&result);
-            let at_new: Option<&Library> =
-                result.pairing.new_index().and_then(|index| new.input.loaded().nth(index));
+            let at_new = result.pairing.new_index().and_then(|index| new.input.loaded_at(index));
             let mut findings = result.section.comparison.findings;
             if let (Some(old), Some(new)) = (at_old, at_new) {
                 base_check::exempt_accepted(&mut findings, old, new, Some(&new.abi));

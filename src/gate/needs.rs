@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::policy_files::no_program_in;
-use crate::config::{Options, ReadOptions};
+use crate::config::Options;
 use crate::error::Result;
 use crate::finding::{Compared, Comparison, Finding, Observation, Rule};
 use crate::input::InputReader;
@@ -19,7 +19,7 @@ use crate::report::{Report, ReportKind, Section};
 /// `path` is a program, or a folder or package of them. Of the options, only the ceilings and the
 /// levels apply to a program.
 pub fn needs(path: &Path, against: &[PathBuf], options: &Options) -> Result<NeedsReport> {
-    let reader = InputReader::new(&ReadOptions::plain(Detail::Imports))?;
+    let reader = InputReader::plain(Detail::Imports)?;
     let programs = reader.programs(path)?;
     if programs.is_empty() {
         return Err(no_program_in(path));

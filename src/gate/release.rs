@@ -166,7 +166,7 @@ impl Planner<'_> {
             self.plan.recorded_before.push(path);
             return Ok(());
         }
-        if current.is_format_1() && !libraries.iter().any(|library| library.abi.is_format_1) {
+        if current.is_upgraded_by(&libraries) {
             self.plan.upgraded.push(path.clone());
         }
         self.plan.writes.add(path, baseline::write_over(&current.text, &libraries));

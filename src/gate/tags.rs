@@ -143,7 +143,7 @@ fn counterparts<'a>(input: &Input, other: &'a Input) -> Vec<Option<&'a Library>>
     let mut found = vec![None; input.libraries.len()];
     for pairing in pairing::pair(&input.identities(), &other.identities()) {
         if let Pairing::Both { old, new } = pairing {
-            found[old] = other.loaded().nth(new);
+            found[old] = other.loaded_at(new);
         }
     }
     found

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::opened::{Input, InputLibrary};
 use super::reader::{InputReader, Program};
-use super::search::{FoundLibrary, LibraryFolders, LibrarySearch, SearchPath};
+use super::search::{FoundLibrary, LibraryFolders, LibrarySearch, SearchPath, is_auxiliary};
 use super::sysroot::is_sysroot;
 use super::unnamed_listing;
 use super::virtual_path::VirtualPath;
@@ -113,19 +113,12 @@ fn load(Program { library: program, file }: Program, loader: &Loader) -> Process
                     queue.push_back(search.needs_of(&library, file.as_ref(), needed_by));
                     process.modules.push(Module { name, library });
                 }
-                None if is_auxiliary(&process, &name) => {}
+                None if process.modules.iter().any(|module| is_auxiliary(&module.library, &name)) => {}
                 None => process.absent.push(loader.describe_absent(name)),
             }
         }
     }
     process
-}
-
-/// An auxiliary filter does without its library.
-fn is_auxiliary(process: &Process, name: &str) -> bool {
-    let mut loaders =
-        process.modules.iter().filter_map(|module| module.library.abi.loader.as_ref());
-    loaders.any(|loader| loader.auxiliaries.iter().any(|auxiliary| auxiliary == name))
 }
 
 fn was_searched_for(process: &Process, name: &str) -> bool {

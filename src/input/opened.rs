@@ -75,6 +75,11 @@ impl Input {
         self.libraries.iter_mut().filter_map(|library| library.contents.as_mut())
     }
 
+    /// The library at an index of `libraries`, if it has been read.
+    pub fn loaded_at(&self, index: usize) -> Option<&Library> {
+        self.libraries.get(index)?.contents.as_ref()
+    }
+
     /// What pairs each library with one of another input.
     pub fn identities(&self) -> Vec<&Identity> {
         self.libraries.iter().map(|library| &library.identity).collect()

@@ -44,6 +44,11 @@ impl InputReader {
         Self::sharing(options, &PackageCache::default())
     }
 
+    /// For an input that no setting concerns.
+    pub fn plain(detail: Detail) -> Result<Self> {
+        Self::new(&ReadOptions::plain(detail))
+    }
+
     /// As `new`, in a run that has other readers which may name the same packages.
     pub fn sharing(options: &ReadOptions, packages: &PackageCache) -> Result<Self> {
         Ok(Self {

@@ -234,6 +234,11 @@ impl<'a> LibrarySearch<'a> {
     }
 }
 
+/// Whether a binary is an auxiliary filter on this library, and so does without it.
+pub fn is_auxiliary(binary: &Library, name: &str) -> bool {
+    binary.abi.loader.iter().flat_map(|loader| &loader.auxiliaries).any(|other| other == name)
+}
+
 /// Each distribution builds its loader with its own value for `$LIB`, so all are tried.
 fn expand_lib(folder: &VirtualPath) -> Vec<VirtualPath> {
     let text = folder.to_string().replace("${LIB}", "$LIB");

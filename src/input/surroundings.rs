@@ -6,7 +6,7 @@ use std::collections::{BTreeSet, VecDeque};
 use rustc_hash::FxHashSet;
 
 use super::file_reader::FileReader;
-use super::search::{FoundLibrary, LibraryFolders, LibrarySearch, Needs};
+use super::search::{FoundLibrary, LibraryFolders, LibrarySearch, Needs, is_auxiliary};
 use super::virtual_path::VirtualPath;
 use crate::heuristics::import_sources::{is_fully_versioned, newer_copy_may_define};
 use crate::model::{InputKind, Library, LoaderRules, UndecidedImports};
@@ -117,10 +117,6 @@ impl Lookup {
         undecided.imports.sort();
         (from_host, if undecided.imports.is_empty() { None } else { Some(undecided) })
     }
-}
-
-fn is_auxiliary(library: &Library, name: &str) -> bool {
-    library.abi.loader.iter().flat_map(|loader| &loader.auxiliaries).any(|other| other == name)
 }
 
 fn follow_reexports(search: &LibrarySearch, library: &mut Library, needs: &Needs) {

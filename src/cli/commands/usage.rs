@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 
 use crate::cli::output::print;
-use crate::config::ReadOptions;
 use crate::error::Result;
 use crate::input::{Input, InputReader, files};
 use crate::model::Profile;
@@ -58,7 +57,7 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
 }
 
 fn read_symbols(path: &Path) -> Result<Input> {
-    let reader = InputReader::new(&ReadOptions::plain(Detail::Symbols))?;
+    let reader = InputReader::plain(Detail::Symbols)?;
     let mut input = reader.open(path)?;
     reader.read_all(&mut input)?;
     Ok(input)
