@@ -121,7 +121,11 @@ impl ReportFlags {
     }
 
     /// Prints the report, and writes the report files.
-    pub fn emit(&self, report: &Report) -> Result<()> {
+    pub fn emit(&self, report: &mut Report) -> Result<()> {
+        // Only annotations need the files as the repository names them.
+        if self.wants(Format::Github) || self.wants(Format::Sarif) {
+            places::locate(report);
+        }
         self.emit_with(report, |format, style| report::render(report, format, style))
     }
 
@@ -176,13 +180,6 @@ impl ReportFlags {
                 append_step_summary(Path::new(&path), report)
             }
             _ => Ok(()),
-        }
-    }
-
-    /// Finds the files that annotations name, if a format has any.
-    pub fn locate_files(&self, report: &mut Report) {
-        if self.wants(Format::Github) || self.wants(Format::Sarif) {
-            places::locate(report);
         }
     }
 }

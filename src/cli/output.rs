@@ -1,8 +1,10 @@
 //! Standard output and standard error.
 
 use std::io::{self, Write};
+use std::path::Path;
 
 use crate::error::{Error, ErrorKind, Result};
+use crate::input::files;
 use crate::report::{self, Format, Report, Style};
 use crate::text::printable;
 
@@ -14,6 +16,14 @@ pub fn print(text: &str) -> Result<()> {
             Err(Error::new(format!("cannot write the output: {error}")).with_kind(ErrorKind::Io))
         }
         _ => Ok(()),
+    }
+}
+
+/// For a command with `--output`.
+pub fn print_or_write(output: Option<&Path>, text: String) -> Result<()> {
+    match output {
+        Some(path) => files::write_output(path, text),
+        None => print(&text),
     }
 }
 

@@ -48,7 +48,6 @@ fn report(arguments: &Arguments) -> Result<u8> {
         dumps: arguments.dumps.clone(),
     };
     let mut report = check::check(&request, &Terminal::default())?;
-    arguments.reporting.locate_files(&mut report);
-    arguments.reporting.emit(&report)?;
+    arguments.reporting.emit(&mut report)?;
     Ok(report.exit_code())
 }

@@ -176,8 +176,7 @@ fn report(arguments: &Arguments) -> Result<u8> {
         keeps_baseline_texts: arguments.reporting.wants(Format::Diff),
     };
     let mut report = diff::diff(&mut old, &mut new, &new_options, &request, &terminal)?;
-    arguments.reporting.locate_files(&mut report);
-    arguments.reporting.emit(&report)?;
+    arguments.reporting.emit(&mut report)?;
     let status = report.exit_code();
     // The process is about to end, and freeing a large model piece by piece takes a while.
     // The readers have temporary folders to remove.

@@ -5,12 +5,11 @@ use std::path::PathBuf;
 use clap::Args;
 
 use crate::cli::outcome::{note_passed_over, warn_of_unused_settings};
-use crate::cli::output::{eprint_errors, eprint_labelled, print};
+use crate::cli::output::{eprint_errors, eprint_labelled, print_or_write};
 use crate::config::{Options, ReadingFlags};
 use crate::error::Result;
 use crate::finding::Verdict;
 use crate::gate::dump::Dump;
-use crate::input::files;
 use crate::model::{InputKind, Library};
 use crate::read::Detail;
 use crate::report::dump::{self, Format};
@@ -68,10 +67,7 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
         }
         dump::render(&libraries, arguments.format).map_err(|error| error.in_file(&input.label))
     })?;
-    match &arguments.output {
-        Some(path) => files::write_output(path, text)?,
-        None => print(&text)?,
-    }
+    print_or_write(arguments.output.as_deref(), text)?;
     eprint_errors(&errors);
 
     let status = if !errors.is_empty() {

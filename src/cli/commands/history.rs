@@ -5,12 +5,11 @@ use std::path::PathBuf;
 use clap::Args;
 
 use crate::cli::flags::{PolicyFlags, ProjectFlags};
-use crate::cli::output::print;
+use crate::cli::output::print_or_write;
 use crate::cli::terminal::Terminal;
 use crate::config::ReadingFlags;
 use crate::error::Result;
 use crate::gate::history::{self, LabelledInput};
-use crate::input::files;
 use crate::report::Style;
 use crate::report::history::{Format, render};
 
@@ -59,9 +58,6 @@ pub fn run(arguments: &Arguments) -> Result<u8> {
         history::of_inputs(&arguments.inputs, arguments.library.as_deref(), &settings, &terminal)?
     };
     let text = render(&timelines, arguments.format, Style { all: arguments.all, colour: false });
-    match &arguments.output {
-        Some(path) => files::write_output(path, text)?,
-        None => print(&text)?,
-    }
+    print_or_write(arguments.output.as_deref(), text)?;
     Ok(0)
 }

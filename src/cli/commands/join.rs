@@ -29,7 +29,6 @@ fn report(arguments: &Arguments) -> Result<u8> {
         return Err(Error::settings("the shards did not keep their baselines")
             .help("ask each for the format `diff` too"));
     }
-    arguments.reporting.locate_files(&mut report);
-    arguments.reporting.emit(&report)?;
+    arguments.reporting.emit(&mut report)?;
     Ok(report.exit_code())
 }

@@ -66,8 +66,7 @@ fn report(arguments: &Arguments) -> Result<u8> {
             .help("--fix shows the change to the script"));
     }
     let mut report = lint.report();
-    arguments.reporting.locate_files(&mut report);
-    arguments.reporting.emit(&report)?;
+    arguments.reporting.emit(&mut report)?;
     if arguments.fix {
         eprint_line(
             "--fix found no new export to move; \
