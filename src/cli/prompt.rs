@@ -16,7 +16,6 @@ pub struct Prompter {
     pub reason: Option<String>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
 enum Choice {
     Accept,
     AcceptRest,

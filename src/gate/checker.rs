@@ -307,7 +307,7 @@ impl Loaded<'_> {
     }
 
     fn out_of_reach(&self, entries: &[String]) -> Vec<String> {
-        self.side.reader.out_of_reach(self.side.input, self.source, &self.library, entries)
+        self.side.reader.out_of_reach(self.source, &self.library, entries)
     }
 }
 

@@ -22,7 +22,7 @@ pub struct OpenInput {
     pub reader: Arc<InputReader>,
 }
 
-#[derive(Debug, Clone, Default)]
+#[derive(Default)]
 pub struct DiffRequest {
     /// The soname of the one library to compare, of inputs that have several.
     pub library: Option<String>,
@@ -36,7 +36,7 @@ pub struct DiffRequest {
 }
 
 /// One of several parts into which the pairs of libraries are split.
-#[derive(Debug, Clone, Copy)]
+#[derive(Clone, Copy)]
 pub struct Shard {
     /// From 1 to `count`.
     pub number: usize,
@@ -138,7 +138,9 @@ fn checksum(sides: [Side; 2], options: &Options, request: &DiffRequest) -> u32 {
             hasher.update(format!("{:?}", library.identity).as_bytes());
             hasher.update(library.bytes().as_deref().unwrap_or_default());
         }
-        input.unread.iter().for_each(|file| hasher.update(file.name.as_bytes()));
+        for file in &input.unread {
+            hasher.update(file.name.as_bytes());
+        }
     }
     hasher.finalize()
 }

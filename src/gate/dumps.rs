@@ -58,13 +58,10 @@ pub fn checks<'a>(
         }
         let target = match &selection.target {
             Some(target) if file == path => Some(target.clone()),
-            _ => target_of(
-                &file,
-                &dump,
-                library,
-                file != path && file.parent() != Some(path),
-                &plain,
-            )?,
+            _ => {
+                let is_below_subfolder = file != path && file.parent() != Some(path);
+                target_of(&file, &dump, library, is_below_subfolder, &plain)?
+            }
         };
         if target.is_some() && selection.target.is_some() && target != selection.target {
             continue;
@@ -152,11 +149,13 @@ fn target_of(
     if !library.has_baseline_per_target() {
         return Ok(None);
     }
-    if !library.entry.path.as_ref().is_some_and(|path| path.contains(TARGET_PLACEHOLDER)) {
-        let folder = folder_name(file).filter(|name| library.baseline_path(Some(name)).exists());
-        return Ok(Some(folder.map_or_else(|| target_of_build(dump), Ok)?));
-    }
     let folder = folder_name(file);
+    if !library.entry.path.as_ref().is_some_and(|path| path.contains(TARGET_PLACEHOLDER)) {
+        return match folder {
+            Some(name) if library.baseline_path(Some(&name)).exists() => Ok(Some(name)),
+            _ => target_of_build(dump).map(Some),
+        };
+    }
     let mut baselines = first_libraries(library, options)?;
     if baselines.iter().any(|(target, _)| *target == folder) {
         return Ok(folder);

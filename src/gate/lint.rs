@@ -1,4 +1,5 @@
-//! `lint`: a library against versioning practice, its version script and the loader, and `lint --fix`.
+//! `lint`: a library against versioning practice, its version script and the loader, and
+//! `lint --fix`.
 
 use std::path::{Path, PathBuf};
 

@@ -48,21 +48,22 @@ pub fn find(reader: &FileReader, lib_dirs: &LibraryFolders, request: &Request) -
     dependencies
 }
 
-/// The libraries that it needs, directly or not, that are not found, and that lie in one of the
-/// `former_entries` of its search path.
+/// What the library at `file` needs, directly or not, that is not found, and that lies in one of
+/// the `former_entries` of its search path.
 pub fn out_of_reach(
     reader: &FileReader,
     lib_dirs: &LibraryFolders,
-    request: &Request,
+    library: &Library,
+    file: Option<&VirtualPath>,
     former_entries: &[String],
 ) -> Vec<String> {
-    let search = LibrarySearch::new(reader, request.contents.abi.target.as_ref(), lib_dirs);
-    let former_folders = search.expand(former_entries, request.file);
+    let search = LibrarySearch::new(reader, library.abi.target.as_ref(), lib_dirs);
+    let former_folders = search.expand(former_entries, file);
     // Whatever finds the library itself may well find those beside it.
-    let own_folder = Vec::from_iter(request.file.map(VirtualPath::folder));
+    let own_folder = Vec::from_iter(file.map(VirtualPath::folder));
     let mut lost = Vec::new();
     let mut seen_names = FxHashSet::default();
-    let mut queue = VecDeque::from([search.needs_of(request.contents, request.file, None)]);
+    let mut queue = VecDeque::from([search.needs_of(library, file, None)]);
     while let Some(Needs { names, search_path }) = queue.pop_front() {
         for name in names.into_iter().filter(|name| seen_names.insert(name.clone())) {
             if let Some(FoundLibrary { library, file }) = search.find(&name, &search_path) {

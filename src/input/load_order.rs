@@ -113,7 +113,10 @@ fn load(Program { library: program, file }: Program, loader: &Loader) -> Process
                     queue.push_back(search.needs_of(&library, file.as_ref(), needed_by));
                     process.modules.push(Module { name, library });
                 }
-                None if process.modules.iter().any(|module| is_auxiliary(&module.library, &name)) => {}
+                None if process
+                    .modules
+                    .iter()
+                    .any(|module| is_auxiliary(&module.library, &name)) => {}
                 None => process.absent.push(loader.describe_absent(name)),
             }
         }

@@ -215,14 +215,12 @@ impl InputReader {
     /// What `library` needs, and would find only through entries of a search path that it lacks.
     pub fn out_of_reach(
         &self,
-        input: &Input,
         library: &InputLibrary,
         contents: &Library,
         entries: &[String],
     ) -> Vec<String> {
         let file = library.file.as_ref();
-        let request = dependencies::Request { input, file, contents, sought: &[] };
-        dependencies::out_of_reach(&self.file_reader, &self.lib_dirs, &request, entries)
+        dependencies::out_of_reach(&self.file_reader, &self.lib_dirs, contents, file, entries)
     }
 }
 

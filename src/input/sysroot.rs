@@ -91,7 +91,8 @@ impl<'a> Root<'a> {
         }
     }
 
-    /// Where a link leads. An absolute link in a sysroot means a file of that system, not of this one.
+    /// Where a link leads. An absolute link in a sysroot means a file of that system, not of this
+    /// one.
     fn follow_links(&self, mut path: PathBuf) -> PathBuf {
         for _ in 0..limits::LINKS_FOLLOWED {
             let Ok(target) = path.read_link() else { break };

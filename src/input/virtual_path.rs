@@ -40,7 +40,7 @@ impl VirtualPath {
         Some(&self.package.as_ref()?.contents)
     }
 
-    pub fn package_file(&self) -> Option<&PackageFile> {
+    fn package_file(&self) -> Option<&PackageFile> {
         let package = self.package.as_ref()?;
         Some(&package.set.files[package.position])
     }

@@ -16,7 +16,11 @@ use crate::report::history::{Format, render};
 #[derive(Args)]
 pub struct Arguments {
     /// The releases, oldest first, each with any input [default: the baselines at the version tags]
-    #[arg(value_name = "LABEL=INPUT", value_parser = parse_input, conflicts_with_all = ["config", "target"])]
+    #[arg(
+        value_name = "LABEL=INPUT",
+        value_parser = parse_input,
+        conflicts_with_all = ["config", "target"]
+    )]
     inputs: Vec<LabelledInput>,
     /// Only this library: a soname, or without inputs its name in the config
     #[arg(long, value_name = "NAME")]

@@ -200,8 +200,8 @@ impl Search<'_, '_> {
                 failed
                     .insert(candidates[candidates.len() - 1], diagnostics::first_error(&messages));
             }
-            // After a note on an earlier header, gcc does not say again where a later one is included,
-            // so the first may be blamed for a conflict with it. It gets a try by itself.
+            // After a note on an earlier header, gcc does not say again where a later one is
+            // included, so the first may be blamed for a conflict with it. It gets a try by itself.
             if candidates.len() > 1 && failed.len() == candidates.len() {
                 failed.remove(&candidates[0]);
             }
