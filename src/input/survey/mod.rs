@@ -18,7 +18,6 @@ pub use build::{Build, BuildSystem};
 pub use headers::HeaderSource;
 pub use scripts::FoundScript;
 
-use crate::config::ReadOptions;
 use crate::error::Result;
 use crate::input::InputReader;
 use crate::read::Detail;
@@ -88,7 +87,7 @@ pub fn survey(build_folder: Option<&Path>) -> Result<Survey> {
     let installs = Installs::of(&build, &tree)?;
     let built = libraries::find(&build, &installs, &tree)?;
 
-    let reader = InputReader::new(&ReadOptions::plain(Detail::Symbols))?;
+    let reader = InputReader::plain(Detail::Symbols)?;
     let mut contents = Vec::new();
     for library in &built.chosen {
         let input = reader.open(&tree.shown(&library.file))?;

@@ -36,7 +36,7 @@ impl Makefile {
             if left.ends_with('+') {
                 known.extend([" ", value.trim()]);
             } else if !left.ends_with('?') || known.is_empty() {
-                *known = value.trim().to_owned();
+                *known = value.trim().replacen(&format!("$({name})"), known, 1);
             }
         }
         makefile
@@ -57,7 +57,7 @@ impl Makefile {
         Ok(expanded)
     }
 
-    /// `open` are the variables that are being expanded. `A := $(A) b` refers to one of them.
+    /// `open` are the variables that are being expanded, which a circle leads back to.
     fn expand_into(&self, text: &str, open: &mut Vec<String>, out: &mut String) -> Result<()> {
         self.bytes_expanded.set(self.bytes_expanded.get() + text.len() as u64);
         if self.bytes_expanded.get() > limits::MAKE_EXPANSION_BYTES {
@@ -116,7 +116,12 @@ mod tests {
         let text =
             "A = a.h \\\r\n\t$(B) # c.h\r\nB := b.h\nB ?= no.h\nA += ${B} $(shell ls $(B))\n";
         assert_eq!(words(text, "A"), "a.h b.h b.h");
-        assert_eq!(words("A := $(A) a.h\nall: A = no\n\tA=no\n", "A"), "a.h");
+        assert_eq!(words("A = a.h\nA := $(A) b.h\nall: A = no\n\tA=no\n", "A"), "a.h b.h");
+    }
+
+    #[test]
+    fn a_circle_ends() {
+        assert_eq!(words("TOP = $(A)\nA = a $(B)\nB = b $(A)\n", "TOP"), "a b");
     }
 
     #[test]
