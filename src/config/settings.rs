@@ -5,13 +5,20 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 
 use super::value::{CompilerFlags, Spell, Value};
 use crate::finding::Rule;
 use crate::policy::{Action, Waiver};
 use crate::read::listing::Format;
 use crate::release::advice::Versioning;
+
+/// A key with nothing under it, as is left when the last waiver is deleted, is as good as absent.
+fn or_default<'de, T: Deserialize<'de> + Default, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<T, D::Error> {
+    Ok(Option::deserialize(deserializer)?.unwrap_or_default())
+}
 
 /// Declares a part of the config, with keys of its own and then all settings. serde cannot both
 /// flatten a struct and refuse unknown keys, so the settings are written into each part.
@@ -25,7 +32,11 @@ macro_rules! config_part {
         #[serde(deny_unknown_fields, default, rename_all = "kebab-case")]
         pub struct $name {
             $($own)*
-            $($(#[$doc])* $key: <$type as Value>::Written,)*
+            $(
+                $(#[$doc])*
+                #[serde(deserialize_with = "or_default")]
+                $key: <$type as Value>::Written,
+            )*
         }
 
         impl $name {
