@@ -139,7 +139,8 @@ impl ConfiguredLibrary<'_> {
     /// Its own settings over those at the top of the config.
     pub fn settings(&self, target: Option<&str>) -> Settings {
         let shared = self.project.config.settings(&|path| self.project.locate(path, target));
-        shared.with(self.entry.settings(&|path| self.project.locate(path, target)))
+        let own = self.entry.settings(&|path| self.project.locate(path, target));
+        for_target(shared.with(own), target)
     }
 
     /// Its settings under those of the command.
@@ -183,4 +184,19 @@ impl ConfiguredLibrary<'_> {
             && self.entry.profile == other.entry.profile
             && self.entry.library == other.entry.library
     }
+}
+
+/// The settings with a target's name in those that say how its headers are compiled.
+pub fn for_target(mut settings: Settings, target: Option<&str>) -> Settings {
+    let Some(target) = target else { return settings };
+    let flags = settings.cflags.iter_mut().map(|flags| &mut flags.text);
+    for text in flags.chain(&mut settings.cc) {
+        *text = text.replace(TARGET_PLACEHOLDER, target);
+    }
+    for path in settings.api.iter_mut().chain(&mut settings.sysroot) {
+        if let Some(text) = path.to_str() {
+            *path = text.replace(TARGET_PLACEHOLDER, target).into();
+        }
+    }
+    settings
 }

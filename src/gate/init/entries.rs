@@ -5,14 +5,15 @@ use std::path::{Path, PathBuf};
 use super::request::InitRequest;
 use super::summary::{BaselineSummary, summarize};
 use crate::baseline;
+use crate::config::{Options, Settings};
 use crate::error::{Error, Result};
 use crate::gate::Writes;
 use crate::gate::dump::{Dump, read_in_full};
-use crate::gate::project::TARGET_PLACEHOLDER;
+use crate::gate::project::{TARGET_PLACEHOLDER, for_target};
 use crate::gate::targets::built_targets;
 use crate::input::script::read_script;
 use crate::input::survey::FoundLibrary;
-use crate::input::{Input, InputLibrary, InputReader, files};
+use crate::input::{Input, InputLibrary, InputReader, PackageCache, files};
 use crate::model::{Library, PassedOver, SettingUse};
 use crate::names::{file_name, library_stem};
 use crate::release::history;
@@ -25,6 +26,7 @@ const NAME_LENGTH: usize = 100;
 pub struct Entries<'a> {
     request: &'a InitRequest,
     timelines: Option<Timelines>,
+    packages: PackageCache,
     /// The lines so far.
     pub text: String,
     /// The names that the libraries have taken.
@@ -44,7 +46,7 @@ pub struct NewBaselines {
 
 /// How an input is read, and what its entries say of that.
 pub struct Reading<'a> {
-    pub reader: &'a InputReader,
+    pub settings: Settings,
     pub version_script: Option<&'a Path>,
     /// The lines that each entry ends with.
     pub own_settings: &'a str,
@@ -61,6 +63,7 @@ impl<'a> Entries<'a> {
         Ok(Self {
             request,
             timelines: request.history.as_deref().map(read_history).transpose()?,
+            packages: PackageCache::default(),
             text: String::new(),
             names: Vec::new(),
             baselines: NewBaselines::default(),
@@ -77,7 +80,7 @@ impl<'a> Entries<'a> {
     }
 
     pub fn add_found(&mut self, found: &FoundLibrary, reading: &Reading) -> Result<()> {
-        let input = self.read(reading.reader.open(&found.file)?, reading)?;
+        let input = self.read(&found.file, reading.settings.clone())?;
         let Some(source) = input.libraries.first() else { return Ok(()) };
         let slices = Slices { source, libraries: input.loaded().collect() };
         let Some(package) = &found.cargo else {
@@ -90,8 +93,15 @@ impl<'a> Entries<'a> {
         self.end_entry(&baseline, reading)
     }
 
-    fn read(&mut self, input: Input, reading: &Reading) -> Result<Input> {
-        let Dump { mut input, errors } = read_in_full(input, reading.reader)?;
+    fn read(&mut self, path: &Path, settings: Settings) -> Result<Input> {
+        let reader = InputReader::sharing(&Options::new(settings)?.read, &self.packages)?;
+        let input = reader.open(path)?;
+        if !path.is_file() && !path.is_dir() {
+            return Err(Error::new("`check` could not read this again")
+                .in_file(path.display())
+                .help("give a file or a folder"));
+        }
+        let Dump { mut input, errors } = read_in_full(input, &reader)?;
         self.baselines.errors.extend(errors);
         self.baselines.passed_over.append(&mut input.passed_over);
         self.set_history(&mut input)?;
@@ -99,13 +109,7 @@ impl<'a> Entries<'a> {
     }
 
     fn add_input(&mut self, path: &Path, reading: &Reading) -> Result<()> {
-        let input = reading.reader.open(path)?;
-        if !path.is_file() && !path.is_dir() {
-            return Err(Error::new("`check` could not read this again")
-                .in_file(path.display())
-                .help("give a file or a folder"));
-        }
-        let input = self.read(input, reading)?;
+        let input = self.read(path, reading.settings.clone())?;
 
         let mut entries: Vec<Slices> = Vec::new();
         for (source, library) in input.libraries.iter().zip(input.loaded()) {
@@ -160,7 +164,7 @@ impl<'a> Entries<'a> {
         let mut name = None;
         for target in built_targets(&text, &|path| PathBuf::from(path))? {
             let path = PathBuf::from(text.replace(TARGET_PLACEHOLDER, &target));
-            let input = self.read(reading.reader.open(&path)?, reading)?;
+            let input = self.read(&path, for_target(reading.settings.clone(), Some(&target)))?;
             let Some(source) = input.libraries.first() else { continue };
             let name = name.get_or_insert_with(|| self.start_entry(library_stem(source.name())));
             let slices = Slices { source, libraries: input.loaded().collect() };

@@ -13,10 +13,10 @@ pub use workflow::Workflow;
 
 use super::Writes;
 use super::project::Project;
-use crate::config::{self, Options, Settings};
+use crate::config::{self, Settings};
 use crate::error::{Error, Result};
+use crate::input::files;
 use crate::input::survey::{self, FoundScript, Survey};
-use crate::input::{InputReader, files};
 use entries::{Entries, Reading};
 
 const CONFIG_OPENING: &str = "\
@@ -79,7 +79,7 @@ fn plan_gate(request: &InitRequest, existing: Option<&Project>, plan: &mut InitP
         Some(survey) => add_found(&mut entries, survey, request, &settings, &in_entries)?,
         None => {
             let reading = Reading {
-                reader: &InputReader::new(&Options::new(settings)?.read)?,
+                settings,
                 version_script: request.version_script.as_deref(),
                 own_settings: &request.spell(&in_entries),
             };
@@ -123,7 +123,7 @@ fn add_found(
         };
         let reading = Reading {
             own_settings: &request.spell(&in_entries.clone().with(own.clone())),
-            reader: &InputReader::new(&Options::new(settings.clone().with(own))?.read)?,
+            settings: settings.clone().with(own),
             version_script: request.version_script.as_deref().or(found_script),
         };
         entries.add_found(library, &reading)?;
