@@ -5,11 +5,11 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 
 use crate::workspace::{self, cargo, root};
-use crate::{abi_diff, codegen, oracle};
+use crate::{abi_diff, codegen, dist, oracle};
 
 /// The linters of what is not Rust, as command lines.
 const LINTERS: [&str; 6] = [
-    "shellcheck .ci/install .ci/run action/comment",
+    "shellcheck .ci/install .ci/run action/comment action/install action/pre-commit",
     "find tests/workflows -name *.sh -exec shellcheck --shell=sh {} +",
     "pyflakes3 tests/workflows/ci/comments.py",
     "actionlint",
@@ -49,6 +49,8 @@ pub fn run() -> Result<()> {
     announce("cargo xtask abi-diff");
     let verdict = abi_diff::run(&abi_diff::Arguments::default())?;
     ensure!(verdict.exit_code() == 0, "the example libraries do not pass their gate");
+    announce("the archive and the Debian package");
+    dist::check()?;
 
     for suite in OUTSIDE_SUITES {
         run_outside_suite(suite)?;

@@ -29,7 +29,7 @@ enum Task {
         #[arg(long)]
         check: bool,
     },
-    /// Make a release archive in target/dist
+    /// Put the archive, the wheel and the Debian package of a release in target/dist
     Dist,
     /// Hold symgate's verdicts on random edits against what programs do, on seven machines
     Oracle(oracle::Arguments),

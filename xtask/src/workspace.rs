@@ -47,7 +47,8 @@ pub fn toolchain_library(name: &str) -> Result<Option<PathBuf>> {
 /// Whether a program is installed. If not, says that its step is skipped, or fails in CI.
 pub fn has_tool(program: &str) -> Result<bool> {
     let path = env::var_os("PATH").unwrap_or_default();
-    if env::split_paths(&path).any(|folder| folder.join(program).is_file()) {
+    let file = format!("{program}{}", env::consts::EXE_SUFFIX);
+    if env::split_paths(&path).any(|folder| folder.join(&file).is_file()) {
         return Ok(true);
     }
     ensure!(env::var_os("SYMGATE_SKIP_NOTHING").is_none(), "{program} is not installed");
