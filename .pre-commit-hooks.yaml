@@ -1,8 +1,8 @@
 - id: symgate
   name: symgate
   description: Check the built libraries against their ABI baselines
-  entry: symgate check
-  language: rust
+  entry: action/pre-commit
+  language: script
   pass_filenames: false
   always_run: true
   stages: [pre-push, manual]

@@ -19,12 +19,44 @@ inputs:
   artifact:
     description: The artifact in which a failing check leaves its dumps; unique within a workflow
     default: symgate-dumps-${{ github.job }}-${{ strategy.job-index }}
+  release:
+    description: The tag of the release whose binary is taken; without such a binary, symgate is built
+    default: ${{ github.action_ref }}
+  releases:
+    description: The URL under which each release has its files
+    default: ${{ github.server_url }}/${{ github.action_repository }}/releases/download
+  sha256:
+    description: The checksum that the release's archive must have, beside the one that it lists itself
+    default: ""
 runs:
   using: composite
   steps:
-    - name: Install symgate
+    - name: Download symgate
+      id: download
       shell: bash
-      run: command -v symgate || cargo install --locked --path "$GITHUB_ACTION_PATH"
+      env:
+        RELEASE: ${{ inputs.release }}
+        RELEASES: ${{ inputs.releases }}
+        SHA256: ${{ inputs.sha256 }}
+      run: bash "$GITHUB_ACTION_PATH/action/install" download >> "$GITHUB_OUTPUT"
+    - name: Restore an earlier build
+      id: restore
+      if: steps.download.outputs.key
+      uses: actions/cache/restore@v4
+      with:
+        path: ${{ steps.download.outputs.cache }}
+        key: ${{ steps.download.outputs.key }}
+    - name: Build symgate
+      if: steps.download.outputs.key
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/action/install" build
+    # Saved at once, since the cache's own last step does not run after a failing check.
+    - name: Keep the build
+      if: steps.download.outputs.key && steps.restore.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ steps.download.outputs.cache }}
+        key: ${{ steps.download.outputs.key }}
     - name: Check
       shell: bash
       env:
