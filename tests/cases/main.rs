@@ -6,6 +6,7 @@
 mod case;
 mod check;
 mod compile;
+mod peer;
 mod prove;
 #[path = "../support/mod.rs"]
 pub mod support;
@@ -29,13 +30,16 @@ const IS_SUPPORTED_HOST: bool =
 /// The group of cases that the two libraries alone cannot decide.
 const NEEDS_HEADERS: &str = "api";
 
+/// The variable with the command of a checker that is scored in place of symgate.
+const PEER: &str = "SYMGATE_CASES_PEER";
+
 fn main() -> Result<ExitCode> {
     let toolchain = Toolchain::from_environment()?;
     let mut all = trials(&repository().join("tests/cases"), "", &toolchain)?;
     if let Some(folder) = env::var_os("SYMGATE_MORE_CASES") {
         all.extend(trials(Path::new(&folder), "more::", &toolchain)?);
     }
-    if env::var_os("SYMGATE_CASES_CC").is_none() {
+    if env::var_os("SYMGATE_CASES_CC").is_none() && env::var_os(PEER).is_none() {
         all.extend(abidw_trials(&toolchain)?);
     }
     Ok(libtest_mimic::run(&Arguments::from_args(), all).exit_code())
@@ -88,6 +92,10 @@ fn run_case(path: &Path, needs_headers: bool, toolchain: &Toolchain) -> Result<C
         return tools::skipped(&tool);
     }
     let build = Build { folder: recipe.build()? };
+    if let Ok(command) = env::var(PEER) {
+        peer::score(&command, &case, &build)?;
+        return Ok(Completion::Completed);
+    }
     prove::prove(&case, &build).context("the loader refutes the case")?;
     if !needs_headers {
         check::check(&case, &build, Evidence::LibrariesAlone).context("symgate is wrong")?;
