@@ -20,7 +20,8 @@ macro_rules! topics {
 }
 
 pub const TOPICS: &[Topic] = topics! {
-    "how-to/": "ci" "releasing" "packages" "history" "recipes" "migrating",
+    "": "guide" "concepts",
+    "how-to/": "install" "adopt" "ci" "releasing" "packages" "history" "recipes" "migrating",
     "reference/": "checks" "headers" "machines" "rules" "config" "suppressions" "baseline" "formats"
         "limits",
 };
