@@ -217,6 +217,25 @@ fn pasted_listings_read_like_the_original() {
 }
 
 #[test]
+fn no_name_is_lost_between_the_listings_of_a_paste() {
+    let sandbox = Sandbox::empty();
+    for text in [
+        "a_1\na_2\na_3\n# nm -D\nb_1\nb_2\n",
+        "$ cat list\na_1\na_2\na_3\n\n# nm -D libb.so\nb_1\nb_2\n",
+        "$ cat part\na_3\n$ cat all\na_1\na_2\na_3\nb_1\nb_2\n",
+    ] {
+        sandbox.write("in", text);
+        sandbox.sh("symgate dump in --format list").says("a_1\na_2\na_3\nb_1\nb_2\n");
+    }
+    for text in [
+        "$ cat a.sym\na_1\na_2\n$ cat b.sym\nb_1\n",
+        "$ nm -D a/libt.so\n00001000 T a\n00001010 T b\n$ nm -D b/libt.so\n00001000 T c\n",
+    ] {
+        sandbox.write("in", text).run("symgate dump in").exits(2).says("in:5: this listing and");
+    }
+}
+
+#[test]
 fn a_filtered_or_cut_listing_proves_no_removal() {
     if !have(&["c++", "nm"]) {
         return;

@@ -107,7 +107,7 @@ pub fn read(text: &str, format: Option<Format>, context: &Context) -> Result<Vec
         for listed in &mut shown {
             finish(&mut listed.library, output)?;
         }
-        merge_views(&mut libraries, shown);
+        merge_views(&mut libraries, shown, output)?;
     }
     libraries.retain(|listed| !is_blank(&listed.library));
     if libraries.is_empty() {
@@ -159,17 +159,44 @@ fn library_named_in(command: &str) -> Option<String> {
 
 /// Adds what one more command shows. Where an earlier one showed the same library, the fuller
 /// view wins.
-fn merge_views(libraries: &mut Vec<Listed>, shown: Vec<Listed>) {
+fn merge_views(libraries: &mut Vec<Listed>, shown: Vec<Listed>, output: &Output) -> Result<()> {
     let earlier_count = libraries.len();
-    for listed in shown {
-        let abi = &listed.library.abi;
+    for mut listed in shown {
+        let name = &listed.library.abi.name;
         let earlier = &mut libraries[..earlier_count];
-        match earlier.iter_mut().find(|earlier| earlier.library.abi.name == abi.name) {
-            Some(same) if same.library.abi.symbols.len() < abi.symbols.len() => *same = listed,
-            Some(_) => {}
-            None => libraries.push(listed),
+        let Some(kept) = earlier.iter_mut().find(|kept| kept.library.abi.name == *name) else {
+            libraries.push(listed);
+            continue;
+        };
+        if fullness(&kept.library.abi) < fullness(&listed.library.abi) {
+            std::mem::swap(kept, &mut listed);
+        }
+        if !shows_all_of(&kept.library.abi, &listed.library.abi) {
+            return Err(Error::new("this listing and an earlier one each have names of their own")
+                .at_line(output.lines.first().map_or(1, |line| line.number))
+                .help("keep one of them, or remove the prompt between them if they are one list"));
         }
     }
+    Ok(())
+}
+
+fn fullness(abi: &Abi) -> (usize, usize) {
+    (abi.symbols.len(), abi.patterns.len())
+}
+
+/// Whether no name is lost if `other` is dropped.
+fn shows_all_of(fuller: &Abi, other: &Abi) -> bool {
+    if fuller.patterns != other.patterns {
+        // Demangled or shortened names cannot be matched here, so the library's name decides.
+        if fuller.name.is_some() {
+            return true;
+        }
+        if !other.patterns.is_empty() {
+            return false;
+        }
+    }
+    let known = &fuller.symbols;
+    other.symbols.iter().all(|symbol| known.binary_search_by(|k| k.name.cmp(&symbol.name)).is_ok())
 }
 
 fn is_blank(library: &Library) -> bool {

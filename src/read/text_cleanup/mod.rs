@@ -39,14 +39,14 @@ pub fn outputs(text: &str) -> Vec<Output<'_>> {
     let last_line_number = lines.len();
     strip_fences(&mut lines);
     gutter::strip(&mut lines);
+    lines.retain(|line| !line.text.trim_start().is_empty());
 
     let mut outputs = Vec::new();
     let mut current = Output::default();
-    for line in lines {
-        if line.text.trim_start().is_empty() {
-            continue;
-        }
-        if let Some(command) = prompt::command_in(line.text) {
+    for (index, &line) in lines.iter().enumerate() {
+        if let Some(command) = prompt::command_in(line.text)
+            && !current.has_as_comment(&line, lines.get(index + 1))
+        {
             outputs.push(current);
             current = Output { command: Some(command), ..Output::default() };
         } else if is_elision(line.text) && !current.is_tagged_yaml() {
@@ -98,10 +98,22 @@ impl<'a> Output<'a> {
         Some(format!("line {line_number} stands for rows left out"))
     }
 
+    /// Between two names of a list, `# nm -D` says where they came from, and is not root's prompt.
+    fn has_as_comment(&self, line: &Line, next: Option<&Line>) -> bool {
+        line.text.trim_start().starts_with('#')
+            && self.lines.last().is_some_and(is_bare_name)
+            && next.is_some_and(is_bare_name)
+            && !self.command.is_some_and(prompt::lists_symbols)
+    }
+
     /// In YAML, three dots end the document and leave nothing out.
     fn is_tagged_yaml(&self) -> bool {
         self.lines.iter().take(20).any(|line| line.text.starts_with("--- !"))
     }
+}
+
+fn is_bare_name(line: &Line) -> bool {
+    line.text.trim().chars().all(|c| c.is_alphanumeric() || "_.@$".contains(c))
 }
 
 fn without_mail_quoting(mut text: &str) -> &str {

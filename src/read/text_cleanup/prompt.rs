@@ -60,7 +60,8 @@ fn is_unix_prompt(before_sign: &str, sign: char) -> bool {
         || (sign == '$' && before_sign.starts_with(['~', '/']))
 }
 
-fn lists_symbols(command: &str) -> bool {
+/// Whether a command runs one of the `LISTING_TOOLS`.
+pub fn lists_symbols(command: &str) -> bool {
     let tool = command.split_whitespace().next().unwrap_or_default();
     let has_arguments = command.contains(".so") || command.contains(" -");
     has_arguments && LISTING_TOOLS.iter().any(|known| tool.ends_with(known))
