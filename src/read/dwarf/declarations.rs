@@ -217,7 +217,7 @@ impl<'w, 'a> Walker<'w, 'a> {
             prefix = format!("{scope}::");
         }
         let location = self.location(entry);
-        for enumerator in enumeration::lower(entry).enumerators {
+        for enumerator in enumeration::lower(self.lowerer, entry).enumerators {
             let name = format!("{prefix}{}", enumerator.name);
             if !self.selection.is_private_name(&name) {
                 let value = ConstantValue::Integer(enumerator.value);

@@ -2,7 +2,9 @@
 
 use std::borrow::Cow;
 
-use gimli::{AttributeValue, DwTag, EntriesRaw, Reader as _, UnitOffset, constants as dw};
+use gimli::{
+    AttributeValue, DwTag, Endianity as _, EntriesRaw, Reader as _, UnitOffset, constants as dw,
+};
 
 use super::sections::Reader;
 use super::units::{Die, Units, Value};
@@ -222,7 +224,11 @@ impl<'a> Entry<'a> {
     /// The same value, as a number of `size` bytes.
     pub fn constant_of_size(&self, size: u64, signedness: Signedness) -> Option<i128> {
         let spare_bits = 128 - 8 * size.clamp(1, 16) as u32;
-        let at_top = self.constant()? << spare_bits;
+        let bits = match self.constant? {
+            AttributeValue::Block(block) => number_in(block)?,
+            _ => self.constant()?,
+        };
+        let at_top = bits << spare_bits;
         Some(match signedness {
             Signedness::Signed => at_top >> spare_bits,
             Signedness::Unsigned => (at_top as u128 >> spare_bits) as i128,
@@ -398,6 +404,17 @@ fn signed(value: Value) -> Option<i64> {
         AttributeValue::Sdata(number) => Some(number),
         _ => value.udata_value().map(|number| number as i64),
     }
+}
+
+/// A constant of more than 64 bits may be a block, in the byte order of the machine.
+fn number_in(block: Reader) -> Option<i128> {
+    let mut bytes = [0; 16];
+    let used = bytes.get_mut(..block.len())?;
+    used.copy_from_slice(block.slice());
+    if block.endian().is_big_endian() {
+        used.reverse();
+    }
+    Some(i128::from_le_bytes(bytes))
 }
 
 /// A constant, or the operand of an expression that only pushes or adds one.

@@ -3,13 +3,14 @@
 use gimli::constants as dw;
 
 use super::entry::{Entry, Signedness};
+use super::lower::Lowerer;
 use crate::model::{Enum, Enumerator};
 
 /// The size of an `int`, for an enum that gives none.
 const DEFAULT_SIZE: u64 = 4;
 
 /// The model of a `DW_TAG_enumeration_type`.
-pub fn lower(entry: &Entry) -> Enum {
+pub fn lower(lowerer: &mut Lowerer, entry: &Entry) -> Enum {
     // The integer type that it is stored as, without typedefs.
     let underlying = entry.peeled_type();
     let underlying_size = underlying.as_ref().and_then(|ty| ty.byte_size);
@@ -29,6 +30,8 @@ pub fn lower(entry: &Entry) -> Enum {
             && let Some(value) = child.constant_of_size(size, signedness)
         {
             enumerators.push(Enumerator { name: name.into_owned(), value });
+        } else {
+            lowerer.broken_references += 1;
         }
     }
     let is_signed = Some(matches!(signedness, Signedness::Signed));

@@ -206,7 +206,7 @@ fn lower_pending(lowerer: &mut Lowerer) {
     loop {
         if let Some(Pending { id, entry }) = lowerer.named.next_pending() {
             lowerer.named.raw.types[id].body = match entry.tag {
-                dw::DW_TAG_enumeration_type => Body::Enum(enumeration::lower(&entry)),
+                dw::DW_TAG_enumeration_type => Body::Enum(enumeration::lower(lowerer, &entry)),
                 _ => Body::Record(record::lower(lowerer, id, &entry)),
             };
         } else if let Some(Pending { id, entry }) = lowerer.named.next_instance() {
