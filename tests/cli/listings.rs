@@ -317,6 +317,14 @@ fn a_version_script_is_matched_against_the_other_side() {
 }
 
 #[test]
+fn a_debian_header_may_name_alternative_packages() {
+    let sandbox = Sandbox::empty();
+    sandbox.library("t", "int a(){}", "");
+    sandbox.write("symbols", "libs.so.1 p #MINVER#\n s@Base 1\nlibt.so.1 p | q\n a@Base 1\n");
+    assert_eq!(sandbox.verdict("symbols t.so"), "unchanged");
+}
+
+#[test]
 fn one_library_is_picked_from_several() {
     let sandbox = Sandbox::empty();
     sandbox.library("t", "int a(){}", "");

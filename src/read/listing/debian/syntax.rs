@@ -75,7 +75,7 @@ pub fn parse_header(text: &str) -> Option<&str> {
     let names_a_package =
         dependency.starts_with(|c: char| c.is_ascii_alphanumeric() || VARIABLE_SIGNS.contains(&c));
     let is_prose =
-        dependency.split_whitespace().count() > 2 && !dependency.contains(['#', '(', ',']);
+        dependency.split_whitespace().count() > 2 && !dependency.contains(['#', '(', ',', '|']);
     if is_soname && names_a_package && !is_prose { Some(soname) } else { None }
 }
 
