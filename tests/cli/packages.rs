@@ -62,6 +62,7 @@ fn archives() {
     for compressor in ["cat", "gzip", "xz", "zstd", "bzip2"] {
         assert_reads_as_old(&sandbox, &format!("tar c -b1 -C old . | {compressor} > packed"));
     }
+    assert_reads_as_old(&sandbox, "touch PKGBUILD; tar c -b1 PKGBUILD -C old . > packed");
     assert_reads_as_old(&sandbox, "cd old; zip -qry ../p.zip .; mv ../p.zip ../packed");
     let conda_package = "tar c -C old . | zstd > pkg-t.tar.zst
         zip -q0 p.zip pkg-t.tar.zst

@@ -60,7 +60,7 @@ pub fn unpack(bytes: &[u8], store: &dyn Store) -> Result<Package> {
     let mut unpacker = Unpacker { package: Package::default(), store };
     let outcome = if bytes.starts_with(deb::MAGIC) {
         deb::unpack(bytes, &meter, &mut unpacker)
-    } else if bytes.starts_with(b"PK") {
+    } else if bytes.starts_with(ZIP_MAGIC) {
         archive::unpack_zip(bytes, &meter, &mut unpacker)
     } else if bytes.starts_with(rpm::MAGIC) {
         rpm::unpack(bytes, &meter, &mut unpacker)
