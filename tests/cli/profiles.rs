@@ -61,6 +61,13 @@ fn profiles_rank_findings_and_never_excuse_them() {
 }
 
 #[test]
+fn a_row_without_a_count_is_reported() {
+    let sandbox = Sandbox::empty();
+    sandbox.write("in", "Function Name\tHit count\nfoo 3\nbar\nbaz 4\n");
+    sandbox.run("symgate usage in").exits(2).says("in:3:").says("it has no count");
+}
+
+#[test]
 fn every_kind_of_profile_gives_the_same_functions() {
     let sandbox = Sandbox::empty();
     for profile in EQUAL_PROFILES {

@@ -44,8 +44,10 @@ pub fn read_function_table(lines: &[Line]) -> Result<Option<Table>> {
             continue;
         }
         let over_two_lines = pending.and_then(|name| counted_row(without_borders(name), text));
-        let Some(row) = over_two_lines.or_else(|| parse_name_and_count(text)) else {
+        if over_two_lines.is_none() {
             first_skipped = first_skipped.or(pending);
+        }
+        let Some(row) = over_two_lines.or_else(|| parse_name_and_count(text)) else {
             pending = Some(line);
             continue;
         };
