@@ -54,6 +54,46 @@ fn missing_empty_cut_and_foreign_files() {
     }
 }
 
+/// Copies t.so to `patched`, with other bytes at an offset into one of its sections.
+fn patch_section(sandbox: &Sandbox, section: &str, offset: usize, bytes: &[u8]) {
+    let mut file = std::fs::read(sandbox.path("t.so")).unwrap();
+    let start = section_start(sandbox, section) + offset;
+    file[start..start + bytes.len()].copy_from_slice(bytes);
+    sandbox.write("patched", file);
+}
+
+fn section_start(sandbox: &Sandbox, section: &str) -> usize {
+    let row = sandbox.sh(&format!("objdump -h t.so | grep -F ' {section} '")).out;
+    usize::from_str_radix(row.split_whitespace().nth(5).unwrap(), 16).unwrap()
+}
+
+#[test]
+fn odd_version_tables() {
+    if !have(&["objdump"]) {
+        return;
+    }
+    let sandbox = Sandbox::empty();
+    sandbox.write("t.c", "int a(), b(); int f() { return a() + b(); }");
+    sandbox.write("a.c", "int a(){}").write("a.map", "NODE_A { a; };");
+    sandbox.write("b.c", "int b(){}").write("b.map", "NODE_B { b; };");
+    sandbox
+        .sh("so a a.c -Wl,-soname,a.so; so b b.c -Wl,-soname,b.so; so t -nostdlib t.c a.so b.so");
+
+    patch_section(&sandbox, ".gnu.version", 2, &99u16.to_ne_bytes());
+    assert_refused(&sandbox, "cp patched bad", "defines the version index 99");
+
+    let (vn_file, vn_aux) = (4, 8);
+    patch_section(&sandbox, ".gnu.version_r", vn_aux, &u32::MAX.to_ne_bytes());
+    assert_refused(&sandbox, "cp patched bad", "a version table runs past its segment");
+
+    // The first entry gets the library of the second.
+    let file = std::fs::read(sandbox.path("t.so")).unwrap();
+    let first = &file[section_start(&sandbox, ".gnu.version_r")..];
+    let vn_next = u32::from_ne_bytes(first[12..16].try_into().unwrap()) as usize;
+    patch_section(&sandbox, ".gnu.version_r", vn_file, &first[vn_next + vn_file..][..4]);
+    sandbox.sh("symgate dump patched").says("NODE_A").says("NODE_B");
+}
+
 #[test]
 fn damaged_baselines() {
     let sandbox = good_files();

@@ -40,7 +40,7 @@ pub fn read<Elf: Header>(
             pure_virtual = Some(index);
         }
         let versym = version_table.get(index).map(|entry| entry.0.get(endian));
-        let indexed = versym.and_then(|versym| versions.by_index.get(&versym.index().0));
+        let indexed = versions.named_by(versym)?;
 
         // GNU ld declares each node with an absolute symbol of the same name.
         if let Some(IndexedVersion::Defined(node)) = indexed
@@ -102,7 +102,7 @@ pub fn read_named<Elf: Header>(
             str::from_utf8(name).map_or_else(|_| name_from_bytes(name).into(), Cow::Borrowed);
         if names.contains(&*name) {
             let versym = version_table.get(index).map(|entry| entry.0.get(endian));
-            let indexed = versym.and_then(|versym| versions.by_index.get(&versym.index().0));
+            let indexed = versions.named_by(versym)?;
             abi.symbols.push(Symbol::new(name, version_of(indexed, versym)));
         }
     }

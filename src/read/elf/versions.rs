@@ -17,13 +17,29 @@ use crate::names::{name_from_bytes, version_order};
 /// The index that the linker gives the first node of a version script.
 const FIRST_NODE: u16 = 2;
 
+/// The bit that marks a version as hidden, and is no part of its index.
+const HIDDEN: u16 = 0x8000;
+
 /// All that the version tables say.
 #[derive(Default)]
 pub struct Versions {
     pub nodes: Vec<Node>,
     /// Every needed library, also one of which no version is required.
     pub requires: Vec<Requirement>,
-    pub by_index: FxHashMap<u16, IndexedVersion>,
+    by_index: FxHashMap<u16, IndexedVersion>,
+}
+
+impl Versions {
+    /// What a symbol's entry in `DT_VERSYM` stands for. `None` if the symbol has no version.
+    pub fn named_by(&self, versym: Option<elf::VersymIndex>) -> Result<Option<&IndexedVersion>> {
+        let Some(versym) = versym else { return Ok(None) };
+        let index = versym.index().0;
+        let version = self.by_index.get(&index);
+        if version.is_none() && index >= FIRST_NODE {
+            return Err(damaged(format!("no version table defines the version index {index}")));
+        }
+        Ok(version)
+    }
 }
 
 /// What an index in `DT_VERSYM` stands for.
@@ -76,7 +92,7 @@ fn read_definitions<Elf: Header>(
         for parent in others {
             parents.push(read_name(dynamic, parent.fields.vda_name.get(endian), allowance)?);
         }
-        let index = definition.fields.vd_ndx.get(endian).0;
+        let index = definition.fields.vd_ndx.get(endian).0 & !HIDDEN;
         versions.by_index.insert(index, IndexedVersion::Defined(name.clone()));
         let first = index == FIRST_NODE;
         versions.nodes.push(Node { parents: Some(parents), first, ..Node::new(name) });
@@ -93,7 +109,8 @@ fn read_requirements<Elf: Header>(
     let table = dynamic.table(elf::DT_VERNEED)?;
     for need in list::<elf::Verneed<Endianness>>(table, |n| n.vn_next.get(endian))? {
         let library = read_name(dynamic, need.fields.vn_file.get(endian), allowance)?;
-        let entries = need.bytes_after(need.fields.vn_aux.get(endian));
+        let entries =
+            Some(need.bytes_after(need.fields.vn_aux.get(endian)).ok_or_else(table_is_cut)?);
         let mut required = Vec::new();
         for entry in list::<elf::Vernaux<Endianness>>(entries, |a| a.vna_next.get(endian))? {
             let node = read_name(dynamic, entry.fields.vna_name.get(endian), allowance)?;
@@ -101,18 +118,21 @@ fn read_requirements<Elf: Header>(
             if !entry.fields.vna_flags.get(endian).contains(elf::VER_FLG_WEAK) {
                 required.push(node.to_string());
             }
-            let index = entry.fields.vna_other.get(endian).0;
+            let index = entry.fields.vna_other.get(endian).0 & !HIDDEN;
             let version = RequiredVersion { node, library: library.clone() };
             versions.by_index.insert(index, IndexedVersion::Required(version));
         }
-        required.sort_by(|a, b| version_order(a, b));
         match versions.requires.iter_mut().find(|known| *known.library == *library) {
-            Some(known) => known.versions = required,
+            Some(known) => known.versions.extend(required),
             None => {
                 let library = library.to_string();
                 versions.requires.push(Requirement { library, versions: required });
             }
         }
+    }
+    for requirement in &mut versions.requires {
+        requirement.versions.sort_by(|a, b| version_order(a, b));
+        requirement.versions.dedup();
     }
     Ok(())
 }
