@@ -230,6 +230,31 @@ fn cyclic_debug_info_is_lost_evidence() {
 }
 
 #[test]
+fn an_unnamed_member_of_a_missing_type_is_lost_evidence() {
+    const ASSEMBLY: &str = r#"
+        .text; .globl f; .type f, %function; f: .byte 0
+
+        .section .debug_abbrev
+        .byte 1, 0x11, 1, 0, 0                                /* compile_unit */
+        .byte 2, 0x2e, 0, 3, 8, 0x3f, 0x19, 0x49, 0x13, 0, 0  /* subprogram: name, external, type */
+        .byte 3, 0x13, 1, 3, 8, 0x0b, 0x0b, 0, 0              /* structure_type: name, byte_size */
+        .byte 4, 0x0d, 0, 0x49, 0x13, 0, 0                    /* member: type */
+        .byte 0
+
+        .section .debug_info
+        0: .long 2f - 0b - 4; .short 4; .long 0; .byte 8      /* the unit's header */
+        .byte 1, 2; .asciz "f"; .long 1f - 0b                 /* the unit, and the function */
+        1: .byte 3; .asciz "s"; .byte 4                       /* the struct */
+        .byte 4; .long 9999; .byte 0, 0                       /* the member */
+        2:
+    "#;
+
+    let sandbox = Sandbox::empty();
+    sandbox.write("t.s", ASSEMBLY).sh("so t -g0 -nostdlib t.s");
+    sandbox.run("symgate diff t.so t.so").exits(3).says("lead nowhere");
+}
+
+#[test]
 fn a_closed_pipe_keeps_the_verdict() {
     let sandbox = Sandbox::empty();
     sandbox.sh("seq -f name_%g 0 19999 > old; echo name_0 > new");

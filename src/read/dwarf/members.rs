@@ -63,8 +63,12 @@ impl<'a> Flattener<'_, 'a> {
 
         // An unnamed member that is no record is a bit-field, and only padding.
         let Some(name) = entry.name() else {
-            if let Some(ty) = peeled.filter(|ty| is_record(ty.tag) && depth < limits::TYPE_DEPTH) {
-                self.add_aggregate(&ty, bit_offset, depth);
+            match peeled {
+                Some(ty) if !is_record(ty.tag) => {}
+                Some(ty) if depth < limits::TYPE_DEPTH => {
+                    self.add_aggregate(&ty, bit_offset, depth)
+                }
+                _ => self.lowerer.broken_references += 1,
             }
             return;
         };
