@@ -102,12 +102,13 @@ impl<'a, Elf: Header> Dynamic<'a, Elf> {
     /// The string of each entry with this tag.
     pub fn strings_of(&self, tag: elf::DynamicTag) -> Result<Vec<String>> {
         let mut allowance = NameAllowance::for_file(self.bytes.len());
+        let mut strings = Vec::new();
         for offset in self.values(tag) {
-            if let Ok(name) = self.string(u32::try_from(offset).unwrap_or(u32::MAX)) {
-                allowance.spend(name.len())?;
-            }
+            let name = self.string(u32::try_from(offset).unwrap_or(u32::MAX))?;
+            allowance.spend(name.len())?;
+            strings.push(name_from_bytes(name));
         }
-        self.values(tag).map(|offset| Ok(name_from_bytes(self.string(offset as u32)?))).collect()
+        Ok(strings)
     }
 
     /// The string at an offset into `DT_STRTAB`.
