@@ -18,9 +18,9 @@ const KEYWORDS: [&str; 5] = ["struct", "class", "union", "enum", "namespace"];
 /// How far the brace may be from its keyword, in tokens.
 const LONGEST_HEAD: usize = 64;
 
-/// A comment, a directive, a string, a word or a sign.
+/// The start of a block comment, a line comment, a directive, a string, a word or a sign.
 static TOKEN: LazyLock<Option<Regex>> = LazyLock::new(|| {
-    let pattern = r#"(?s:/\*.*?\*/)|//.*|#(?:\\\r?\n|.)*|"(?:\\.|[^"\\\n])*"|[[:word:]]+|::|\S"#;
+    let pattern = r#"/\*|//.*|#(?:\\\r?\n|.)*|"(?:\\.|[^"\\\n])*"|[[:word:]]+|::|\S"#;
     Regex::new(pattern).ok()
 });
 
@@ -50,10 +50,10 @@ enum Block<'a> {
 pub fn outline(text: &str) -> Outline<'_> {
     let mut outline = Outline::default();
     let mut tokens = Vec::new();
-    for token in TOKEN.iter().flat_map(|token| token.find_iter(text)).map(|found| found.as_str()) {
+    for token in tokens_outside_comments(text) {
         if token.starts_with('#') {
             outline.included.extend(included_file(token));
-        } else if !token.starts_with("//") && !token.starts_with("/*") {
+        } else {
             tokens.push(token);
         }
     }
@@ -91,6 +91,24 @@ pub fn outline(text: &str) -> Outline<'_> {
         }
     }
     outline
+}
+
+fn tokens_outside_comments(text: &str) -> Vec<&str> {
+    let mut tokens = Vec::new();
+    // Without this, each comment that is never closed would cost a search to the end.
+    let closable = &text[..text.rfind("*/").map_or(0, |at| at + 2)];
+    let mut at = 0;
+    while let Some(found) = TOKEN.as_ref().and_then(|token| token.find_at(text, at)) {
+        at = found.end();
+        if found.as_str() == "/*" {
+            if let Some(length) = closable.get(at..).and_then(|rest| rest.find("*/")) {
+                at += length + 2;
+            }
+        } else if !found.as_str().starts_with("//") {
+            tokens.push(found.as_str());
+        }
+    }
+    tokens
 }
 
 fn included_file(directive: &str) -> Option<&str> {
@@ -173,5 +191,10 @@ mod tests {
         assert!(defined[3..].iter().all(|name| *name == ("Part", "Mode")));
         assert_eq!(found.declared, ["handle", "Impl"]);
         assert_eq!(found.included, ["time.h"]);
+    }
+
+    #[test]
+    fn only_a_closed_comment_hides_anything() {
+        assert_eq!(outline("/*/ struct a; */ struct b; /**/ /* struct c;").declared, ["b", "c"]);
     }
 }

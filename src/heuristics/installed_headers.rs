@@ -39,8 +39,9 @@ impl Headers {
         if !is_source_file(file_name) {
             self.add_outline(text);
         }
-        for (at, _) in text.match_indices("extern template") {
-            let declaration = text[at..].split(';').next().unwrap_or_default();
+        for statement in text.split(';') {
+            let Some(at) = statement.find("extern template") else { continue };
+            let declaration = &statement[at..];
             // The name of a template is the last word before a bracket.
             for part in declaration.split_inclusive(['<', '(']) {
                 if let Some(name) = words(part).last() {

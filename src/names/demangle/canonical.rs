@@ -26,19 +26,29 @@ pub fn canonical(demangled: &str) -> String {
             text = text.replace(&format!("::~basic_{class}"), &format!("::~{class}"));
         }
     }
-    without_literal_types(&with_signs_after_names(text))
+    without_literal_types(&with_signs_after_names(&text))
 }
 
 /// cpp_demangle sometimes writes `A::B&` as `A&::B`.
-fn with_signs_after_names(mut text: String) -> String {
-    while let Some(sign_at) = text.find("&::").or_else(|| text.find("*::")) {
-        let sign = text.remove(sign_at);
-        let name_at = sign_at + "::".len();
-        let rest = &text[name_at..];
-        let length = rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len());
-        text.insert(name_at + length, sign);
+fn with_signs_after_names(text: &str) -> String {
+    let mut out = String::with_capacity(text.len());
+    // Those that wait for the end of the qualified name.
+    let mut signs = String::new();
+    for (position, piece) in text.split("::").enumerate() {
+        if position > 0 {
+            out.push_str("::");
+        }
+        let body = piece.trim_end_matches(['&', '*']);
+        let rest = body.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_');
+        out.push_str(&body[..body.len() - rest.len()]);
+        if !rest.is_empty() {
+            out.push_str(&signs);
+            signs.clear();
+            out.push_str(rest);
+        }
+        signs.push_str(&piece[body.len()..]);
     }
-    text
+    out + &signs
 }
 
 /// Turns `4ul` and `(unsigned long)4` in template arguments into `4`.
@@ -105,6 +115,7 @@ mod tests {
         let long = "f(std::basic_ostream<char, std::char_traits<char> >&, A<(unsigned long)4>)";
         assert_eq!(canonical(long), canonical("f(std::ostream&, A<4ul>)"));
         assert_eq!(canonical("f(A&::B::C, int)"), canonical("f(A::B::C&, int)"));
+        assert_eq!(canonical("f(A*::B&::C, D*&::E*, F*)"), "f(A::B::C*&,D::E*&*,F*)");
         assert_ne!(canonical("f(A<4>)"), canonical("f(A<5>)"));
     }
 
