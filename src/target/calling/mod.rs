@@ -11,6 +11,8 @@ mod riscv64;
 mod s390x;
 mod shape;
 mod summary;
+#[cfg(test)]
+mod tests;
 mod value;
 mod x86_64;
 
