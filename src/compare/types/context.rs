@@ -16,6 +16,10 @@ pub struct Context<'a> {
     pub queue: Queue<'a>,
     /// The types of OLD that programs use where NEW has a mere integer or a `void *`.
     pub erased: Vec<(TypeId, Site<'a>)>,
+    /// How many calls of `value::relate` are under way.
+    pub depth: usize,
+    /// Whether the outermost of those has led too deep.
+    pub is_too_deep: bool,
 }
 
 /// The types of one library.
@@ -38,7 +42,7 @@ impl<'a> Context<'a> {
         } else {
             old.layout.float_abi = new.layout.float_abi;
         }
-        Self { old, new, queue: Queue::default(), erased: Vec::new() }
+        Self { old, new, queue: Queue::default(), erased: Vec::new(), depth: 0, is_too_deep: false }
     }
 
     /// The flags of two signatures, with what one side does not know taken from the other.

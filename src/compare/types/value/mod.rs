@@ -15,6 +15,7 @@ pub use signature::{compare_functions, compare_methods};
 use super::context::{Context, TypeSide};
 use super::queue::{Position, Site};
 use crate::finding::change::{Difference, DifferenceKind, Impact, TypedPart, Unlike, worst_impact};
+use crate::limits;
 use crate::model::{Body, CallFlags, Caller, Pointer, Signature, Type, TypeId};
 use crate::target::calling::{self, Unplaced, Usage};
 use crate::target::layout::Leaf;
@@ -50,6 +51,28 @@ impl Mismatch {
 
 /// `None` if the two types are the same here. The named types within them are queued.
 pub fn relate<'a>(
+    context: &mut Context<'a>,
+    site: Site<'a>,
+    old: &'a Type,
+    new: &'a Type,
+    position: Position,
+) -> Option<Mismatch> {
+    // Unwrapping may go round a circle, as for `struct a { struct a **p; }` against a pointer to
+    // it. The whole use is given up then, since a circle may branch.
+    context.is_too_deep |= context.depth > 2 * limits::TYPE_DEPTH;
+    if context.is_too_deep {
+        return BROKEN;
+    }
+    context.depth += 1;
+    let mismatch = relate_by_kind(context, site, old, new, position);
+    context.depth -= 1;
+    if context.depth == 0 {
+        context.is_too_deep = false;
+    }
+    mismatch
+}
+
+fn relate_by_kind<'a>(
     context: &mut Context<'a>,
     site: Site<'a>,
     old: &'a Type,
