@@ -114,9 +114,7 @@ fn relate_by_kind<'a>(
             && primitive::is_primitive(&context.new, new) =>
         {
             let mismatch = primitive::relate(context, old, new);
-            if let Type::Named(id) = old {
-                note_erased(context, site, *id, &mismatch);
-            }
+            old.for_each_named(false, &mut |id, _| note_erased(context, site, id, &mismatch));
             mismatch
         }
         _ => {
@@ -208,11 +206,11 @@ fn pointees<'a>(
 ) -> Option<Mismatch> {
     match (old, new) {
         (Type::Void, Type::Void) => return None,
-        (Type::Named(id), Type::Void) => {
-            note_erased(context, site, *id, &RESPELLED);
+        (_, Type::Void) => {
+            old.for_each_named(false, &mut |id, _| note_erased(context, site, id, &RESPELLED));
             return RESPELLED;
         }
-        (Type::Void, _) | (_, Type::Void) => return RESPELLED,
+        (Type::Void, _) => return RESPELLED,
         (Type::Named(old), Type::Named(new)) if named::are_of_one_kind(context, *old, *new) => {
             return named::relate(context, site, *old, *new, Position::Pointee);
         }
