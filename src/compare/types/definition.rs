@@ -6,7 +6,7 @@ use super::context::Context;
 use super::enumeration::MarkerRules;
 use super::queue::{PairId, Position, Site};
 use super::{enumeration, record, vtable};
-use crate::finding::change::{Difference, DifferenceKind, Impact};
+use crate::finding::change::{Difference, DifferenceKind, Impact, worst_impact};
 use crate::finding::{Layouts, Through};
 use crate::model::{Body, Privacy, Record, Type, TypeId};
 
@@ -52,8 +52,9 @@ pub fn compare(context: &mut Context, id: PairId) -> PairDifferences {
         if are_declared {
             found.in_vtable.extend(vtable::newly_pure(old_record, new_record));
         }
-        if found.in_layout.is_empty() {
-            found.in_layout.extend(lost_tail(old_record, new_record, are_declared));
+        // A broken layout says enough, and waivers store its key without these.
+        if worst_impact(&found.in_layout) < Some(Impact::Growth) {
+            found.in_layout.extend(lost_tail(context, old_record, new_record, are_declared));
             found.in_layout.extend(lost_triviality(context, id, old_record, new_record));
         }
     }
@@ -64,8 +65,17 @@ pub fn compare(context: &mut Context, id: PairId) -> PairDifferences {
 }
 
 /// Debug info does not show all that keeps a class from being a POD. Compiled headers do.
-fn lost_tail(old: &Record, new: &Record, are_declared: bool) -> Option<Difference> {
+fn lost_tail(
+    context: &Context,
+    old: &Record,
+    new: &Record,
+    are_declared: bool,
+) -> Option<Difference> {
     if !old.tail_reused || new.tail_reused || new.is_final {
+        return None;
+    }
+    // A class that has filled its padding loses the mark without becoming a POD.
+    if context.new.layout.data_end(new).div_ceil(8) >= new.size {
         return None;
     }
     let impact = if are_declared { Impact::Break } else { Impact::SpecialMember };
