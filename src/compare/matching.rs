@@ -127,7 +127,10 @@ impl<'a> Matching<'a> {
                     self.missing.push(Missing { old, successor: None, node_is_gone });
                 }
                 Some(new) => self.bound.push(SymbolPair { old, new }),
-                None if sides.new.incomplete.is_some() || sides.would_omit(sides.new, old) => {
+                // What NEW does not show cannot be in a node that it is known to lack.
+                None if sides.new.incomplete.is_some()
+                    || (!node_is_gone && sides.would_omit(sides.new, old)) =>
+                {
                     self.unseen.push(old);
                 }
                 None => {
