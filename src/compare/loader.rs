@@ -37,6 +37,11 @@ pub(super) fn compare(
         changes.push((Rule::BecameExecutable, LoaderChange::BecameProgram));
     }
     changes.extend(lost_search_path(old, new, out_of_reach));
+    // An auxiliary library comes before the filter's own definitions too.
+    let libraries = only_in(&only_in(&old.filters, &new.filters), &new.auxiliaries);
+    if !libraries.is_empty() {
+        changes.push((Rule::FilterLost, LoaderChange::FilterLost { libraries }));
+    }
     let imports = only_in(&new.from_host, &old.from_host);
     if !imports.is_empty() {
         let rule =

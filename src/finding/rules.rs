@@ -448,6 +448,10 @@ rules! {
         "The library lost an entry of its RUNPATH"
         "A library that it needs or opens is no longer found, if it lies only there."
         "Link with the same -Wl,-rpath as before, unless nothing is in that folder.";
+    FilterLost "filter-lost" Warning Changed
+        "The library is no longer a filter for another"
+        "Programs get its own definitions in place of the other's, and fail if those are stubs."
+        "Link with the same -Wl,--filter as before, unless it now does the work itself.";
     NeededByPath "needed-by-path" Warning Changed
         "The library names one that it needs by a path"
         "The loader searches nowhere else, so it loads only where that very file is."

@@ -32,6 +32,10 @@ pub enum LoaderChange {
         /// The libraries that others need, and that are known to lie only there.
         libraries: Vec<String>,
     },
+    /// `DT_FILTER` named these.
+    FilterLost {
+        libraries: Vec<String>,
+    },
     /// `musl` or `glibc`.
     CLibrary {
         #[serde(deserialize_with = "read_word")]

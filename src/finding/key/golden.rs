@@ -100,6 +100,7 @@ fn loader(all: &mut Samples) {
         SearchPathLost { entries: letters(2), libraries: letters(1) },
     );
     all.add("has a RUNPATH for its RPATH", SearchPathNotInherited { libraries: letters(1) });
+    all.add("is no longer a filter for a, b", FilterLost { libraries: letters(2) });
     all.add("is built for musl, and was for glibc", CLibrary { old: "glibc", new: "musl" });
     all.add("is now an executable", BecameProgram);
     all.add("is needed by its path", NeededByPath);

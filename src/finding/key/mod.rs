@@ -83,6 +83,9 @@ fn loader(change: &LoaderChange) -> String {
             format!("no longer searches {}", entries.join(", "))
         }
         LoaderChange::SearchPathNotInherited { .. } => "has a RUNPATH for its RPATH".to_owned(),
+        LoaderChange::FilterLost { libraries } => {
+            format!("is no longer a filter for {}", libraries.join(", "))
+        }
         LoaderChange::CLibrary { old, new } => format!("is built for {new}, and was for {old}"),
         LoaderChange::BecameProgram => "is now an executable".to_owned(),
         LoaderChange::NeededByPath => "is needed by its path".to_owned(),

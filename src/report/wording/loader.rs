@@ -34,6 +34,9 @@ pub fn predicate(change: &LoaderChange) -> String {
             };
             format!("has a RUNPATH in place of its RPATH, which does not find {of_whom}")
         }
+        LoaderChange::FilterLost { libraries } => {
+            format!("is no longer a filter for {}", list_truncated(libraries, 3))
+        }
         LoaderChange::CLibrary { old, new } => format!("is built for {new}, and was for {old}"),
         LoaderChange::BecameProgram => "is now an executable".to_owned(),
         LoaderChange::NeededByPath => "is needed by its path".to_owned(),
