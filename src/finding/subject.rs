@@ -91,7 +91,10 @@ impl Subject {
     pub fn bare_name(&self) -> &str {
         match self {
             Self::Symbol(symbol) => symbol.name(),
-            Self::Type { name, keyword: Some(keyword) } => &name[keyword.as_str().len() + 1..],
+            // A shard's report may have been edited, so the name need not have its keyword.
+            Self::Type { name, keyword: Some(_) } => {
+                name.split_once(' ').map_or(name, |(_, bare)| bare)
+            }
             _ => self.key(),
         }
     }
@@ -171,5 +174,18 @@ impl<'de> Deserialize<'de> for SymbolName {
         let SymbolNameParts { name, node, is_default } = Deserialize::deserialize(deserializer)?;
         let node = node.map(|node| if is_default { format!("@{node}") } else { node.into() });
         Ok(Self::of_reference(&name, node.as_deref()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_type_that_was_read_back_may_lack_its_keyword() {
+        for name in ["struct s", "s"] {
+            let subject = Subject::Type { name: name.into(), keyword: Some(TypeKeyword::Struct) };
+            assert_eq!(subject.bare_name(), "s");
+        }
     }
 }
