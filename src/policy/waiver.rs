@@ -155,9 +155,21 @@ fn spellings(subject: &Subject) -> Vec<String> {
     for name in [Some(name), demangled.as_deref()].into_iter().flatten() {
         spellings.push(format!("{name}{version}").replace("@@", "@"));
         spellings.push(name.to_owned());
-        spellings.extend(name.split_once(' ').map(|(_, bare)| bare.to_owned()));
+        if let Some((first_word, rest)) = name.split_once(' ')
+            && (subject.symbol().is_none() || may_be_return_type(first_word))
+        {
+            spellings.push(rest.to_owned());
+        }
     }
     spellings
+}
+
+/// A function template's name starts with one. Any other space is among parameters or template
+/// arguments, or before the type of a conversion.
+fn may_be_return_type(first_word: &str) -> bool {
+    !first_word.contains('(')
+        && first_word.matches('<').count() == first_word.matches('>').count()
+        && !first_word.ends_with("::operator")
 }
 
 /// What became of waivers over several policies. One at the top of the config is idle only if it
