@@ -3,6 +3,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::markers::NO_NODE;
+use super::write::symbol_key;
 use super::{read, write};
 use crate::error::Result;
 use crate::model::{Abi, Library, Symbol};
@@ -74,7 +76,7 @@ impl Outline {
     pub fn add_exports(&mut self, from: &Abi, exports: &[&Symbol]) {
         let mut places = Vec::new();
         for symbol in exports {
-            places.push(Place::of("symbols", &symbol.spelled()));
+            places.push(Place::of("symbols", &symbol_key(symbol)));
             places.extend(symbol.node().map(|node| Place::of("nodes", node)));
         }
         for id in from.types.reachable(exports.iter().filter_map(|symbol| symbol.ty.as_ref())) {
@@ -90,9 +92,14 @@ impl Outline {
 
     /// A checksum of what it says of a symbol, a type or a constant, in whatever order.
     pub fn checksum(&self, subject: &str) -> String {
+        let mut places = Vec::from(SECTIONS.map(|section| Place::of(section, subject)));
+        // The `@` may be part of a name that has no version.
+        if subject.contains('@') {
+            places.push(Place::of("symbols", &format!("{subject}@{NO_NODE}")));
+        }
         let mut lines = Vec::new();
-        for section in SECTIONS {
-            if let Some(entry) = self.0.get(&Place::of(section, subject)) {
+        for place in places {
+            if let Some(entry) = self.0.get(&place) {
                 lines.extend(entry.lines());
             }
         }
@@ -151,4 +158,22 @@ fn key_on(line: &str) -> Option<&str> {
         is_escaped = byte == b'\\' && !is_escaped;
     }
     None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn abi(symbols: &str) -> Abi {
+        read(&format!("format: 2\nsymbols: {{{symbols}}}\n")).unwrap().swap_remove(0).abi
+    }
+
+    #[test]
+    fn a_name_with_an_at_sign_is_found() {
+        let whole = abi("_f@8@Base: function, g: function");
+        let mut outline = Outline::of(&abi("g: function"));
+        assert_ne!(outline.checksum("_f@8"), Outline::of(&whole).checksum("_f@8"));
+        outline.add_exports(&whole, &[&whole.versions_of("_f@8")[0]]);
+        assert_eq!(outline.to_abi(None).unwrap().versions_of("_f@8").len(), 1);
+    }
 }

@@ -13,6 +13,7 @@ use crate::model::{Abi, History, Library, Naming, Pattern, PatternSyntax, Requir
 use crate::yaml::{list, scalar, write_key};
 use lines::{FlowMapping, variant_list, variant_name, write_line};
 use symbols::SymbolTable;
+pub(super) use symbols::symbol_key;
 
 /// The text of a baseline, which has one YAML document for each library.
 pub fn write<'a>(libraries: impl IntoIterator<Item = &'a Library>) -> String {

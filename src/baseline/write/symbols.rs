@@ -39,7 +39,7 @@ impl<'a> SymbolTable<'a> {
 
     fn line(&self, symbol: &Symbol) -> String {
         let mut line = String::new();
-        write_key(&mut line, "  ", &key(symbol));
+        write_key(&mut line, "  ", &symbol_key(symbol));
 
         let ty = match symbol.described_class() {
             Some(_) => None,
@@ -120,7 +120,7 @@ impl<'a> SymbolTable<'a> {
     }
 }
 
-fn key(symbol: &Symbol) -> String {
+pub fn symbol_key(symbol: &Symbol) -> String {
     let mut key = symbol.spelled();
     if symbol.node().is_none() && key.contains('@') {
         key.extend(["@", NO_NODE]);
