@@ -3,7 +3,7 @@
 use crate::error::{Error, Result};
 use crate::heuristics::private_nodes::is_private_by_convention;
 use crate::model::{
-    Abi, InputKind, Kind, Library, Pattern, PatternSyntax, Spelling, Symbol, Version,
+    Abi, History, InputKind, Kind, Library, Pattern, PatternSyntax, Spelling, Symbol, Version,
 };
 use crate::names::ReleaseNumber;
 use crate::names::mangling::is_mangled;
@@ -16,7 +16,7 @@ const DUMP_THE_LIBRARY: &str = "dump the library itself";
 
 /// A symbols file, as `deb-symbols(5)` and `deb-src-symbols(5)` describe it.
 pub fn debian(library: &Library) -> Result<String> {
-    let abi = &library.abi;
+    let Library { abi, history, .. } = library;
     require_versions(abi)?;
     let Some(soname) = &abi.name else {
         return Err(Error::new("this format needs a soname, which the input does not give"));
@@ -27,7 +27,8 @@ pub fn debian(library: &Library) -> Result<String> {
         let tag = if may_lack_node_symbols(library) { "(optional)" } else { "" };
         for node in &abi.nodes {
             let key = format!("{0}@{0}", node.name);
-            rows.push(DebianRow::new(format!("{tag}{key}"), key, node.since.as_deref(), library));
+            let version = minimal_version(history, node.since.as_deref(), node.unreleased);
+            rows.push(DebianRow::new(format!("{tag}{key}"), key, &version));
         }
     }
     for symbol in &abi.symbols {
@@ -42,12 +43,14 @@ pub fn debian(library: &Library) -> Result<String> {
             (_, Some(_)) => format!("(optional){key}"),
             (_, None) => key.clone(),
         };
-        rows.push(DebianRow::new(tagged, key, symbol.since.as_deref(), library));
+        let version = minimal_version(history, symbol.since.as_deref(), symbol.unreleased);
+        rows.push(DebianRow::new(tagged, key, &version));
     }
     for pattern in abi.patterns.iter().filter(|pattern| !pattern.local) {
         // A lone `*` in no node says nothing.
         if !pattern.is_catch_all() || pattern.node.is_some() {
-            rows.push(DebianRow::new(debian_pattern(pattern)?, pattern.spelled(), None, library));
+            let version = minimal_version(history, None, false);
+            rows.push(DebianRow::new(debian_pattern(pattern)?, pattern.spelled(), &version));
         }
     }
     rows.sort();
@@ -63,14 +66,25 @@ struct DebianRow {
 }
 
 impl DebianRow {
-    fn new(tagged: String, key: String, since: Option<&str>, library: &Library) -> Self {
-        let since = since.or(library.history.first_release()).unwrap_or("0");
-        // A version from a symbols file is spelled for dpkg already.
-        let since = match ReleaseNumber::read(since) {
-            Some(number) if library.history.has_release(since) => number.for_dpkg(),
-            _ => since.replace("-rc", "~rc").replace(char::is_whitespace, "."),
-        };
-        Self { key, line: format!(" {tagged} {since}\n") }
+    fn new(tagged: String, key: String, version: &str) -> Self {
+        Self { key, line: format!(" {tagged} {version}\n") }
+    }
+}
+
+/// The lowest version of a package that has a symbol.
+fn minimal_version(history: &History, since: Option<&str>, is_unreleased: bool) -> String {
+    match &history.release {
+        // To dpkg, `2.1.1~` is above `2.1-3` and `2.1+dfsg`, and below `2.1.1~rc1`.
+        Some(last) if is_unreleased => format!("{}.1~", for_dpkg(history, last)),
+        _ => for_dpkg(history, since.or(history.first_release()).unwrap_or("0")),
+    }
+}
+
+fn for_dpkg(history: &History, version: &str) -> String {
+    // A version from a symbols file is spelled for dpkg already.
+    match ReleaseNumber::read(version) {
+        Some(number) if history.has_release(version) => number.for_dpkg(),
+        _ => version.replace("-rc", "~rc").replace(char::is_whitespace, "."),
     }
 }
 
