@@ -139,7 +139,10 @@ pub fn conflict(conflict: &Conflict) -> String {
         Conflict::Inconsistent { cause } => format!("the sides do not fit together: {cause}"),
         Conflict::OtherLibraries => "the sides describe different sets of libraries".to_owned(),
         Conflict::AgainstRelease { finding } => {
-            format!("one side changed what the other has released: {finding}")
+            format!(
+                "one side changed what the other has released: {finding}; if that adds an export \
+                 to a node, move it to a new node before you accept"
+            )
         }
     }
 }

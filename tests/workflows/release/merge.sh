@@ -23,6 +23,7 @@ symgate release 1.1
 commit
 exits 1 git merge --no-edit m4
 says 'm4@@V2 was added, but V2 has shipped'
+says 'move it to a new node'
 # Keeping both lines is no way out.
 sed -i '/^  m3@@V2/a\  m4@@V2: {type: "fn() -> int", unreleased: true}' baselines/libt.yaml
 build a m1 m2 m3 m4
