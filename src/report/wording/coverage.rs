@@ -46,9 +46,11 @@ pub fn gap(gap: &Gap, shown: usize) -> String {
         Gap::ToolchainArtifacts { exports } => {
             counted_exports(exports, "of the toolchain, such as inline copies", shown)
         }
-        Gap::InternalExports { exports } => {
-            counted_exports(exports, "that the headers do not offer, and that only warn", shown)
-        }
+        Gap::InternalExports { exports } => counted_exports(
+            exports,
+            "that the headers do not offer, whose changes only warn",
+            shown,
+        ),
         Gap::PrivateHeaders { headers } => counted(headers, "header", "with a private name", shown),
         Gap::OtherLibrariesHeaders { headers } => {
             counted(headers, "header", "for other libraries of the package", shown)
