@@ -1,7 +1,9 @@
 //! Whether the loader would start a program on given libraries: glibc's check of versions
 //! (`_dl_check_map_versions`), which musl lacks, and then the lookup of each symbol.
 
-use super::needs::imports_with_version;
+use rustc_hash::FxHashSet;
+
+use super::needs::VersionedImports;
 use crate::finding::change::LoadFault;
 use crate::finding::{Finding, Rule, Subject, SymbolName};
 use crate::heuristics::private_nodes::is_private_by_convention;
@@ -38,11 +40,13 @@ pub struct Absent {
 impl Process {
     pub fn check(&self) -> Vec<Finding> {
         let mut findings: Vec<Finding> = self.absent.iter().map(Absent::finding).collect();
+        let are_inexact =
+            Vec::from_iter(self.modules.iter().map(|module| is_inexact(&module.library.abi)));
         for (index, Module { library, .. }) in self.modules.iter().enumerate() {
             let reported_versions = self.check_versions(index, &mut findings);
             for import in &library.imports.symbols {
-                if !import.node().is_some_and(|node| reported_versions.contains(&node)) {
-                    findings.extend(self.check_import(index, import));
+                if !import.node().is_some_and(|node| reported_versions.contains(node)) {
+                    findings.extend(self.check_import(index, import, &are_inexact));
                 }
             }
         }
@@ -58,12 +62,13 @@ impl Process {
     }
 
     /// Returns the versions whose findings stand for all imports that ask for them.
-    fn check_versions(&self, module_index: usize, findings: &mut Vec<Finding>) -> Vec<&str> {
+    fn check_versions(&self, module_index: usize, findings: &mut Vec<Finding>) -> FxHashSet<&str> {
         let Module { name, library: requirer } = &self.modules[module_index];
-        let mut reported = Vec::new();
+        let mut reported = FxHashSet::default();
         if self.rules == LoaderRules::Musl {
             return reported;
         }
+        let imports = VersionedImports::of(requirer);
         for requirement in requirer.abi.requires.as_deref().unwrap_or_default() {
             let Some(provider) = self.library_named(&requirement.library) else { continue };
             let omits = &provider.abi.omits;
@@ -76,13 +81,13 @@ impl Process {
                 }
                 let library = requirement.library.clone();
                 let subject = Subject::node(version.as_str());
-                let symbols = imports_with_version(requirer, &library, version);
+                let symbols = imports.names(&library, version);
                 if (omits.contains(&Omission::PrivateNodes) && is_private_by_convention(version))
                     || (omits.contains(&Omission::EmptyNodes) && symbols.is_empty())
                 {
                     let fault = LoadFault::VersionNotListed { library };
                     findings.push(Finding::new(Rule::DependencyNotChecked, subject, fault));
-                    reported.push(version.as_str());
+                    reported.insert(version.as_str());
                     continue;
                 }
                 // Without any versions the loader only warns, unless it has no table to consult.
@@ -92,14 +97,20 @@ impl Process {
                 let fault = LoadFault::VersionNotDefined { required_by: name.clone(), library };
                 findings.push(Finding { symbols, ..Finding::new(rule, subject, fault) });
                 if !only_warns {
-                    reported.push(version.as_str());
+                    reported.insert(version.as_str());
                 }
             }
         }
         reported
     }
 
-    fn check_import(&self, importer_index: usize, import: &Import) -> Option<Finding> {
+    /// `are_inexact` is by module.
+    fn check_import(
+        &self,
+        importer_index: usize,
+        import: &Import,
+        are_inexact: &[bool],
+    ) -> Option<Finding> {
         let importer = &self.modules[importer_index].name;
         for (index, Module { library, .. }) in self.modules.iter().enumerate() {
             // The lookup for a copy relocation passes over the copy itself.
@@ -116,8 +127,12 @@ impl Process {
 
         let required_by = importer.clone();
         let mut listings = Vec::new();
-        for Module { name, library } in &self.modules {
-            if may_hide(library, import) {
+        for (Module { name, library }, &is_inexact) in self.modules.iter().zip(are_inexact) {
+            // A baseline leaves out the vtables and type information that it takes for copies.
+            if is_inexact
+                || (library.evidence.input == InputKind::Baseline
+                    && is_table_or_thunk(&import.name))
+            {
                 listings.push(name.clone());
             }
         }
@@ -171,14 +186,11 @@ fn check_definition(
     Some(about(import, Rule::LoaderWarning, fault))
 }
 
-/// Whether the real library could have the symbol although what was read of it does not.
-fn may_hide(library: &Library, import: &Import) -> bool {
-    let abi = &library.abi;
+/// Whether the real library could have any symbol although what was read of it does not.
+fn is_inexact(abi: &Abi) -> bool {
     abi.incomplete.is_some()
         || !abi.patterns.is_empty()
         || abi.symbols.iter().any(|symbol| symbol.spelling != Spelling::Exact)
-        // A baseline leaves out the vtables and type information that it takes for copies.
-        || (library.evidence.input == InputKind::Baseline && is_table_or_thunk(&import.name))
 }
 
 fn about(import: &Import, rule: Rule, fault: LoadFault) -> Finding {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -33,13 +34,14 @@ pub struct NewestVersion {
 }
 
 pub fn needs(program: &Library) -> Vec<Need> {
+    let imports = VersionedImports::of(program);
     let mut needs = Vec::new();
     for requirement in program.abi.requires.as_deref().unwrap_or_default() {
         let library = requirement.library.clone();
         let mut newest = Vec::new();
         for version in requirement.newest_by_family().into_values() {
-            let imports = imports_with_version(program, &library, version);
-            let symbols = imports.iter().map(|symbol| symbol.name().to_owned()).collect();
+            let names = imports.names(&library, version);
+            let symbols = names.iter().map(|symbol| symbol.name().to_owned()).collect();
             newest.push(NewestVersion { version: version.clone(), symbols });
         }
         needs.push(Need { library, versions: requirement.versions.clone(), newest });
@@ -49,6 +51,7 @@ pub fn needs(program: &Library) -> Vec<Need> {
 
 /// The requirements above a ceiling such as `GLIBC_2.28`, each within its own family.
 pub fn above(program: &Library, ceilings: &[String]) -> Vec<Finding> {
+    let imports = VersionedImports::of(program);
     let mut findings = Vec::new();
     for requirement in program.abi.requires.as_deref().unwrap_or_default() {
         let library = &requirement.library;
@@ -60,7 +63,7 @@ pub fn above(program: &Library, ceilings: &[String]) -> Vec<Finding> {
                 LoadFault::AboveCeiling { library: library.clone(), ceiling: ceiling.clone() };
             let mut finding =
                 Finding::new(Rule::RequirementTooNew, Subject::node(version.as_str()), fault);
-            finding.symbols = imports_with_version(program, library, version);
+            finding.symbols = imports.names(library, version);
             findings.push(finding);
         }
     }
@@ -71,21 +74,25 @@ fn exceeds(version: &str, ceiling: &str) -> bool {
     split_node(version).0 == split_node(ceiling).0 && version_order(version, ceiling).is_gt()
 }
 
-/// The sorted names, without that version, of the imports that ask it of a library.
-pub(super) fn imports_with_version(
-    program: &Library,
-    library: &str,
-    node: &str,
-) -> Arc<[SymbolName]> {
-    let mut names = Vec::new();
-    for import in &program.imports.symbols {
-        if let Some(version) = &import.version
-            && *version.node == *node
-            && *version.library == *library
-        {
-            names.push(SymbolName::of_reference(&import.name, None));
+/// A program's imports, by the library and the version that they ask for.
+pub(super) struct VersionedImports<'a>(FxHashMap<(&'a str, &'a str), Vec<SymbolName>>);
+
+impl<'a> VersionedImports<'a> {
+    pub fn of(program: &'a Library) -> Self {
+        let mut names: FxHashMap<(&str, &str), Vec<SymbolName>> = FxHashMap::default();
+        for import in &program.imports.symbols {
+            if let Some(version) = &import.version {
+                let name = SymbolName::of_reference(&import.name, None);
+                names.entry((&version.library, &version.node)).or_default().push(name);
+            }
         }
+        Self(names)
     }
-    names.sort();
-    names.into()
+
+    /// Sorted, and without that version.
+    pub fn names(&self, library: &str, node: &str) -> Arc<[SymbolName]> {
+        let mut names = self.0.get(&(library, node)).cloned().unwrap_or_default();
+        names.sort();
+        names.into()
+    }
 }

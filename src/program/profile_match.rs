@@ -1,7 +1,7 @@
 //! Which exports of a library the names in a profile stand for.
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::model::{Abi, Profile, Sample, Symbol};
 use crate::names::demangle::{canonical, demangle, name_without_arguments};
@@ -30,6 +30,7 @@ pub struct SeenFunction<'a> {
 pub fn match_profile<'a>(profile: &'a Profile, abi: &'a Abi) -> ProfileMatch<'a> {
     let index = FunctionIndex::new(abi);
     let own_stem = abi.name.as_deref().map(library_stem);
+    let imports = FxHashSet::from_iter(profile.imports.iter().map(identity));
     let mut found = ProfileMatch { abi, seen: Vec::new(), unmatched: 0 };
     for sample in profile.samples.iter().chain(&profile.imports) {
         let module_stem = sample.module.as_deref().map(library_stem);
@@ -48,13 +49,18 @@ pub fn match_profile<'a>(profile: &'a Profile, abi: &'a Abi) -> ProfileMatch<'a>
         }
         let may_be_own = match module_stem {
             Some(_) => own_stem.is_some(),
-            None => !profile.imports.contains(sample),
+            None => !imports.contains(&identity(sample)),
         };
         if may_be_own {
             found.unmatched += 1;
         }
     }
     found
+}
+
+/// All that it holds, in a form that can be hashed.
+fn identity(sample: &Sample) -> (Option<&str>, &str, Option<&str>, u64) {
+    (sample.module.as_deref(), &sample.name, sample.node.as_deref(), sample.weight.to_bits())
 }
 
 /// A library's functions under the names that profilers give them.

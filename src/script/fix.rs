@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
+use rustc_hash::FxHashSet;
+
 use super::Script;
 use super::write::quoted_name;
 use crate::error::{Error, Result};
@@ -48,9 +50,10 @@ pub fn fix(
         }
     };
 
+    let moving = FxHashSet::from_iter(names.iter().copied());
     let mut edits = Vec::new();
     for block in &script.blocks {
-        edits.extend(removals(&script.text, block, &names));
+        edits.extend(removals(&script.text, block, &moving));
     }
     edits.push(match script.blocks.iter().find(|block| block.name.as_deref() == Some(&node)) {
         Some(block) => addition_to(script, block, &node, &names)?,
@@ -96,11 +99,11 @@ fn apply(text: &str, mut edits: Vec<Edit>) -> String {
 }
 
 /// Takes names out of a node that lists them.
-fn removals(text: &str, block: &Block, names: &[&str]) -> Vec<Edit> {
+fn removals(text: &str, block: &Block, names: &FxHashSet<&str>) -> Vec<Edit> {
     let mut spans = Vec::new();
     let mut keeps_global_entry = false;
     for entry in block.entries.iter().filter(|entry| !entry.pattern.local) {
-        if names.contains(&entry.pattern.text.as_str()) {
+        if names.contains(entry.pattern.text.as_str()) {
             spans.push(entry.span.clone());
         } else {
             keeps_global_entry = true;

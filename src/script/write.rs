@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use crate::error::{Error, Result};
 use crate::model::{Abi, Node, PatternSyntax, Spelling, Symbol};
 
@@ -30,7 +32,7 @@ pub fn version_script(abi: &Abi) -> Result<String> {
     }
 
     let mut texts = Vec::new();
-    let mut written: Vec<&Arc<str>> = Vec::new();
+    let mut written: FxHashSet<&Arc<str>> = FxHashSet::default();
     while !blocks.is_empty() {
         let block = blocks.remove(next_block(&blocks, &written));
         let mut text = block.opening() + &block.global_entries(abi);
@@ -48,8 +50,11 @@ pub fn version_script(abi: &Abi) -> Result<String> {
 }
 
 /// The first node must stay the first, and a parent must be defined before its child.
-fn next_block(blocks: &[Block], written: &[&Arc<str>]) -> usize {
-    if let Some(first) = blocks.iter().position(|block| block.node.is_some_and(|node| node.first)) {
+fn next_block(blocks: &[Block], written: &FxHashSet<&Arc<str>>) -> usize {
+    if written.is_empty()
+        && let Some(first) =
+            blocks.iter().position(|block| block.node.is_some_and(|node| node.first))
+    {
         return first;
     }
     let ready = blocks

@@ -3,13 +3,17 @@
 
 use std::mem;
 
+use rustc_hash::FxHashMap;
+
 use super::spelling::TypeUse;
 use super::symbols::value_of;
 use super::types::{Matches, TypeSections};
 use crate::finding::change::{Difference, DifferenceKind, Impact, TypedPart};
 use crate::finding::{Subject, SymbolName};
-use crate::model::{Body, Library, PointerKind, Record, Symbol, Type};
+use crate::model::{Body, Library, Member, PointerKind, Record, Symbol, Type};
 use crate::target::layout::Layout;
+
+type MembersByName<'a> = FxHashMap<&'a str, &'a Member>;
 
 pub struct Parts<'p, 'a> {
     pub sections: &'p TypeSections<'a>,
@@ -21,14 +25,17 @@ pub struct Parts<'p, 'a> {
 impl<'a> Parts<'_, 'a> {
     /// It is suppressed if each difference is, and allowed if any is.
     pub fn matching(&self, subject: &Subject, differences: &[Difference]) -> Matches<'a> {
+        let members = self.records(subject).map(|sides| sides.map(members_by_name));
         let mut of_parts = Vec::new();
         let mut has_own_change = false;
         for difference in differences.iter().filter(|found| found.impact > Impact::Respelled) {
             match &difference.kind {
-                DifferenceKind::Retyped { part, .. } => match self.part_of(subject, part) {
-                    Some(sides) => of_parts.push(self.matching_part(sides, None)),
-                    None => has_own_change = true,
-                },
+                DifferenceKind::Retyped { part, .. } => {
+                    match self.part_of(subject, part, members.as_ref()) {
+                        Some(sides) => of_parts.push(self.matching_part(sides, None)),
+                        None => has_own_change = true,
+                    }
+                }
                 // These follow from the parts, as long as none of them has moved.
                 DifferenceKind::Size { .. }
                 | DifferenceKind::Alignment { .. }
@@ -50,7 +57,12 @@ impl<'a> Parts<'_, 'a> {
         }
     }
 
-    fn part_of(&self, subject: &Subject, part: &TypedPart) -> Option<[TypeUse<'a>; 2]> {
+    fn part_of(
+        &self,
+        subject: &Subject,
+        part: &TypedPart,
+        members: Option<&[MembersByName<'a>; 2]>,
+    ) -> Option<[TypeUse<'a>; 2]> {
         let [old, new] = match (subject, part) {
             (Subject::Symbol(name), TypedPart::Parameter { number, .. }) => {
                 self.symbols(name)?.map(|symbol| {
@@ -63,9 +75,9 @@ impl<'a> Parts<'_, 'a> {
             (Subject::Symbol(name), _) => {
                 self.symbols(name).filter(|[old, new]| old.size == new.size)?.map(value_of)
             }
-            (_, TypedPart::Member { name }) => {
-                self.records(subject)?.map(|record| member_of(record, name))
-            }
+            (_, TypedPart::Member { name }) => members?
+                .each_ref()
+                .map(|side| side.get(name.as_str()).copied().map(TypeUse::of_member)),
             _ => return None,
         };
         Some([old?, new?])
@@ -128,6 +140,7 @@ impl<'a> Parts<'_, 'a> {
     }
 }
 
-fn member_of<'a>(record: &'a Record, name: &str) -> Option<TypeUse<'a>> {
-    record.members.iter().find(|member| member.name == name).map(TypeUse::of_member)
+/// Of several with one name, the first.
+fn members_by_name(record: &Record) -> MembersByName<'_> {
+    record.members.iter().rev().map(|member| (member.name.as_str(), member)).collect()
 }
