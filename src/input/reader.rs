@@ -186,7 +186,7 @@ impl InputReader {
 
     /// `None` for a file that is not dynamically linked ELF.
     fn read_program(&self, file: VirtualPath) -> Result<Option<Program>> {
-        let Some(bytes) = file.read() else { return Ok(None) };
+        let Some(bytes) = file.try_read()? else { return Ok(None) };
         // A damaged file is read too, which reports the damage.
         if !matches!(read::role(&bytes), Ok(Role::Program | Role::Library(_, Some(_))) | Err(_)) {
             return Ok(None);

@@ -108,6 +108,17 @@ impl VirtualPath {
             None => files::read_regular(&self.path),
         }
     }
+
+    /// As `read`, but a file on disk that has contents and does not give them is an error.
+    pub fn try_read(&self) -> Result<Option<Blob>> {
+        match self.disk_path() {
+            Some(path) if path.metadata().is_ok_and(|it| !it.is_file() || it.len() == 0) => {
+                Ok(None)
+            }
+            Some(path) => files::read(path).map(Some),
+            None => Ok(self.read()),
+        }
+    }
 }
 
 /// Without the package's own name.
