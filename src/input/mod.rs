@@ -12,6 +12,7 @@ mod file_reader;
 pub mod files;
 pub mod git;
 pub mod glob;
+mod header_tree;
 pub mod load_order;
 mod opened;
 mod packages;

@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use tempfile::TempDir;
 
 use super::api::ApiReader;
+use super::header_tree::HeaderTree;
 use super::packages::{PackageCache, PackageSet, write_sysroot};
 use super::tree::Tree;
 use super::virtual_path::VirtualPath;
@@ -215,7 +216,8 @@ impl PublicHeaders {
 fn add_headers(headers: &mut Headers, path: &Path, packages: &PackageCache) -> Result<bool> {
     let mut is_named_itself = false;
     let files = if path.is_dir() || !path.exists() {
-        Tree::of(VirtualPath::on_disk(path))?.files
+        let files = HeaderTree::of(path)?.files.into_iter();
+        files.map(|file| VirtualPath::on_disk(file.path)).collect()
     } else if let Some(set) = packages.at(path) {
         let mut files = Tree::of(VirtualPath::root_of_package(&set, 0)?)?.files;
         files.retain(|file| is_below_include_folder(file.path()));
@@ -227,7 +229,7 @@ fn add_headers(headers: &mut Headers, path: &Path, packages: &PackageCache) -> R
     let mut has_text = false;
     let mut has_header = false;
     for file in files {
-        let Some(bytes) = file.read().filter(|bytes| is_text(bytes)) else { continue };
+        let Some(bytes) = file.try_read()?.filter(|bytes| is_text(bytes)) else { continue };
         has_text = true;
         let text = String::from_utf8_lossy(&bytes);
         if is_named_itself || looks_like_header(file.path(), &text) {

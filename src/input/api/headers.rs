@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use tempfile::TempDir;
-use walkdir::WalkDir;
 
 use crate::config::ApiOptions;
 use crate::error::{Error, Result};
 use crate::heuristics::header_files::{is_below_include_folder, is_header, is_private_by_path};
+use crate::input::header_tree::{HeaderTree, TreeFile};
 use crate::input::packages::{PackageCache, write_headers};
 use crate::input::{files, glob};
 use crate::limits;
@@ -41,7 +41,7 @@ pub struct HeaderSet {
 }
 
 pub struct Header {
-    /// Absolute, with the links in its folders resolved.
+    /// Absolute, with the links resolved up to the folder that was named.
     pub path: PathBuf,
     /// What reports call it: its path as the user gave it, or within its package.
     pub name: Arc<str>,
@@ -64,6 +64,7 @@ impl HeaderSet {
         }
         set.public.sort_by(|a, b| a.path.cmp(&b.path));
         set.public.dedup_by(|a, b| a.path == b.path);
+        drop_second_names(&mut set.public);
         if set.public.is_empty() {
             return Err(Error::settings("--api-exclude leaves no header"));
         }
@@ -101,15 +102,13 @@ impl HeaderSet {
     /// `shown` is the folder as reports call it, which is empty for the root of a package.
     fn add_folder(&mut self, folder: &Path, shown: &Path, options: &ApiOptions) -> Result<()> {
         let is_package = shown.as_os_str().is_empty();
-        self.folders.insert(folder.to_owned());
-        self.trees.insert(folder.to_owned());
-        for entry in WalkDir::new(folder).sort_by_file_name() {
-            let entry = entry.map_err(|error| Error::io("read it", shown, error.into()))?;
-            let path = entry.path();
-            let relative = path.strip_prefix(folder).unwrap_or(path);
+        let tree = HeaderTree::of(folder)?;
+        self.folders.extend(tree.folders.iter().cloned());
+        self.trees.extend(tree.folders);
+        for TreeFile { path, relative } in &tree.files {
             // A package also has examples and documentation.
             let is_beside_the_point = is_package && !is_below_include_folder(relative);
-            if !is_header(relative) || is_beside_the_point || !path.is_file() {
+            if !is_header(relative) || is_beside_the_point {
                 continue;
             }
             if is_private_by_path(relative) && !is_excluded(&shown.join(relative), options) {
@@ -179,6 +178,16 @@ impl HeaderSet {
     fn own_names(&self) -> MutexGuard<'_, BTreeMap<PathBuf, Arc<str>>> {
         self.own_names.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+/// A folder may be named, and also be linked from another that is.
+fn drop_second_names(headers: &mut Vec<Header>) {
+    let mut known: BTreeSet<PathBuf> = headers.iter().map(|header| header.path.clone()).collect();
+    headers.retain(|Header { path, .. }| {
+        let Ok(folder) = files::folder_of(path).canonicalize() else { return true };
+        let real = folder.join(path.file_name().unwrap_or_default());
+        real == *path || known.insert(real)
+    });
 }
 
 /// Generated headers are often empty, which no other input may be.

@@ -47,10 +47,12 @@ impl IncludeGraph {
         namesakes: &[usize],
     ) -> Option<usize> {
         let written = Path::new(&include.path);
+        let beside = includer.path.with_file_name(written);
         if include.is_quoted
-            && let Ok(beside) = includer.path.with_file_name(written).canonicalize()
+            && let Ok(real) = beside.canonicalize()
         {
-            return namesakes.iter().copied().find(|&index| headers[index].path == beside);
+            let paths = [&real, &beside];
+            return namesakes.iter().copied().find(|&index| paths.contains(&&headers[index].path));
         }
         let is_plain = written.components().all(|part| matches!(part, Component::Normal(_)));
         if !is_plain || is_system_header_name(&include.path) {
