@@ -16,7 +16,10 @@ pub fn expand(pattern: &Path) -> Result<Vec<PathBuf>> {
     }
     let mut real_paths = BTreeSet::new();
     let mut paths = Vec::new();
-    for path in matches(pattern)? {
+    let mut matches = matches(pattern)?;
+    // A link such as `build/latest` must not take the place of the folder that it leads to.
+    matches.sort_by_key(|found| found.is_behind_link);
+    for Match { path, .. } in matches {
         let Ok(real_path) = path.canonicalize() else { continue };
         let is_new = real_paths.insert(real_path);
         if is_new {
@@ -29,11 +32,18 @@ pub fn expand(pattern: &Path) -> Result<Vec<PathBuf>> {
             .in_file(pattern.display())
             .help("build the library first"));
     }
+    paths.sort();
     Ok(paths)
 }
 
+struct Match {
+    path: PathBuf,
+    /// A wildcard led to it through a link to a folder.
+    is_behind_link: bool,
+}
+
 /// Walks only below the folders that the pattern spells out, and only as deep as it reaches.
-fn matches(pattern: &Path) -> Result<Vec<PathBuf>> {
+fn matches(pattern: &Path) -> Result<Vec<Match>> {
     let root: PathBuf = pattern.components().take_while(|part| !has_wildcard(part)).collect();
     let tail = pattern.strip_prefix(&root).unwrap_or(pattern);
     let tail_text = tail.to_string_lossy();
@@ -43,19 +53,28 @@ fn matches(pattern: &Path) -> Result<Vec<PathBuf>> {
         .map_err(|error| Error::settings(error.kind()).in_file(pattern.display()))?
         .compile_matcher();
     let depth = if tail_text.contains("**") { usize::MAX } else { tail.components().count() };
+    // As in a shell, `**` follows no link, which could lead over the whole disk.
+    let linked_depth = tail.iter().take_while(|part| *part != "**").count();
 
     // The root may be empty, which is no folder to walk.
     let start = Path::new(".").join(&root);
     let walk = WalkDir::new(&start).min_depth(1).max_depth(depth).sort_by_file_name();
-    let mut paths = Vec::new();
-    for entry in walk.into_iter().flatten() {
+    let mut walk = walk.follow_links(true).into_iter();
+    let mut matches = Vec::new();
+    while let Some(entry) = walk.next() {
+        let Ok(entry) = entry else { continue };
+        if entry.depth() > linked_depth && entry.path_is_symlink() && entry.file_type().is_dir() {
+            walk.skip_current_dir();
+        }
         if let Ok(below_root) = entry.path().strip_prefix(&start)
             && matcher.is_match(below_root)
         {
-            paths.push(root.join(below_root));
+            let mut folders = entry.path().ancestors().take(entry.depth()).skip(1);
+            let is_behind_link = folders.any(Path::is_symlink);
+            matches.push(Match { path: root.join(below_root), is_behind_link });
         }
     }
-    Ok(paths)
+    Ok(matches)
 }
 
 fn has_wildcard(part: &Component) -> bool {
