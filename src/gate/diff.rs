@@ -156,13 +156,35 @@ fn name_of<'a>(pairing: Pairing, old: Side<'a>, new: Side<'a>) -> &'a str {
 
 /// One library is compared with its counterpart among several; the others are not asked about.
 fn select_counterparts(old: &mut Input, new: &mut Input, chosen: Option<&str>) -> Result<()> {
-    let Some(name) = chosen.or(only_name(old)).or(only_name(new)).map(str::to_owned) else {
+    if let Some(name) = chosen {
+        return select_chosen(old, new, name);
+    }
+    let Some(name) = only_name(old).or(only_name(new)).map(str::to_owned) else {
         return Ok(());
     };
     for input in [old, new] {
         if has_several_names(input) {
             input.select(&name)?;
         }
+    }
+    Ok(())
+}
+
+/// A file of one library stands for the chosen one, whatever its name.
+fn select_chosen(old: &mut Input, new: &mut Input, name: &str) -> Result<()> {
+    let is_old_a_set = only_name(old).is_none();
+    if is_old_a_set {
+        old.select(name)?;
+    }
+    if only_name(new).is_none()
+        && let Err(error) = new.select(name)
+    {
+        // Only OLD can show that the name is not mistyped, and so that the library was removed.
+        if !is_old_a_set {
+            return Err(error);
+        }
+        new.libraries.clear();
+        new.unread.retain(|file| old.libraries.iter().any(|library| file.may_be(library)));
     }
     Ok(())
 }
