@@ -133,7 +133,8 @@ fn checksum(sides: [Side; 2], options: &Options, request: &DiffRequest) -> u32 {
     let mut hasher = crc32fast::Hasher::new();
     let DiffRequest { drop_in, any_target, .. } = request;
     hasher.update(format!("{options:?} {drop_in} {any_target}").as_bytes());
-    for Side { input, .. } in sides {
+    for Side { input, reader } in sides {
+        hasher.update(format!("{:?} {}", reader.options, input.checksum).as_bytes());
         for library in &input.libraries {
             hasher.update(format!("{:?}", library.identity).as_bytes());
             hasher.update(library.bytes().as_deref().unwrap_or_default());

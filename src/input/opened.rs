@@ -23,6 +23,8 @@ pub struct Input {
     pub unread: Vec<UnreadFile>,
     /// Those that are no libraries.
     pub passed_over: Vec<PassedOver>,
+    /// Of what came from a pipe or from git, and so cannot be read again.
+    pub checksum: u32,
 }
 
 #[derive(Clone)]

@@ -20,6 +20,7 @@ use crate::read::{self, Detail, Role, package};
 
 /// How the inputs on one side of a comparison are read.
 pub struct InputReader {
+    pub options: ReadOptions,
     pub(super) file_reader: FileReader,
     /// Where the libraries that an input needs are looked for first.
     lib_dirs: LibraryFolders,
@@ -52,6 +53,7 @@ impl InputReader {
     /// As `new`, in a run that has other readers which may name the same packages.
     pub fn sharing(options: &ReadOptions, packages: &PackageCache) -> Result<Self> {
         Ok(Self {
+            options: options.clone(),
             lib_dirs: LibraryFolders::open(&options.lib_dir, packages)?,
             file_reader: FileReader::new(options, packages)?,
             packages: packages.clone(),
@@ -97,7 +99,9 @@ impl InputReader {
             self.add_surroundings(&mut library, file);
             libraries.push(InputLibrary::already_read(library, &label, file));
         }
-        Ok(Input { label, libraries, ..Input::default() })
+        let is_in_file = file.is_some_and(|file| file.path().is_file());
+        let checksum = if is_in_file { 0 } else { crc32fast::hash(bytes) };
+        Ok(Input { label, libraries, checksum, ..Input::default() })
     }
 
     /// A library's contents. If they have not been read yet, they are read now and not kept, so
