@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use super::Writes;
 use super::dump::{Dump, read_in_full};
 use crate::compare;
+use crate::compare::pairing::{self, Pairing};
 use crate::config::Options;
 use crate::error::{Error, Result};
 use crate::finding::{Comparison, Finding};
@@ -25,8 +26,8 @@ pub struct Lint {
     input: Input,
     /// Files of a folder or package that could not be read.
     errors: Vec<Error>,
-    /// What has shipped. Without it, every node has.
-    shipped: Option<Input>,
+    /// What has shipped of each library. Without it, every node has.
+    shipped: Vec<Option<Library>>,
     script: Option<ScriptFile>,
 }
 
@@ -52,8 +53,8 @@ impl Lint {
         let reader = InputReader::new(&options.read)?;
         let Dump { input, errors } = read_in_full(reader.open(library)?, &reader)?;
         let shipped = match baseline {
-            Some(path) => Some(InputReader::plain(Detail::Symbols)?.open(path)?),
-            None => None,
+            Some(path) => read_shipped(path, &input)?,
+            None => Vec::new(),
         };
         let script = match version_script {
             Some(path) => Some(ScriptFile {
@@ -65,14 +66,19 @@ impl Lint {
         Ok(Self { options, reader, input, errors, shipped, script })
     }
 
+    pub fn has_unread_files(&self) -> bool {
+        !self.errors.is_empty()
+    }
+
     pub fn report(&self) -> Report {
         let policy = Policy::of_levels(self.options.policy.levels.clone());
         let script = self.script.as_ref().map(|file| &file.script);
         let mut sections = Vec::new();
-        for (source, library) in self.input.libraries.iter().zip(self.input.loaded()) {
+        for (index, library) in self.input.loaded().enumerate() {
+            let source = &self.input.libraries[index];
             let dependencies = self.reader.dependencies(&self.input, source, library, &[]);
             let mut findings =
-                lint_library(library, script, self.shipped(), &dependencies, &self.options);
+                lint_library(library, script, self.shipped(index), &dependencies, &self.options);
             findings.extend(compare::loader::lint(&library.abi));
             let mut comparison = Comparison::named(source.name());
             policy.apply(findings, &Scope::Build { release: None }, &mut comparison);
@@ -95,7 +101,7 @@ impl Lint {
         };
         let script = read_editable_script(path)?;
         let private_nodes = &self.options.read.declarations.private_nodes;
-        let shipped = self.shipped().map(|library| &library.abi);
+        let shipped = self.shipped(0).map(|library| &library.abi);
         let fixed = fix::fix(&script, &library.abi, shipped, node, private_nodes)
             .map_err(|error| error.in_file(path.display()))?;
         let Some(fixed) = fixed else { return Ok(None) };
@@ -109,9 +115,34 @@ impl Lint {
         Ok(Some(FixPlan { writes, diff }))
     }
 
-    fn shipped(&self) -> Option<&Library> {
-        self.shipped.as_ref()?.loaded().next()
+    fn shipped(&self, index: usize) -> Option<&Library> {
+        self.shipped.get(index)?.as_ref()
     }
+}
+
+/// For each library of `input`, the same one in the baseline at `path`.
+fn read_shipped(path: &Path, input: &Input) -> Result<Vec<Option<Library>>> {
+    let reader = InputReader::plain(Detail::Symbols)?;
+    let mut baseline = reader.open(path)?;
+    reader.read_all(&mut baseline)?;
+    // A listing that names no library may be of any.
+    if let [only] = &baseline.libraries[..]
+        && only.identity.name.is_none()
+    {
+        return Ok(vec![baseline.loaded_at(0).cloned(); input.libraries.len()]);
+    }
+    let mut shipped = vec![None; input.libraries.len()];
+    for pairing in pairing::pair(&baseline.identities(), &input.identities()) {
+        if let Pairing::Both { old, new } = pairing {
+            shipped[new] = baseline.loaded_at(old).cloned();
+        }
+    }
+    if shipped.iter().all(Option::is_none) {
+        return Err(Error::new(format!("it has no library of {}", input.label))
+            .in_file(&baseline.label)
+            .help("give --baseline the baseline or last release of what is linted"));
+    }
+    Ok(shipped)
 }
 
 pub(super) fn lint_library(

@@ -53,9 +53,9 @@ fn report(arguments: &Arguments) -> Result<u8> {
         arguments.baseline.as_deref(),
         options,
     )?;
-    if arguments.fix
-        && let Some(plan) = lint.plan_fix(arguments.node.as_deref())?
-    {
+    // The script may be that of a library which could not be read.
+    let fixes = arguments.fix && !lint.has_unread_files();
+    if fixes && let Some(plan) = lint.plan_fix(arguments.node.as_deref())? {
         plan.writes.apply()?;
         print(&plan.diff)?;
         eprint_line("link the library again, and lint it once more");
@@ -67,7 +67,7 @@ fn report(arguments: &Arguments) -> Result<u8> {
     }
     let mut report = lint.report();
     arguments.reporting.emit(&mut report)?;
-    if arguments.fix {
+    if fixes {
         eprint_line(
             "--fix found no new export to move; \
              with --baseline FILE it also moves those that were added to shipped nodes",
