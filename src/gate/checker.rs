@@ -72,6 +72,13 @@ impl PairResult {
     pub fn findings(&self) -> &[Finding] {
         &self.section.comparison.findings
     }
+
+    /// Whether both say that one library is gone, perhaps since different baselines.
+    pub fn is_same_removal(&self, other: &Self) -> bool {
+        self.pairing.new_index().is_none()
+            && other.pairing.new_index().is_none()
+            && self.section.comparison.library == other.section.comparison.library
+    }
 }
 
 impl<'a> Checker<'a> {

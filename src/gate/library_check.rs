@@ -12,6 +12,7 @@ use super::project::{ConfiguredLibrary, Selection};
 use super::tags::{Tagged, VersionTags};
 use super::targets::{target_of_build, targets_of};
 use crate::baseline;
+use crate::compare::pairing::Pairing;
 use crate::config::Options;
 use crate::error::{Error, ErrorKind, Result};
 use crate::finding::change::GateFault;
@@ -187,15 +188,26 @@ impl<'a> LibraryCheck<'a> {
         let Some(current) = &self.baseline else { return Ok(Vec::new()) };
         let mut results = self.compare_with(current)?;
         if let Some(tagged) = &self.tagged {
-            self.add_breaks_since(tagged, &mut results)?;
+            self.add_breaks_since(tagged, current, &mut results)?;
         }
         Ok(results)
     }
 
     /// Adds what breaks the programs of a tagged release, and the baseline no longer shows.
-    fn add_breaks_since(&self, tagged: &Tagged, results: &mut [PairResult]) -> Result<()> {
+    fn add_breaks_since(
+        &self,
+        tagged: &Tagged,
+        current: &Baseline,
+        results: &mut Vec<PairResult>,
+    ) -> Result<()> {
         for against_tag in self.compare_with(&tagged.baseline)? {
             let index = against_tag.pairing.new_index();
+            if index.is_none() {
+                if !results.iter().any(|result| result.is_same_removal(&against_tag)) {
+                    results.extend(forgotten_library(against_tag, tagged, current));
+                }
+                continue;
+            }
             let Some(result) = results.iter_mut().find(|r| r.pairing.new_index() == index) else {
                 continue;
             };
@@ -330,4 +342,31 @@ impl<'a> LibraryCheck<'a> {
         Finding::new(Rule::BaselineStale, Subject::Baseline { path }, GateFault::BaselineStale)
             .with_note(Note::DiffShowsHow)
     }
+}
+
+/// The removal of a library that only a tag still has, unless `current` records a reason for it.
+fn forgotten_library(
+    mut removal: PairResult,
+    tagged: &Tagged,
+    current: &Baseline,
+) -> Option<PairResult> {
+    let shipped = tagged.baseline.library_of(&removal)?;
+    let mut findings = removal.section.comparison.findings;
+    // The reason is with whichever library came first when it was given.
+    for recorded in current.input.loaded() {
+        findings = tags::forgotten_breaks(findings, shipped, recorded, &shipped.abi);
+    }
+    if findings.is_empty() {
+        return None;
+    }
+    for finding in &mut findings {
+        finding.notes.push(Note::ShippedInTag { tag: tagged.tag.clone() });
+    }
+    removal.section.comparison.findings = findings;
+    if let Some(shown) = &mut removal.section.baseline {
+        shown.text = current.text.clone();
+    }
+    // Past the end, since it is none of the libraries of `current`.
+    removal.pairing = Pairing::Removed { old: current.input.libraries.len() };
+    Some(removal)
 }

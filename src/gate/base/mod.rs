@@ -15,7 +15,7 @@ use super::project::{ConfiguredLibrary, Project};
 use super::tags::VersionTags;
 use crate::config::{self, CONFIG_FILE, Config};
 use crate::error::{Error, Result};
-use crate::finding::{Finding, Observation};
+use crate::finding::{Finding, Observation, verdict_of};
 use crate::input::git::{Repository, Revision};
 use crate::input::{files, glob};
 use crate::release::{advice, base_check, tampering};
@@ -197,6 +197,13 @@ impl<'a> BaseProject<'a> {
                 shown.text = current.text.clone();
             }
         }
+        // The base may lack a library that a tag or the present baseline has.
+        against_current.retain(|gone| {
+            gone.pairing.new_index().is_none()
+                && !verdict_of(gone.findings()).passes()
+                && !results.iter().any(|result| result.is_same_removal(gone))
+        });
+        results.extend(against_current);
         Ok(results)
     }
 }
