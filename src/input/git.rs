@@ -152,8 +152,7 @@ impl Repository {
     fn output(&self, arguments: &[&str]) -> Result<Vec<u8>> {
         let output = self.git(arguments)?;
         if !output.status.success() {
-            let (command, cause) = (arguments.join(" "), first_line(&output.stderr));
-            return Err(Error::tool(format!("`git {command}` failed: {cause}")));
+            return Err(failure(arguments, &output));
         }
         Ok(output.stdout)
     }
@@ -193,9 +192,14 @@ impl Revision {
     pub fn files_with(&self, text: &str, wildcard: &str) -> Result<Vec<PathBuf>> {
         let pathspec = format!(":/{wildcard}");
         let arguments = ["grep", "-lzF", "--full-name", "-e", text, &self.commit, "--", &pathspec];
+        let output = self.repository.git(&arguments)?;
+        // The status is 1 if nothing matches, and does not tell of a file that git cannot read.
+        let has_error = String::from_utf8_lossy(&output.stderr).contains("error: ");
+        if has_error || !matches!(output.status.code(), Some(0 | 1)) {
+            return Err(failure(&arguments, &output));
+        }
         let mut paths = Vec::new();
-        // It fails if nothing matches.
-        for hit in fields(&self.repository.git(&arguments)?.stdout) {
+        for hit in fields(&output.stdout) {
             if let Some((_commit, path)) = hit.split_once(':') {
                 paths.push(self.repository.path_from_here(Path::new(path)));
             }
@@ -315,6 +319,11 @@ impl Revision {
                 .help(format!("check it out, and run `git fetch origin {commit}` in it"))),
         }
     }
+}
+
+fn failure(arguments: &[&str], output: &Output) -> Error {
+    let (command, cause) = (arguments.join(" "), first_line(&output.stderr));
+    Error::tool(format!("`git {command}` failed: {cause}"))
 }
 
 /// `None` if the path climbs above where it starts.
