@@ -4,6 +4,8 @@ use std::cell::OnceCell;
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashSet;
+
 use super::opened::{Input, InputLibrary};
 use super::reader::{InputReader, Program};
 use super::search::{FoundLibrary, LibraryFolders, LibrarySearch, SearchPath, is_auxiliary};
@@ -70,7 +72,7 @@ impl<'a> Providers<'a> {
         let target = program.library.abi.target.clone();
         let search = LibrarySearch::new(&self.reader.file_reader, target.as_ref(), &self.places);
         let loader = Loader { providers: self, search };
-        let mut process = load(program, &loader);
+        let mut process = load(program, &loader)?;
         for absent in &process.absent {
             loader.search.refuse_damaged(&absent.name)?;
         }
@@ -82,7 +84,7 @@ impl<'a> Providers<'a> {
 }
 
 /// Loads breadth first, as glibc's `_dl_map_object_deps` does.
-fn load(Program { library: program, file }: Program, loader: &Loader) -> Process {
+fn load(Program { library: program, file }: Program, loader: &Loader) -> Result<Process> {
     let Loader { providers, search } = loader;
     let mut queue = VecDeque::from([search.needs_of(&program, Some(&file), None)]);
 
@@ -102,30 +104,40 @@ fn load(Program { library: program, file }: Program, loader: &Loader) -> Process
             process.modules.push(Module { name: source.name().to_owned(), library: host.clone() });
         }
     }
+    let mut settled: FxHashSet<String> = process.modules.iter().flat_map(names_of).collect();
     while let Some(needs) = queue.pop_front() {
         for name in needs.names {
-            if was_searched_for(&process, &name) {
+            if settled.contains(&name) {
                 continue;
             }
-            match loader.find(&name, &needs.search_path) {
+            match loader.find(&name, &needs.search_path)? {
                 Some(Provided { library, file }) => {
                     let needed_by = Some(&needs.search_path);
                     queue.push_back(search.needs_of(&library, file.as_ref(), needed_by));
-                    process.modules.push(Module { name, library });
+                    let module = Module { name, library };
+                    settled.extend(names_of(&module));
+                    process.modules.push(module);
                 }
                 None if process
                     .modules
                     .iter()
                     .any(|module| is_auxiliary(&module.library, &name)) => {}
-                None => process.absent.push(loader.describe_absent(name)),
+                None => {
+                    settled.insert(name.clone());
+                    process.absent.push(loader.describe_absent(name));
+                }
             }
         }
     }
-    process
+    Ok(process)
 }
 
-fn was_searched_for(process: &Process, name: &str) -> bool {
-    process.library_named(name).is_some() || process.absent.iter().any(|absent| absent.name == name)
+/// The needs that a loaded module meets.
+fn names_of(module: &Module) -> impl Iterator<Item = String> {
+    [Some(module.name.as_str()), module.library.abi.soname()]
+        .into_iter()
+        .flatten()
+        .map(str::to_owned)
 }
 
 /// A listing that names no library takes the place of the absent one that it seems to be of.
@@ -143,33 +155,32 @@ fn adopt_if_unnamed(process: &mut Process, listing: &Library) {
 }
 
 impl Loader<'_> {
-    fn find(&self, name: &str, search_path: &SearchPath) -> Option<Provided> {
+    fn find(&self, name: &str, search_path: &SearchPath) -> Result<Option<Provided>> {
         // A file that the user named stands for that library wherever it would be found.
-        if let Some(provided) =
-            self.providers.files.iter().find_map(|input| self.in_input(input, name))
-        {
-            return Some(provided);
+        if let Some(provided) = self.in_inputs(self.providers.files.iter(), name)? {
+            return Ok(Some(provided));
         }
         if let Some(FoundLibrary { library, file }) = self.search.find(name, search_path) {
-            return Some(Provided { library, file: Some(file) });
+            return Ok(Some(Provided { library, file: Some(file) }));
         }
-        self.listed_folders().find_map(|input| self.in_input(input, name))
+        self.in_inputs(self.listed_folders(), name)
     }
 
-    fn in_input(&self, input: &Input, name: &str) -> Option<Provided> {
-        for candidate in &input.libraries {
+    fn in_inputs<'i>(
+        &self,
+        inputs: impl Iterator<Item = &'i Input>,
+        name: &str,
+    ) -> Result<Option<Provided>> {
+        for candidate in inputs.flat_map(|input| &input.libraries) {
             let has_name = candidate.name() == file_name(name)
                 || file_name(&candidate.label) == name
                 || candidate.identity.is_found_as(name);
-            if has_name
-                && let Ok(library) = self.providers.reader.library(candidate)
-                && self.search.fits(library.abi.target.as_ref())
-            {
-                let library = library.into_owned();
-                return Some(Provided { library, file: candidate.file.clone() });
+            if has_name && self.search.fits(candidate.identity.target.as_ref()) {
+                let library = self.providers.reader.library(candidate)?.into_owned();
+                return Ok(Some(Provided { library, file: candidate.file.clone() }));
             }
         }
-        None
+        Ok(None)
     }
 
     fn listed_folders(&self) -> impl Iterator<Item = &Input> {
