@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use rustc_hash::FxHashSet;
+
 use super::baseline_file::Baseline;
 use super::checker::{Checker, Mode, Side};
 use super::{Observer, Writes};
@@ -81,7 +83,8 @@ impl Judge<'_> {
         // What failed against the base too was judged on that branch, by its own settings.
         if let Some(base) = base {
             let judged = self.failures(base, other)?;
-            faults.retain(|fault| !judged.iter().any(|f| f.has_rule_and_subject_of(fault)));
+            let judged = FxHashSet::from_iter(judged.iter().map(|f| (f.rule, f.subject.key())));
+            faults.retain(|fault| !judged.contains(&(fault.rule, fault.subject.key())));
         }
         Ok(faults)
     }

@@ -27,7 +27,7 @@ pub fn find(reader: &FileReader, lib_dirs: &LibraryFolders, request: &Request) -
     let search = LibrarySearch::new(reader, abi.target.as_ref(), lib_dirs);
 
     let mut dependencies = Vec::new();
-    let mut seen_names = vec![abi.label().to_owned()];
+    let mut seen_names = FxHashSet::from_iter([abi.label().to_owned()]);
     let mut queue = VecDeque::from([search.needs_of(request.contents, request.file, None)]);
     while let Some(Needs { names, search_path }) = queue.pop_front() {
         for name in names {
@@ -42,7 +42,7 @@ pub fn find(reader: &FileReader, lib_dirs: &LibraryFolders, request: &Request) -
                 queue.push_back(search.needs_of(&library, Some(&file), Some(&search_path)));
                 dependencies.push(library);
             }
-            seen_names.push(name);
+            seen_names.insert(name);
         }
     }
     dependencies

@@ -8,6 +8,8 @@ use std::collections::BTreeSet;
 use std::mem;
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashMap;
+
 use super::Observer;
 use super::checker::PairResult;
 use super::library_check::LibraryCheck;
@@ -220,11 +222,17 @@ fn counterpart<'a>(
 /// Adds those of `others` that fail, each in the place of a passing finding of its rule and
 /// subject.
 fn add_failures(findings: &mut Vec<Finding>, others: Vec<Finding>) {
+    let mut positions = FxHashMap::default();
+    for (position, finding) in findings.iter().enumerate() {
+        positions.entry((finding.rule, finding.subject.key().to_owned())).or_insert(position);
+    }
     for failure in others {
         if failure.verdict().passes() {
             continue;
         }
-        match findings.iter_mut().find(|finding| finding.has_rule_and_subject_of(&failure)) {
+        let key = (failure.rule, failure.subject.key().to_owned());
+        let position = *positions.entry(key).or_insert(findings.len());
+        match findings.get_mut(position) {
             Some(same) if same.verdict().passes() => *same = failure,
             Some(_) => {}
             None => findings.push(failure),
