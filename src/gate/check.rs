@@ -13,11 +13,12 @@ use super::{Observer, Writes, dumps};
 use crate::config::Options;
 use crate::error::Result;
 use crate::finding::change::GateFault;
-use crate::finding::{Finding, Rule, Subject, verdict_of};
+use crate::finding::{Finding, Observation, Rule, Subject, verdict_of};
 use crate::input::InputReader;
+use crate::names::ReleaseNumber;
 use crate::policy::{Scope, WaiverTally, unused_settings};
 use crate::read::Detail;
-use crate::release::advice::Versioning;
+use crate::release::advice::{Bump, Versioning};
 use crate::report::{BaselineFile, BaselineTexts, Report, Section};
 
 #[derive(Debug, Clone, Default)]
@@ -124,6 +125,7 @@ impl Run<'_> {
             {
                 advice.next_version = None;
             }
+            advise_past_tags(&mut section);
             self.report.sections.push(section);
         }
         if let Some(base) = self.base
@@ -208,6 +210,21 @@ impl Run<'_> {
         }
         self.report.fold_repeats();
         self.report
+    }
+}
+
+/// What a tag has shipped is no longer pending, so the next version has to follow that tag.
+fn advise_past_tags(section: &mut Section) {
+    // A break stays pending, and the tag may be the very step that it asks for.
+    let Some(advice) = section.advice.as_mut().filter(|it| it.bump != Bump::Major) else { return };
+    for observation in &section.comparison.observations {
+        if let Observation::ShippedInTag { tag, .. } = observation
+            && let Some(tagged) = ReleaseNumber::in_tag(tag)
+            && let Some(next) = &mut advice.next_version
+            && ReleaseNumber::read(next).is_some_and(|next| next <= tagged)
+        {
+            *next = advice.bump.smallest_after(&tagged).to_string();
+        }
     }
 }
 
