@@ -4,7 +4,7 @@
 use std::fmt::Write;
 
 use super::*;
-use crate::model::{Abi, Parameter};
+use crate::model::{Abi, CONVENTION_FLAGS, Parameter};
 use crate::text::join;
 
 /// A target, its `long double`, and how many integer and float arguments leave one register of each.
@@ -122,7 +122,7 @@ fn variants() -> Vec<(&'static str, CallFlags, FloatAbi)> {
 }
 
 /// For each type T: `T f(int, float, T, int, float)` without its first two arguments, the same where
-/// flags change it, and `f(…, T, T, int, float)` with one register of each kind left.
+/// flags change it, and `f(…, T, T, int, float, T)` with one register of each kind left.
 #[test]
 fn places_stay_as_they_are() {
     for (target, _, integers, floats) in MACHINES {
@@ -137,6 +137,7 @@ fn places_stay_as_they_are() {
             let mut crowd = vec![Type::built_in("int"); integers];
             crowd.extend(vec![Type::built_in("double"); floats]);
             crowd.extend([ty.clone(), ty.clone(), Type::built_in("int"), Type::built_in("float")]);
+            crowd.push(ty.clone());
             let crowded = signature(&Type::Void, &crowd, false);
             let shown = show_call(&layout, &crowded, CallFlags::default(), integers + floats);
             writeln!(text, "  crowded: {}", shown.trim_end_matches(" -> ")).unwrap();
@@ -217,6 +218,26 @@ fn a_value_moves_only_where_both_sides_have_data() {
         let result = place_alone(&layout, &ty, Usage::ReturnValue, CallFlags::default()).unwrap();
         assert_eq!((result.is_in_float_register(), result.is_on_x87_stack()), (is_float, is_x87));
     }
+}
+
+#[test]
+fn arm_splits_a_struct_only_while_the_stack_is_empty() {
+    let abi = library("arm");
+    let layout = Layout::of(&abi);
+    for (doubles, expected) in [(8, "(r3:0-4 +0:4-8) -> "), (9, "(+8:0-8) -> ")] {
+        let mut arguments = vec![Type::built_in("double"); doubles];
+        arguments.extend(["int", "int", "int", "struct int_2"].map(|name| named(&abi, name)));
+        let call = signature(&Type::Void, &arguments, false);
+        assert_eq!(show_call(&layout, &call, CallFlags::default(), doubles + 3), expected);
+    }
+}
+
+#[test]
+fn nothing_is_placed_under_a_flag_with_rules_of_its_own() {
+    let abi = library("x86_64");
+    let flags = CallFlags { convention: CONVENTION_FLAGS.first(), ..CallFlags::default() };
+    let placed = place_alone(&Layout::of(&abi), &named(&abi, "int"), Usage::Argument, flags);
+    assert_eq!(placed, Err(Unplaced::UnknownConvention));
 }
 
 fn address_in(name: &'static str) -> Place {
