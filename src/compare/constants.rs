@@ -117,3 +117,28 @@ fn finding(rule: Rule, constant: &Constant, change: ApiChange) -> Finding {
     let subject = Subject::Constant { name: constant.name.clone() };
     Finding { location: constant.location.clone(), ..Finding::new(rule, subject, change) }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::ConstantValue::{Float, Integer};
+    use super::are_equal;
+
+    #[test]
+    fn only_the_same_bits_or_the_same_number_are_equal() {
+        for (old, new, expected) in [
+            (Integer(-1), Integer(0xffff_ffff), true),
+            (Integer(-1), Integer(u64::MAX.into()), true),
+            (Integer(-1), Integer(-1), true),
+            (Integer(-1), Integer(1), false),
+            (Integer(-1), Integer(-2), false),
+            (Integer(0), Integer(1 << 32), false),
+            (Integer(1), Integer((1 << 32) + 1), false),
+            (Integer(-1 << 32), Integer(0), false),
+            (Integer(2), Float(2.0), true),
+            (Integer(2), Float(2.5), false),
+        ] {
+            assert_eq!(are_equal(&old, &new), expected, "{old:?} and {new:?}");
+            assert_eq!(are_equal(&new, &old), expected, "{new:?} and {old:?}");
+        }
+    }
+}
