@@ -160,8 +160,14 @@ impl HeaderSet {
         if is_system_header || self.excluded.contains(&real) {
             return None;
         }
-        let relative = self.folders.iter().find_map(|folder| real.strip_prefix(folder).ok())?;
-        let name: Arc<str> = relative.to_string_lossy().into();
+        let folder = self.folders.iter().find(|folder| real.starts_with(folder))?;
+        let relative = real.strip_prefix(folder).ok()?;
+        // It is named from where its neighbours are.
+        let path = match self.public.iter().find(|header| header.path.parent() == Some(folder)) {
+            Some(neighbour) => Path::new(&*neighbour.name).with_file_name("").join(relative),
+            None => relative.to_owned(),
+        };
+        let name: Arc<str> = path.to_string_lossy().into();
         own_names.insert(real, name.clone());
         Some(name)
     }
