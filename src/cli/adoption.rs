@@ -23,6 +23,13 @@ pub fn describe(plan: &InitPlan, request: &InitRequest) {
     if let Some(workflow) = &plan.workflow {
         describe_workflow(workflow);
     }
+    if !plan.ignored.is_empty() {
+        let text = format!(
+            "git ignores {}; commit it with `git add --force`, or exempt it in .gitignore",
+            list_paths(&plan.ignored)
+        );
+        eprint_labelled("warning", &text);
+    }
     if plan.baselines.is_none() {
         return;
     }
@@ -91,9 +98,12 @@ fn describe_api(api: &FoundApi) {
     }
     text += match api.source {
         HeaderSource::Installed => ", which the build installs",
-        HeaderSource::InstallRecipe => ", which the makefile installs",
+        HeaderSource::InstallRecipe => ", which the makefile's install commands name",
         HeaderSource::IncludeFolder => ", guessed from the folder's name; --api names others",
         HeaderSource::NamedExports => ", guessed since they name exports; --api names others",
+        HeaderSource::Narrowed => {
+            ", and not the other public ones, with which no export is declared"
+        }
     };
     eprint_labelled("headers", &text);
     if let Some(flags) = api.flags_as_text() {

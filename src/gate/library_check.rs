@@ -116,7 +116,7 @@ impl<'a> LibraryCheck<'a> {
             Error::new("there is no such baseline")
                 .with_kind(ErrorKind::Io)
                 .in_file(self.baseline_path.display())
-                .help("write it with `symgate accept`, and commit it")
+                .help("write it with `symgate accept`, and commit it; see that git does not ignore it")
         })
     }
 

@@ -149,6 +149,12 @@ impl Repository {
     }
 
     /// What git prints if it succeeds.
+    /// Whether `git add` would pass over a file, which need not exist yet.
+    pub fn ignores(&self, file: &Path) -> bool {
+        let path = relative_to(file, &self.folder);
+        self.output(&["check-ignore", "--quiet", "--", &path.to_string_lossy()]).is_ok()
+    }
+
     fn output(&self, arguments: &[&str]) -> Result<Vec<u8>> {
         let output = self.git(arguments)?;
         if !output.status.success() {

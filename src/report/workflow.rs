@@ -41,7 +41,7 @@ fn github(steps: &Steps) -> String {
         );
     }
     if !steps.build.is_empty() {
-        build += "      # Give it the options that the baselines were built with.\n";
+        build += "      # Add the dependencies, compiler and options of the baselines' build.\n";
     }
     for command in &steps.build {
         build += &format!("      - run: {}\n", as_yaml(&shell_words(command)));
@@ -89,7 +89,7 @@ fn gitlab(steps: &Steps) -> String {
         [&["build-essential", "git", "pipx", "pkgconf"], steps.packages].concat().join(" ");
     let mut build = String::new();
     if !steps.build.is_empty() {
-        build += "    # Give it the options that the baselines were built with.\n";
+        build += "    # Add the dependencies, compiler and options of the baselines' build.\n";
     }
     for command in &steps.build {
         build += &format!("    - {}\n", as_yaml(&shell_words(command)));

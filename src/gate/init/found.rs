@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use super::request::InitRequest;
+use super::summary::BaselineSummary;
 use crate::config::{CompilerFlags, Settings};
 use crate::input::files;
-use crate::input::survey::{FoundApi, Survey};
+use crate::input::survey::{FoundApi, HeaderSource, Survey};
 
 /// What the config says above the first line with each key.
 const COMMENTS: [(&str, &str); 6] = [
@@ -35,6 +36,25 @@ pub fn settle(survey: &mut Survey, request: &InitRequest, given: &Settings) {
             }
         }
     }
+}
+
+/// A header may switch the others to another mode, as one that makes every function inline does.
+/// Where the headers together declare no export, this keeps only those that name one. Returns
+/// whether it did so for any library.
+pub fn narrow_headers(survey: &mut Survey, baselines: &[BaselineSummary]) -> bool {
+    let mut is_narrowed = false;
+    for (library, baseline) in survey.libraries.iter_mut().zip(baselines) {
+        if let Some(api) = &mut library.api
+            && !api.naming_exports.is_empty()
+            && baseline.headers.as_ref().is_some_and(|headers| headers.declared_exports == 0)
+        {
+            api.paths = std::mem::take(&mut api.naming_exports);
+            api.excluded.clear();
+            api.source = HeaderSource::Narrowed;
+            is_narrowed = true;
+        }
+    }
+    is_narrowed
 }
 
 pub fn settings_of(api: Option<&FoundApi>, request: &InitRequest) -> Settings {

@@ -6,6 +6,8 @@ mod request;
 mod summary;
 mod workflow;
 
+use std::path::{Path, PathBuf};
+
 pub use entries::NewBaselines;
 pub use request::InitRequest;
 pub use summary::BaselineSummary;
@@ -16,6 +18,7 @@ use super::project::Project;
 use crate::config::{self, Settings};
 use crate::error::{Error, Result};
 use crate::input::files;
+use crate::input::git::Repository;
 use crate::input::survey::{self, FoundScript, Survey};
 use entries::{Entries, Reading};
 
@@ -32,6 +35,8 @@ pub struct InitPlan {
     /// `None` if only a workflow is written.
     pub baselines: Option<NewBaselines>,
     pub workflow: Option<Workflow>,
+    /// Those of the files that git would not commit.
+    pub ignored: Vec<PathBuf>,
 }
 
 pub fn plan(request: &InitRequest) -> Result<InitPlan> {
@@ -42,7 +47,18 @@ pub fn plan(request: &InitRequest) -> Result<InitPlan> {
     if !is_only_workflow {
         let existing =
             if has_config && !request.force { Some(Project::open(&request.config)?) } else { None };
+        if request.inputs.is_empty() {
+            let mut survey = survey::survey(request.build_folder.as_deref())?;
+            let inherited = existing.as_ref().map(Project::shared_settings).unwrap_or_default();
+            found::settle(&mut survey, request, &inherited.with(request.settings.clone()));
+            plan.survey = Some(survey);
+        }
         plan_gate(request, existing.as_ref(), &mut plan)?;
+        if let (Some(survey), Some(baselines)) = (&mut plan.survey, &plan.baselines)
+            && found::narrow_headers(survey, &baselines.summaries)
+        {
+            plan_gate(request, existing.as_ref(), &mut plan)?;
+        }
     }
     if let Some(service) = request.ci {
         let build = match &plan.survey {
@@ -53,6 +69,10 @@ pub fn plan(request: &InitRequest) -> Result<InitPlan> {
         plan.writes.add(workflow.path.clone(), workflow.text.clone());
         plan.workflow = Some(workflow);
     }
+    if let Some(repository) = Repository::with_work_tree(Path::new(".")) {
+        let ignored = plan.writes.paths().filter(|path| repository.ignores(path));
+        plan.ignored = ignored.map(Path::to_owned).collect();
+    }
     Ok(plan)
 }
 
@@ -60,13 +80,8 @@ pub fn plan(request: &InitRequest) -> Result<InitPlan> {
 fn plan_gate(request: &InitRequest, existing: Option<&Project>, plan: &mut InitPlan) -> Result<()> {
     let inherited = existing.map(Project::shared_settings).unwrap_or_default();
     let mut common = request.settings.clone();
-    if request.inputs.is_empty() {
-        let mut survey = survey::survey(request.build_folder.as_deref())?;
-        found::settle(&mut survey, request, &inherited.clone().with(common.clone()));
-        if let Some(api) = survey.common_api() {
-            common = found::settings_of(Some(api), request).with(common);
-        }
-        plan.survey = Some(survey);
+    if let Some(api) = plan.survey.as_ref().and_then(Survey::common_api) {
+        common = found::settings_of(Some(api), request).with(common);
     }
     // The libraries that are there keep their settings.
     let (at_top, in_entries) = match existing {

@@ -29,6 +29,8 @@ pub enum HeaderSource {
     IncludeFolder,
     /// They name exports.
     NamedExports,
+    /// They name exports, which the other public headers keep them from declaring.
+    Narrowed,
 }
 
 type Headers = BTreeMap<PathBuf, Rc<HeaderText>>;
@@ -36,6 +38,8 @@ type Headers = BTreeMap<PathBuf, Rc<HeaderText>>;
 pub struct PublicHeaders {
     pub source: HeaderSource,
     pub headers: Headers,
+    /// Those of them that name an export. Empty if all do.
+    pub naming_exports: Vec<PathBuf>,
 }
 
 impl PublicHeaders {
@@ -56,15 +60,22 @@ impl PublicHeaders {
         }
         let mut of_each = Vec::new();
         for (library, own) in libraries.iter().zip(&exports) {
-            let mut found = Self { source: HeaderSource::Installed, headers: installed.clone() };
-            if installed.is_empty() {
-                found = guess(&all, library, own, tree)?;
-            }
+            let (source, headers) = if installed.is_empty() {
+                guess(&all, library, own, tree)?
+            } else {
+                (HeaderSource::Installed, installed.clone())
+            };
+            let mut found = Self { source, headers, naming_exports: Vec::new() };
             // A header that names only another library's exports is that library's.
             found.headers.retain(|_, text| {
                 own.are_named_in(text) || !exports.iter().any(|other| other.are_named_in(text))
             });
             found.add_parts(&all);
+            let naming = found.headers.iter().filter(|(_, text)| own.are_named_in(text));
+            found.naming_exports = naming.map(|(path, _)| path.clone()).collect();
+            if found.naming_exports.len() == found.headers.len() {
+                found.naming_exports.clear();
+            }
             of_each.push(if found.headers.is_empty() { None } else { Some(found) });
         }
         Ok(of_each)
@@ -135,7 +146,7 @@ fn guess(
     library: &BuiltLibrary,
     exports: &Exports,
     tree: &SourceTree,
-) -> Result<PublicHeaders> {
+) -> Result<(HeaderSource, Headers)> {
     let copied = copied_by_makefiles(library, tree)?;
     let mut headers = Headers::new();
     for source in
@@ -153,10 +164,10 @@ fn guess(
             }
         });
         if headers.values().any(|text| exports.are_named_in(text)) {
-            return Ok(PublicHeaders { source, headers });
+            return Ok((source, headers));
         }
     }
-    Ok(PublicHeaders { source: HeaderSource::NamedExports, headers })
+    Ok((HeaderSource::NamedExports, headers))
 }
 
 /// `internal.h`, which no project installs under so common a name.

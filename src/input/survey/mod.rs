@@ -47,12 +47,13 @@ pub struct FoundLibrary {
     pub script: FoundScript,
 }
 
-#[derive(Clone, PartialEq)]
 pub struct FoundApi {
     pub source: HeaderSource,
     /// Headers, folders and wildcards.
     pub paths: Vec<PathBuf>,
     pub excluded: Vec<PathBuf>,
+    /// The headers among them that name an export. Empty if all do.
+    pub naming_exports: Vec<PathBuf>,
     /// `None` if the build does not tell. Folders are absolute.
     pub flags: Option<Vec<String>>,
 }
@@ -61,12 +62,18 @@ impl Survey {
     /// The headers, if all libraries have the same.
     pub fn common_api(&self) -> Option<&FoundApi> {
         let first = self.libraries.first()?.api.as_ref();
-        if self.libraries.iter().all(|library| library.api.as_ref() == first) {
+        if self.libraries.iter().all(|library| same_settings(library.api.as_ref(), first)) {
             first
         } else {
             None
         }
     }
+}
+
+fn same_settings(first: Option<&FoundApi>, second: Option<&FoundApi>) -> bool {
+    let [first, second] =
+        [first, second].map(|api| api.map(|it| (&it.paths, &it.excluded, &it.flags)));
+    first == second
 }
 
 impl FoundApi {
@@ -105,6 +112,7 @@ pub fn survey(build_folder: Option<&Path>) -> Result<Survey> {
                 source: headers.source,
                 paths: tree.all_shown(&paths),
                 excluded: tree.all_shown(&excluded),
+                naming_exports: tree.all_shown(&headers.naming_exports),
                 flags: flags::for_users(&headers, &installs, &tree)?,
             });
         }

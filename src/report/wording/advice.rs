@@ -148,7 +148,7 @@ pub fn repair(finding: &Finding) -> Cow<'static, str> {
                 text += &format!(
                     "\nIf programs only hold pointers to it, and never allocate it or look inside, \
                      put `opaque: [{name}]` in symgate.yaml, \
-                     or define it outside the public `headers`."
+                     or define it outside the public headers."
                 );
             }
             if *library_allocated {

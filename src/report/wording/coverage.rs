@@ -294,7 +294,7 @@ pub fn remark(remark: &Remark) -> String {
             list_truncated(names, 5)
         ),
         Remark::HeadersDeclareNoExport => {
-            "the headers of --api declare none of its exports, so all count; are they its own?"
+            "the public headers declare none of its exports, so all count; are they its own?"
                 .to_owned()
         }
         Remark::NoDevelopmentPackage => {

@@ -33,5 +33,5 @@ sed -i 's/ t_windows;//' src/t.map
 # shellcheck disable=SC2016
 printf 'H = src/t.h\ninstall:\n\tinstall -m 644 $(H) $(PREFIX)/include\n' > Makefile
 exits 0 symgate init --force
-says 'headers: src/t.h, which the makefile installs'
+says "headers: src/t.h, which the makefile's install commands name"
 guards make_it

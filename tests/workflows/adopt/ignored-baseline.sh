@@ -1,0 +1,9 @@
+# A project that ignores its library by name would never commit the baseline of that name.
+# needs: git
+repository
+build f
+exits 0 symgate init
+lacks ignores
+echo 'libt.*' >> .gitignore
+exits 0 symgate init --force
+says 'warning: git ignores baselines/libt.yaml'
