@@ -72,3 +72,48 @@ fn read_and_exercise(bytes: &[u8], format: Option<Format>, detail: Detail) {
     report::render(&report, report::Format::Text, Style::default());
     let _ = report::dump::render(&[first], report::dump::Format::VersionScript);
 }
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+    use std::path::Path;
+
+    use super::*;
+
+    fn seeds(target: &str) -> Vec<Vec<u8>> {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz/seeds").join(target);
+        let files = fs::read_dir(folder).unwrap();
+        files.map(|file| fs::read(file.unwrap().path()).unwrap()).collect()
+    }
+
+    #[test]
+    fn each_listing_among_the_seeds_has_exports() {
+        for seed in seeds("listing") {
+            let context = Context::bare("in", Detail::Types);
+            let read = input::read_any(&seed, None, &context, &Declarations::default(), None);
+            assert!(!read.unwrap()[0].abi.symbols.is_empty());
+        }
+    }
+
+    /// A panic fails it, and so does a baseline that is written and cannot be read back.
+    #[test]
+    fn no_reader_panics_on_a_seed_that_is_cut_or_damaged() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let targets = [("listing", listing as fn(&[u8])), ("script", script), ("yaml", yaml)];
+        for (name, target) in targets {
+            for seed in seeds(name) {
+                for _ in 0..100 {
+                    let mut bytes = seed.clone();
+                    let at = random.usize(..seed.len());
+                    match random.u8(..4) {
+                        0 => bytes.truncate(at),
+                        1 => bytes[at] = random.u8(..),
+                        2 => bytes[at] = seed[random.usize(..seed.len())],
+                        _ => drop(bytes.drain(at..seed.len().min(at + random.usize(..40)))),
+                    }
+                    target(&bytes);
+                }
+            }
+        }
+    }
+}

@@ -33,7 +33,7 @@ mod compare;
 mod config;
 mod error;
 mod finding;
-#[cfg(fuzzing)]
+#[cfg(any(test, fuzzing))]
 pub mod fuzz;
 mod gate;
 mod heuristics;

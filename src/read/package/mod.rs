@@ -11,7 +11,7 @@ mod rpm;
 
 use std::io::{self, ErrorKind as IoKind};
 
-#[cfg(fuzzing)]
+#[cfg(any(test, fuzzing))]
 pub use contents::InMemory;
 pub use contents::{Content, Package, Store, is_text};
 pub use metadata::Metadata;
