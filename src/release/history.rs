@@ -89,7 +89,9 @@ pub fn advance(
         }
         if entry.rule != Rule::SymbolRemoved.name() {
             let [before, after] = outlines.each_ref().map(|side| side.checksum(&entry.subject));
-            entry.edit = (before != after).then(|| format!("{before}..{after}"));
+            if before != after {
+                entry.edit = Some(format!("{before}..{after}"));
+            }
         }
         next.history.accepted.push(entry);
     }
@@ -118,7 +120,7 @@ fn entry_for(
     }
     // A break under a new soname needs no reason, unless the soname is taken back.
     let is_worth_an_entry = finding.level.fails() || belongs_in_release_notes(finding);
-    is_worth_an_entry.then(|| entry(finding, None))
+    if is_worth_an_entry { Some(entry(finding, None)) } else { None }
 }
 
 fn give_reason_to_announced_breaks(history: &mut History, reason: Option<&str>) {
@@ -138,11 +140,6 @@ pub fn is_break_without_reason(entry: &Accepted) -> bool {
 /// An export that went under a new soname, and is back as it was before that shipped, never left.
 fn restore_returned(next: &mut Library) {
     let Library { abi, history, .. } = next;
-    let is_announced_removal = |entry: &Accepted| {
-        entry.rule == Rule::SymbolRemoved.name()
-            && entry.reason.is_none()
-            && entry.release.is_none()
-    };
     let entries = history.accepted.iter().filter(|entry| is_announced_removal(entry));
     let gone: FxHashSet<&str> = entries.map(|entry| entry.subject.as_str()).collect();
     if gone.is_empty() {
@@ -162,6 +159,10 @@ fn restore_returned(next: &mut Library) {
     history
         .accepted
         .retain(|entry| !(is_announced_removal(entry) && returned.contains(&entry.subject)));
+}
+
+fn is_announced_removal(entry: &Accepted) -> bool {
+    entry.rule == Rule::SymbolRemoved.name() && entry.reason.is_none() && entry.release.is_none()
 }
 
 /// Adds the exports that had shipped and are gone.

@@ -57,7 +57,6 @@ fn bound_by<'a>(old: &Removed, build: &'a Abi) -> Option<&'a Symbol> {
 }
 
 fn difference(old: &Removed, new: &Removed) -> Option<SymbolChange> {
-    let is_data = |kind: Kind| matches!(kind, Kind::Object | Kind::Tls);
     let (old, new) = match ((&old.ty, &new.ty), (old.kind, new.kind)) {
         ((Some(old), Some(new)), _) if old != new => (old.clone(), new.clone()),
         (_, (Some(old), Some(new))) if old != new && (is_data(old) || is_data(new)) => {
@@ -66,6 +65,10 @@ fn difference(old: &Removed, new: &Removed) -> Option<SymbolChange> {
         _ => return None,
     };
     Some(SymbolChange::NameReused { old, new })
+}
+
+fn is_data(kind: Kind) -> bool {
+    matches!(kind, Kind::Object | Kind::Tls)
 }
 
 /// The unreleased exports in nodes that have shipped, for which no reason is on record. `accept`

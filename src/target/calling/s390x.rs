@@ -94,14 +94,12 @@ fn only_member<'a>(value: &Value<'a>) -> &'a Type {
         if record.by_reference || record.has_anonymous_union || is_union(types, ty) {
             break;
         }
-        let bases = record.bases.iter().map(|base| &base.ty);
-        let mut parts =
-            bases.chain(record.members.iter().map(|member| &member.ty)).filter(|part| {
-                // An empty C++ class does not count where it takes no room. One of C has no size.
-                let is_empty_class = value.layout.size(part) == Some(1)
-                    && value.layout.leaves(part, 0).is_some_and(|leaves| leaves.is_empty());
-                !is_empty_class
-            });
+        let mut parts = record.subobjects().filter(|part| {
+            // An empty C++ class does not count where it takes no room. One of C has no size.
+            let is_empty_class = value.layout.size(part) == Some(1)
+                && value.layout.leaves(part, 0).is_some_and(|leaves| leaves.is_empty());
+            !is_empty_class
+        });
         match (parts.next(), parts.next()) {
             (Some(only), None) => ty = only,
             _ => break,

@@ -27,7 +27,7 @@ pub fn have_one_shape(old_layout: &Layout, old: &Type, new_layout: &Layout, new:
         let records = (old_layout.types.record(old), new_layout.types.record(new));
         let are_alike = match (old, new, records) {
             (_, _, (Some(old_record), Some(new_record))) => {
-                pending.extend(parts_of(old_record).zip(parts_of(new_record)));
+                pending.extend(old_record.subobjects().zip(new_record.subobjects()));
                 is_union(old_layout.types, old) == is_union(new_layout.types, new)
                     && old_layout.alignment_of(old) == new_layout.alignment_of(new)
                     && have_one_outline(old_record, new_record)
@@ -49,10 +49,6 @@ pub fn have_one_shape(old_layout: &Layout, old: &Type, new_layout: &Layout, new:
         }
     }
     true
-}
-
-fn parts_of(record: &Record) -> impl Iterator<Item = &Type> {
-    record.bases.iter().map(|base| &base.ty).chain(record.members.iter().map(|member| &member.ty))
 }
 
 fn have_one_outline(old: &Record, new: &Record) -> bool {

@@ -1,5 +1,5 @@
-//! Records where each machine puts a set of types. The oracle and the cases prove the conventions by
-//! running programs, but only where an edit happens to lead. This notices any change at all.
+//! Records where each machine puts a set of types. The oracle and the cases prove the conventions
+//! by running programs, but only where an edit happens to lead. This notices any change at all.
 
 use std::fmt::Write;
 
@@ -7,7 +7,8 @@ use super::*;
 use crate::model::{Abi, CONVENTION_FLAGS, Parameter};
 use crate::text::join;
 
-/// A target, its `long double`, and how many integer and float arguments leave one register of each.
+/// A target, its `long double`, and how many integer and float arguments leave one register of
+/// each.
 const MACHINES: [(&str, &str, usize, usize); 8] = [
     ("x86_64", "extended, size: 16", 5, 7),
     ("i386", "extended, size: 12", 1, 0),
@@ -65,8 +66,8 @@ fn signature(returns: &Type, arguments: &[Type], variadic: bool) -> Signature {
     }
 }
 
-/// As `rdi:0-8 +16:8-12`: each place, with the bytes that it has. `+N` is an offset on the stack or in
-/// a register, and `&` marks an address.
+/// As `rdi:0-8 +16:8-12`: each place, with the bytes that it has. `+N` is an offset on the stack or
+/// in a register, and `&` marks an address.
 fn show(placement: &Placement) -> String {
     let pieces = join(
         &placement.pieces,
@@ -83,12 +84,12 @@ fn show(placement: &Placement) -> String {
 
 /// The result, and then the arguments but for the first `hidden`.
 fn show_call(layout: &Layout, signature: &Signature, flags: CallFlags, hidden: usize) -> String {
-    match place(layout, signature, flags) {
-        Ok(call) => {
-            format!("({}) -> {}", join(&call.arguments[hidden..], show, ", "), show(&call.result))
-        }
-        Err(unplaced) => format!("{unplaced:?}"),
-    }
+    let call = match place(layout, signature, flags) {
+        Ok(call) => call,
+        Err(unplaced) => return format!("{unplaced:?}"),
+    };
+    let shown: Vec<String> = call.placements().map(show).collect();
+    format!("({}) -> {}", shown[1 + hidden..].join(", "), shown[0])
 }
 
 fn show_between_others(layout: &Layout, ty: &Type, flags: CallFlags, variadic: bool) -> String {
@@ -121,8 +122,8 @@ fn variants() -> Vec<(&'static str, CallFlags, FloatAbi)> {
     ]
 }
 
-/// For each type T: `T f(int, float, T, int, float)` without its first two arguments, the same where
-/// flags change it, and `f(…, T, T, int, float, T)` with one register of each kind left.
+/// For each type T: `T f(int, float, T, int, float)` without its first two arguments, the same
+/// where flags change it, and `f(…, T, T, int, float, T)` with one register of each kind left.
 #[test]
 fn places_stay_as_they_are() {
     for (target, _, integers, floats) in MACHINES {
@@ -230,6 +231,15 @@ fn arm_splits_a_struct_only_while_the_stack_is_empty() {
         let call = signature(&Type::Void, &arguments, false);
         assert_eq!(show_call(&layout, &call, CallFlags::default(), doubles + 3), expected);
     }
+}
+
+#[test]
+fn x86_64_aligns_a_wide_vector_on_the_stack_to_its_size() {
+    let abi = library("x86_64");
+    let mut arguments = vec![Type::built_in("int"); 7];
+    arguments.push(named(&abi, "struct one_wide_vector"));
+    let call = signature(&Type::Void, &arguments, false);
+    assert_eq!(show_call(&Layout::of(&abi), &call, CallFlags::default(), 7), "(+32:0-32) -> ");
 }
 
 #[test]

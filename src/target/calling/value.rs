@@ -118,17 +118,18 @@ impl<'a> Value<'a> {
         ranges
     }
 
-    /// Whether it is small, and has a float and an empty array of another kind in one eightbyte. If that
-    /// is `[0]`, gcc on x86-64 counts its element in their class, and if it is `[]` it does not.
+    /// Whether it is small, and has a float and an empty array of another kind in one eightbyte. If
+    /// that is `[0]`, gcc on x86-64 counts its element in their class, and if it is `[]` it does
+    /// not.
     pub fn has_empty_array_beside_float(&self) -> bool {
         self.has_empty_array_within_word
             && self.size <= 16
             && self.leaves.iter().any(|leaf| Kind::of(self.layout, leaf.ty) == Kind::Float)
     }
 
-    /// Whether it is a struct of one float, complex number or vector, and of an empty array. If that
-    /// is `[0]`, gcc passes the struct as the number on some machines, and if it is `[]` it does
-    /// not.
+    /// Whether it is a struct of one float, complex number or vector, and of an empty array. If
+    /// that is `[0]`, gcc passes the struct as the number on some machines, and if it is `[]` it
+    /// does not.
     pub fn is_number_beside_empty_array(&self) -> bool {
         let bits: u64 = self.leaves.iter().map(|leaf| leaf.bits).fold(0, u64::saturating_add);
         self.has_empty_array
