@@ -28,7 +28,7 @@ pub fn run() -> Result<()> {
         fs::remove_dir_all(&output)?;
     }
     let is_static = build_wheel(&host, &output)?;
-    let binary = target_folder().join(&host).join(format!("dist/symgate{EXE_SUFFIX}"));
+    let binary = target_folder().join(&host).join(format!("release/symgate{EXE_SUFFIX}"));
     for file in package(&binary, is_static, &output)? {
         println!("{}", file.display());
     }
@@ -85,7 +85,7 @@ fn build_wheel(host: &str, output: &Path) -> Result<bool> {
     let mut maturin = Command::new("maturin");
     maturin.current_dir(root()).env("CARGO", cargo().get_program());
     // With a target named, the flag below leaves build scripts and procedural macros alone.
-    maturin.args(["build", "--profile", "dist", "--target", host, "--out"]).arg(output);
+    maturin.args(["build", "--release", "--strip", "--target", host, "--out"]).arg(output);
     let is_static = host.contains("windows")
         || host.contains("linux") && matches!(workspace::toolchain_library("libc.a"), Ok(Some(_)));
     if is_static {
