@@ -86,7 +86,8 @@ fn folders_of(path: &Path) -> impl Iterator<Item = String> {
     path.parent().into_iter().flatten().map(|folder| folder.to_string_lossy().to_lowercase())
 }
 
-/// Whether it is compiled, or what comes of that. A folder with such a file is not only for headers.
+/// Whether it is compiled, or what comes of that. A folder with such a file is not only for
+/// headers.
 pub fn is_compiled(path: &Path) -> bool {
     is_source_file(&path.to_string_lossy())
         || path.extension().is_some_and(|end| ["o", "a", "so", "rs"].iter().any(|it| end == *it))

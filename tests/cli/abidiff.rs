@@ -70,7 +70,8 @@ const NAMES_OF_TYPES: &[&str] = &[
     "source_location_not_regexp = inner\\\\.h$",
 ];
 
-/// They leave out the cases in which docs/reference/suppressions.md says that symgate departs from abidiff.
+/// They leave out the cases in which docs/reference/suppressions.md says that symgate departs from
+/// abidiff.
 const KEYS: [Keys; 6] = [
     Keys(
         "suppress_type",

@@ -85,7 +85,8 @@ impl PublicHeaders {
         self.headers.keys().map(PathBuf::as_path).collect()
     }
 
-    /// Adds those of `others` that its headers include, such as a generated one in the build folder.
+    /// Adds those of `others` that its headers include, such as a generated one in the build
+    /// folder.
     fn add_parts(&mut self, others: &Headers) {
         let mut by_name: FxHashMap<_, Vec<&PathBuf>> = FxHashMap::default();
         for path in others.keys() {

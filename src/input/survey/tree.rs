@@ -70,7 +70,8 @@ impl SourceTree {
         from_there.take_while(move |file| file.starts_with(folder))
     }
 
-    /// One of its files, by any path. A build that was copied still names the files of the original.
+    /// One of its files, by any path. A build that was copied still names the files of the
+    /// original.
     pub fn find(&self, path: &Path) -> Option<PathBuf> {
         let real = path.parent()?.canonicalize().ok()?.join(path.file_name()?);
         if self.files.contains(&real) { Some(real) } else { None }

@@ -22,8 +22,7 @@ use crate::workspace::{self, cargo, target_folder};
 pub struct Arguments {
     /// A folder of pairs, each a folder with old.lib and new.lib and perhaps old.debug and
     /// new.debug, or the headers old.api and new.api. Each may be a package or a folder of them
-    /// [default: generate libraries, and measure
-    /// growth]
+    /// [default: generate libraries, and measure growth]
     folder: Option<PathBuf>,
     /// Only these pairs
     names: Vec<String>,
@@ -137,19 +136,15 @@ impl Bench {
     fn dump(&self, name: &str, library: &Library) -> Result<()> {
         let mut dump = self.symgate("dump");
         dump.arg(&library.file).args(library.debug_flag("--debug"));
-        let mut abidw = Command::new("abidw");
-        abidw.arg(&library.file).args(library.debug_flag("--debug-info-dir"));
         Row::new(&format!("`dump` {name}"), self.figures(&dump)?)
             .with_output_size()
-            .print("abidw", &self.meter.measure(&abidw)?);
+            .print("abidw", &self.meter.measure(&library.abidw())?);
         Ok(())
     }
 
     fn read_xml(&self, name: &str, library: &Library) -> Result<()> {
         let xml = tempfile::NamedTempFile::new()?;
-        let mut abidw = Command::new("abidw");
-        abidw.arg(&library.file).args(library.debug_flag("--debug-info-dir"));
-        if !abidw.stdout(xml.reopen()?).status().is_ok_and(|status| status.success()) {
+        if !library.abidw().stdout(xml.reopen()?).status().is_ok_and(|status| status.success()) {
             // The row before has said why.
             return Ok(());
         }
@@ -240,6 +235,12 @@ impl Library {
             debug: folder.join(format!("{side}.debug")).canonicalize().ok(),
             api: folder.join(format!("{side}.api")).canonicalize().ok(),
         })
+    }
+
+    fn abidw(&self) -> Command {
+        let mut abidw = Command::new("abidw");
+        abidw.arg(&self.file).args(self.debug_flag("--debug-info-dir"));
+        abidw
     }
 
     fn is_packaged(&self) -> bool {

@@ -181,8 +181,8 @@ fn judge(works: bool, findings: &[Finding]) -> Judgement {
     Judgement { outcome, findings: described.collect::<Vec<String>>().join(", ") }
 }
 
-/// A warning counts only if it names the cause. The library reads a new member only where its struct
-/// grew.
+/// A warning counts only if it names the cause. The library reads a new member only where its
+/// struct grew.
 fn warns_of_a_break(finding: &Finding) -> bool {
     match finding.rule() {
         "extension-uncertain" => true,

@@ -69,8 +69,8 @@ pub fn apply_any(generator: &mut Generator, function: &mut Function) -> Option<&
     }
 }
 
-/// These are never combined with another edit. Only names tell them from a rename, and the other edit
-/// might take those away.
+/// These are never combined with another edit. Only names tell them from a rename, and the other
+/// edit might take those away.
 pub fn apply_sole_edit(generator: &mut Generator, function: &mut Function) -> Option<&'static str> {
     if generator.one_in(4) {
         return drop_parameter(generator, function).map(|()| "a parameter is dropped");

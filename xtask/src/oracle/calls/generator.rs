@@ -1,5 +1,5 @@
-//! Random functions. Most of their types are small, and many are made of floats, since that is where
-//! calling conventions have the most rules.
+//! Random functions. Most of their types are small, and many are made of floats, since that is
+//! where calling conventions have the most rules.
 
 use fastrand::Rng;
 

@@ -57,7 +57,8 @@ impl<'a> Statements<'a> {
         }
     }
 
-    /// A slot may hold what this version sends, or what the other does if its type here can take that.
+    /// A slot may hold what this version sends, or what the other does if its type here can take
+    /// that.
     pub fn check(&self, field: &Field, object: &str, message: Message, out: &mut String) {
         for mut slot in slots_of(field, object) {
             let other = self.other_types.get(&slot.number).copied();

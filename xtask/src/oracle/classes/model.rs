@@ -30,7 +30,7 @@ pub struct Method {
     pub is_virtual: bool,
 }
 
-pub const MEMBER_TYPES: [&str; 5] = ["char", "short", "int", "long long", "double"];
+const MEMBER_TYPES: [&str; 5] = ["char", "short", "int", "long long", "double"];
 
 impl Hierarchy {
     pub fn random(rng: &mut Rng) -> Self {
