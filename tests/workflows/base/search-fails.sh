@@ -4,7 +4,7 @@ project f g
 mkdir sub
 git mv symgate.yaml baselines sub
 git config grep.threads -1
-cd sub
+cd sub || exit
 build f
 rm -r baselines
 symgate accept

@@ -9,5 +9,6 @@ says 'other inputs'
 symgate diff - new.so --shard 1/2 --format json < old.so > 1.json
 symgate diff - new.so --shard 2/2 --format json < old.so > 2.json
 exits 0 symgate join 1.json 2.json
+# shellcheck disable=SC2094
 symgate diff - new.so --shard 2/2 --format json < new.so > 2.json
 exits 2 symgate join 1.json 2.json
