@@ -30,6 +30,7 @@ const ORDER: &[&str] = &[
     "gate",
     "cli",
     "api",
+    "fuzz",
 ];
 
 /// These may also use `text`.
