@@ -101,8 +101,8 @@ fn describe_api(api: &FoundApi) {
         HeaderSource::InstallRecipe => ", which the makefile's install commands name",
         HeaderSource::IncludeFolder => ", guessed from the folder's name; --api names others",
         HeaderSource::NamedExports => ", guessed since they name exports; --api names others",
-        HeaderSource::Narrowed => {
-            ", and not the other public ones, with which no export is declared"
+        HeaderSource::SecondChoice => {
+            ", guessed since they name exports, and the first choice declared none"
         }
     };
     eprint_labelled("headers", &text);
@@ -149,16 +149,16 @@ fn describe_baselines(baselines: &NewBaselines) {
 fn describe_reach(baselines: &[BaselineSummary]) {
     let mut seen = vec!["exports that are removed or change their version"];
     let mut unseen = vec!["behaviour", "the bodies of inline functions and macros"];
-    let has_headers = baselines.iter().all(|it| it.headers.as_ref().is_some_and(|it| it.read > 0));
+    let mut headers = baselines.iter().map(|baseline| baseline.headers.as_ref());
     if baselines.iter().all(|baseline| baseline.typed_exports > 0) {
         seen.push("changed signatures and layouts");
     } else {
         unseen.push("signatures and layouts where there are no types");
     }
-    if has_headers {
+    if headers.all(|headers| headers.is_some_and(|it| it.read > 0 && it.unread.is_empty())) {
         seen.push("changed constants");
     } else {
-        unseen.push("constants where no headers are compiled, which --api does");
+        unseen.push("the constants of headers that --api does not name, or cannot compile");
     }
     eprint_labelled("the gate sees", &seen.join("; "));
     eprint_labelled("it does not see", &unseen.join("; "));

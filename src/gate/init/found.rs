@@ -38,23 +38,23 @@ pub fn settle(survey: &mut Survey, request: &InitRequest, given: &Settings) {
     }
 }
 
-/// A header may switch the others to another mode, as one that makes every function inline does.
-/// Where the headers together declare no export, this keeps only those that name one. Returns
-/// whether it did so for any library.
-pub fn narrow_headers(survey: &mut Survey, baselines: &[BaselineSummary]) -> bool {
-    let mut is_narrowed = false;
+/// For the libraries whose headers together declare no export: one of them may make every function
+/// inline, or the build may install the others by a rule of its own. Returns whether any had a
+/// second choice.
+pub fn take_second_choice(survey: &mut Survey, baselines: &[BaselineSummary]) -> bool {
+    let mut is_taken = false;
     for (library, baseline) in survey.libraries.iter_mut().zip(baselines) {
         if let Some(api) = &mut library.api
-            && !api.naming_exports.is_empty()
+            && !api.second_choice.is_empty()
             && baseline.headers.as_ref().is_some_and(|headers| headers.declared_exports == 0)
         {
-            api.paths = std::mem::take(&mut api.naming_exports);
+            api.paths = std::mem::take(&mut api.second_choice);
             api.excluded.clear();
-            api.source = HeaderSource::Narrowed;
-            is_narrowed = true;
+            api.source = HeaderSource::SecondChoice;
+            is_taken = true;
         }
     }
-    is_narrowed
+    is_taken
 }
 
 pub fn settings_of(api: Option<&FoundApi>, request: &InitRequest) -> Settings {

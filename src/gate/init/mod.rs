@@ -55,7 +55,7 @@ pub fn plan(request: &InitRequest) -> Result<InitPlan> {
         }
         plan_gate(request, existing.as_ref(), &mut plan)?;
         if let (Some(survey), Some(baselines)) = (&mut plan.survey, &plan.baselines)
-            && found::narrow_headers(survey, &baselines.summaries)
+            && found::take_second_choice(survey, &baselines.summaries)
         {
             plan_gate(request, existing.as_ref(), &mut plan)?;
         }

@@ -1,5 +1,6 @@
 //! Which of a project's headers are public, for each of its libraries.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -29,8 +30,8 @@ pub enum HeaderSource {
     IncludeFolder,
     /// They name exports.
     NamedExports,
-    /// They name exports, which the other public headers keep them from declaring.
-    Narrowed,
+    /// They name exports, and the first choice declared none.
+    SecondChoice,
 }
 
 type Headers = BTreeMap<PathBuf, Rc<HeaderText>>;
@@ -38,8 +39,8 @@ type Headers = BTreeMap<PathBuf, Rc<HeaderText>>;
 pub struct PublicHeaders {
     pub source: HeaderSource,
     pub headers: Headers,
-    /// Those of them that name an export. Empty if all do.
-    pub naming_exports: Vec<PathBuf>,
+    /// The headers to try if these declare no export. Empty if there is no other choice.
+    pub second_choice: Vec<PathBuf>,
 }
 
 impl PublicHeaders {
@@ -52,12 +53,11 @@ impl PublicHeaders {
     ) -> Result<Vec<Option<Self>>> {
         let exports: Vec<Exports> = contents.iter().map(Exports::of).collect();
         let installed = read_all(installed_headers(installs, tree));
-        let mut all = Headers::new();
-        if installed.is_empty() {
+        let all = LazyCell::new(|| {
             let mut paths: Vec<&PathBuf> = tree.files.iter().collect();
             paths.retain(|file| is_header(file) && !is_auxiliary(tree.inner_path(file)));
-            all = read_all(paths.into_iter().cloned());
-        }
+            read_all(paths.into_iter().cloned())
+        });
         let mut of_each = Vec::new();
         for (library, own) in libraries.iter().zip(&exports) {
             let (source, headers) = if installed.is_empty() {
@@ -65,16 +65,23 @@ impl PublicHeaders {
             } else {
                 (HeaderSource::Installed, installed.clone())
             };
-            let mut found = Self { source, headers, naming_exports: Vec::new() };
+            let mut found = Self { source, headers, second_choice: Vec::new() };
             // A header that names only another library's exports is that library's.
             found.headers.retain(|_, text| {
                 own.are_named_in(text) || !exports.iter().any(|other| other.are_named_in(text))
             });
-            found.add_parts(&all);
-            let naming = found.headers.iter().filter(|(_, text)| own.are_named_in(text));
-            found.naming_exports = naming.map(|(path, _)| path.clone()).collect();
-            if found.naming_exports.len() == found.headers.len() {
-                found.naming_exports.clear();
+            if installed.is_empty() {
+                found.add_parts(&all);
+            }
+            let naming = naming_exports(&found.headers, own);
+            if naming.is_empty() && !installed.is_empty() {
+                // A rule of the project's own may install the rest.
+                found.second_choice = naming_exports(&guess(&all, library, own, tree)?.1, own);
+                if !found.second_choice.is_empty() {
+                    found.second_choice.extend(found.headers.keys().cloned());
+                }
+            } else if naming.len() < found.headers.len() {
+                found.second_choice = naming;
             }
             of_each.push(if found.headers.is_empty() { None } else { Some(found) });
         }
@@ -114,6 +121,11 @@ impl PublicHeaders {
             }
         }
     }
+}
+
+fn naming_exports(headers: &Headers, exports: &Exports) -> Vec<PathBuf> {
+    let naming = headers.iter().filter(|(_, text)| exports.are_named_in(text));
+    naming.map(|(path, _)| path.clone()).collect()
 }
 
 fn installed_headers(installs: &Installs, tree: &SourceTree) -> Vec<PathBuf> {

@@ -52,8 +52,8 @@ pub struct FoundApi {
     /// Headers, folders and wildcards.
     pub paths: Vec<PathBuf>,
     pub excluded: Vec<PathBuf>,
-    /// The headers among them that name an export. Empty if all do.
-    pub naming_exports: Vec<PathBuf>,
+    /// The headers to try if these declare no export. Empty if there is no other choice.
+    pub second_choice: Vec<PathBuf>,
     /// `None` if the build does not tell. Folders are absolute.
     pub flags: Option<Vec<String>>,
 }
@@ -112,7 +112,7 @@ pub fn survey(build_folder: Option<&Path>) -> Result<Survey> {
                 source: headers.source,
                 paths: tree.all_shown(&paths),
                 excluded: tree.all_shown(&excluded),
-                naming_exports: tree.all_shown(&headers.naming_exports),
+                second_choice: tree.all_shown(&headers.second_choice),
                 flags: flags::for_users(&headers, &installs, &tree)?,
             });
         }
