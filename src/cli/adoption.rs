@@ -71,6 +71,9 @@ fn describe_survey(survey: &Survey, request: &InitRequest) {
         {
             describe_api(api);
         }
+        if library.api.is_none() && survey.wants_headers {
+            eprint_labelled("headers", "none were found; --api names them");
+        }
         if request.version_script.is_none() {
             describe_script(&library.script);
         }

@@ -20,10 +20,10 @@ const COMMENTS: [(&str, &str); 6] = [
 
 /// Forgets what the user has settled on the command line, and spells the flags as the config does.
 pub fn settle(survey: &mut Survey, request: &InitRequest, given: &Settings) {
-    let wants_headers =
+    survey.wants_headers =
         given.api.is_empty() && given.headers.is_empty() && given.symbols_only != Some(true);
     for library in &mut survey.libraries {
-        if !wants_headers {
+        if !survey.wants_headers {
             library.api = None;
         }
         let Some(api) = &mut library.api else { continue };

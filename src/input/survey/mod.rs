@@ -34,6 +34,8 @@ pub struct Survey {
     pub left_out: Vec<PathBuf>,
     /// The names of those that the build would install, and has not made.
     pub not_built: Vec<String>,
+    /// Unless the user has named the headers, or wants none.
+    pub wants_headers: bool,
 }
 
 pub struct FoundLibrary {
@@ -125,5 +127,5 @@ pub fn survey(build_folder: Option<&Path>) -> Result<Survey> {
         });
     }
     let left_out = tree.all_shown(&built.left_out);
-    Ok(Survey { build, libraries, left_out, not_built: built.not_built })
+    Ok(Survey { build, libraries, left_out, not_built: built.not_built, wants_headers: true })
 }
