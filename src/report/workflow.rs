@@ -40,12 +40,7 @@ fn github(steps: &Steps) -> String {
         run: sudo apt-get update && sudo apt-get install -y {packages}\n"
         );
     }
-    if !steps.build.is_empty() {
-        build += "      # Add the dependencies, compiler and options of the baselines' build.\n";
-    }
-    for command in &steps.build {
-        build += &format!("      - run: {}\n", as_yaml(&shell_words(command)));
-    }
+    build += &build_steps(steps, "      ", "- run: ");
     let check = as_yaml(&check_command(
         steps,
         "--base \"$BASE\" --format github --dumps \"$RUNNER_TEMP/dumps\"",
@@ -87,13 +82,7 @@ fn gitlab(steps: &Steps) -> String {
     let image = if steps.needs_rust { "rust:bookworm" } else { "debian:bookworm" };
     let packages =
         [&["build-essential", "git", "pipx", "pkgconf"], steps.packages].concat().join(" ");
-    let mut build = String::new();
-    if !steps.build.is_empty() {
-        build += "    # Add the dependencies, compiler and options of the baselines' build.\n";
-    }
-    for command in &steps.build {
-        build += &format!("    - {}\n", as_yaml(&shell_words(command)));
-    }
+    let build = build_steps(steps, "    ", "- ");
     let check = as_yaml(&check_command(
         steps,
         "--base \"$CI_MERGE_REQUEST_DIFF_BASE_SHA\" --report junit=abi.xml --dumps abi-dumps",
@@ -120,6 +109,19 @@ abi:
       junit: abi.xml
 "
     )
+}
+
+/// A line for each command of the build, which starts with `item` after the indent.
+fn build_steps(steps: &Steps, indent: &str, item: &str) -> String {
+    let mut lines = String::new();
+    if !steps.build.is_empty() {
+        lines += indent;
+        lines += "# Add the dependencies, compiler and options of the baselines' build.\n";
+    }
+    for command in &steps.build {
+        lines += &format!("{indent}{item}{}\n", as_yaml(&shell_words(command)));
+    }
+    lines
 }
 
 fn check_command(steps: &Steps, options: &str) -> String {

@@ -70,17 +70,26 @@ impl<'a> Entries<'a> {
         })
     }
 
-    /// A path that the user gave.
-    pub fn add_named(&mut self, path: &Path, reading: &Reading) -> Result<()> {
-        if path.to_string_lossy().contains(TARGET_PLACEHOLDER) {
-            self.add_targets(path, reading)
-        } else {
-            self.add_input(path, reading)
+    /// The paths that the user gave.
+    pub fn add_named(&mut self, paths: &[PathBuf], reading: &Reading) -> Result<()> {
+        // A reader keeps what it has learned of the headers, so all but templates share one.
+        let mut shared = None;
+        for path in paths {
+            if path.to_string_lossy().contains(TARGET_PLACEHOLDER) {
+                self.add_targets(path, reading)?;
+                continue;
+            }
+            let reader = match &shared {
+                Some(reader) => reader,
+                None => shared.insert(self.reader(reading, None)?),
+            };
+            self.add_input(path, reader, reading)?;
         }
+        Ok(())
     }
 
     pub fn add_found(&mut self, found: &FoundLibrary, reading: &Reading) -> Result<()> {
-        let input = self.read(&found.file, reading.settings.clone())?;
+        let input = self.read(&found.file, &self.reader(reading, None)?)?;
         let Some(source) = input.libraries.first() else { return Ok(()) };
         let slices = Slices { source, libraries: input.loaded().collect() };
         let Some(package) = &found.cargo else {
@@ -88,28 +97,30 @@ impl<'a> Entries<'a> {
         };
         let name = self.start_entry(package);
         self.add_key("cargo", package);
-        let baseline = format!("baselines/{name}.yaml");
-        self.add_baseline(&slices, &baseline)?;
-        self.end_entry(&baseline, reading)
+        self.end_with_baseline(&name, &slices, reading)
     }
 
-    fn read(&mut self, path: &Path, settings: Settings) -> Result<Input> {
-        let reader = InputReader::sharing(&Options::new(settings)?.read, &self.packages)?;
+    fn reader(&self, reading: &Reading, target: Option<&str>) -> Result<InputReader> {
+        let options = Options::new(for_target(reading.settings.clone(), target))?;
+        InputReader::sharing(&options.read, &self.packages)
+    }
+
+    fn read(&mut self, path: &Path, reader: &InputReader) -> Result<Input> {
         let input = reader.open(path)?;
         if !path.is_file() && !path.is_dir() {
             return Err(Error::new("`check` could not read this again")
                 .in_file(path.display())
                 .help("give a file or a folder"));
         }
-        let Dump { mut input, errors } = read_in_full(input, &reader)?;
+        let Dump { mut input, errors } = read_in_full(input, reader)?;
         self.baselines.errors.extend(errors);
         self.baselines.passed_over.append(&mut input.passed_over);
         self.set_history(&mut input)?;
         Ok(input)
     }
 
-    fn add_input(&mut self, path: &Path, reading: &Reading) -> Result<()> {
-        let input = self.read(path, reading.settings.clone())?;
+    fn add_input(&mut self, path: &Path, reader: &InputReader, reading: &Reading) -> Result<()> {
+        let input = self.read(path, reader)?;
 
         let mut entries: Vec<Slices> = Vec::new();
         for (source, library) in input.libraries.iter().zip(input.loaded()) {
@@ -164,7 +175,7 @@ impl<'a> Entries<'a> {
         let mut name = None;
         for target in built_targets(&text, &|path| PathBuf::from(path))? {
             let path = PathBuf::from(text.replace(TARGET_PLACEHOLDER, &target));
-            let input = self.read(&path, for_target(reading.settings.clone(), Some(&target)))?;
+            let input = self.read(&path, &self.reader(reading, Some(&target))?)?;
             let Some(source) = input.libraries.first() else { continue };
             let name = name.get_or_insert_with(|| self.start_entry(library_stem(source.name())));
             let slices = Slices { source, libraries: input.loaded().collect() };
@@ -190,6 +201,11 @@ impl<'a> Entries<'a> {
         if let Some(soname) = soname {
             self.add_key("library", soname);
         }
+        self.end_with_baseline(&name, slices, reading)
+    }
+
+    /// For an entry with one baseline.
+    fn end_with_baseline(&mut self, name: &str, slices: &Slices, reading: &Reading) -> Result<()> {
         let baseline = format!("baselines/{name}.yaml");
         self.add_baseline(slices, &baseline)?;
         self.end_entry(&baseline, reading)

@@ -98,9 +98,7 @@ fn plan_gate(request: &InitRequest, existing: Option<&Project>, plan: &mut InitP
                 version_script: request.version_script.as_deref(),
                 own_settings: &request.spell(&in_entries),
             };
-            for path in &request.inputs {
-                entries.add_named(path, &reading)?;
-            }
+            entries.add_named(&request.inputs, &reading)?;
         }
     }
     if !request.force {

@@ -4,14 +4,12 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::headers::PublicHeaders;
+use super::headers::{PublicHeaders, read_header};
 use super::installs::{Installs, parse};
 use super::tree::SourceTree;
 use crate::error::Result;
 use crate::heuristics::project_layout::is_own_macro;
-use crate::input::files;
 use crate::read::build::{self, cmake};
-use crate::read::header::HeaderText;
 
 /// After C17 and C++17, which `api` compiles with by default.
 const NEWER_STANDARDS: [&str; 7] = ["2x", "2a", "20", "2b", "23", "2c", "26"];
@@ -117,8 +115,8 @@ fn included_folders(
     let public_names: BTreeSet<_> = public.headers.keys().map(|path| path.file_name()).collect();
     let mut used = BTreeSet::new();
     while let Some(header) = pending.pop() {
-        let Some(bytes) = files::read_regular(&header) else { continue };
-        for include in HeaderText::of(&String::from_utf8_lossy(&bytes)).includes {
+        let text = public.headers.get(&header).cloned().unwrap_or_else(|| read_header(&header));
+        for include in &text.includes {
             let written = Path::new(&include.path);
             let has_public_name = public_names.contains(&written.file_name());
             if has_public_name && public.headers.keys().any(|path| path.ends_with(written)) {

@@ -144,13 +144,18 @@ fn installed_headers(installs: &Installs, tree: &SourceTree) -> Vec<PathBuf> {
 fn read_all(paths: impl IntoIterator<Item = PathBuf>) -> Headers {
     let mut headers = Headers::new();
     for path in paths {
-        let text = match files::read_regular(&path) {
-            Some(bytes) => HeaderText::of(&String::from_utf8_lossy(&bytes)),
-            None => HeaderText::default(),
-        };
-        headers.insert(path, Rc::new(text));
+        let text = read_header(&path);
+        headers.insert(path, text);
     }
     headers
+}
+
+/// One that cannot be read says nothing.
+pub fn read_header(path: &Path) -> Rc<HeaderText> {
+    match files::read_regular(path) {
+        Some(bytes) => Rc::new(HeaderText::of(&String::from_utf8_lossy(&bytes))),
+        None => Rc::default(),
+    }
 }
 
 /// For a build that installs no header, or does not say so. It errs on the side of too many.
