@@ -19,8 +19,7 @@ pub struct ForeignClasses<'a> {
 
 impl<'a> ForeignClasses<'a> {
     pub fn of(abi: &'a Abi) -> Self {
-        let own =
-            abi.types.ids().map(|id| &abi.types[id]).filter(|definition| definition.in_headers);
+        let own = abi.types.definitions().filter(|definition| definition.in_headers);
         let own_names = own.map(Definition::bare_name).collect();
         Self { own_names: if abi.api.is_some() { Some(own_names) } else { None } }
     }

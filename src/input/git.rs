@@ -148,13 +148,13 @@ impl Repository {
         relative_to(&self.folder.join(way_up).join(from_top), Path::new("."))
     }
 
-    /// What git prints if it succeeds.
     /// Whether `git add` would pass over a file, which need not exist yet.
     pub fn ignores(&self, file: &Path) -> bool {
         let path = relative_to(file, &self.folder);
         self.output(&["check-ignore", "--quiet", "--", &path.to_string_lossy()]).is_ok()
     }
 
+    /// What git prints if it succeeds.
     fn output(&self, arguments: &[&str]) -> Result<Vec<u8>> {
         let output = self.git(arguments)?;
         if !output.status.success() {

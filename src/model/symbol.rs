@@ -225,7 +225,7 @@ impl Symbol {
 
     /// Whether it is known to be a variable, thread-local or not.
     pub fn is_data(&self) -> bool {
-        matches!(self.kind, Some(Kind::Object | Kind::Tls))
+        self.kind.is_some_and(Kind::is_data)
     }
 
     /// The binding without what toolchains disagree on: which C++ symbols are weak or unique
@@ -304,5 +304,9 @@ impl Kind {
 
     pub fn is_code(self) -> bool {
         matches!(self, Self::Function | Self::Ifunc)
+    }
+
+    pub fn is_data(self) -> bool {
+        matches!(self, Self::Object | Self::Tls)
     }
 }

@@ -10,6 +10,7 @@ use crate::baseline::Outline;
 use crate::finding::change::GateFault;
 use crate::finding::{Change, Comparison, Direction, Exemption, Finding, Level, Rule};
 use crate::model::{Abi, Accepted, History, Library, Release, Removed, Symbol};
+use crate::names::without_version;
 
 const UNUSED_REASON: &str = "no program under `used-by` is affected";
 
@@ -34,7 +35,7 @@ pub fn names_with_reason<'a>(
     entries: impl IntoIterator<Item = &'a Accepted>,
 ) -> FxHashSet<&'a str> {
     let with_reason = entries.into_iter().filter(|entry| entry.reason.is_some());
-    with_reason.filter_map(|entry| entry.subject.split('@').next()).collect()
+    with_reason.map(|entry| without_version(&entry.subject)).collect()
 }
 
 pub fn needs_reason(finding: &Finding, is_announced: bool) -> bool {

@@ -3,7 +3,7 @@
 use super::{history, soname};
 use crate::finding::change::{GateFault, SymbolChange};
 use crate::finding::{Finding, Note, Repair, Rule, Subject};
-use crate::model::{Abi, Kind, Library, LoaderRules, Removed, Symbol};
+use crate::model::{Abi, Library, LoaderRules, Removed, Symbol};
 
 /// The exports of the build to which a program that was built before their removal binds again,
 /// and finds something else.
@@ -59,16 +59,12 @@ fn bound_by<'a>(old: &Removed, build: &'a Abi) -> Option<&'a Symbol> {
 fn difference(old: &Removed, new: &Removed) -> Option<SymbolChange> {
     let (old, new) = match ((&old.ty, &new.ty), (old.kind, new.kind)) {
         ((Some(old), Some(new)), _) if old != new => (old.clone(), new.clone()),
-        (_, (Some(old), Some(new))) if old != new && (is_data(old) || is_data(new)) => {
+        (_, (Some(old), Some(new))) if old != new && (old.is_data() || new.is_data()) => {
             (old.name().to_owned(), new.name().to_owned())
         }
         _ => return None,
     };
     Some(SymbolChange::NameReused { old, new })
-}
-
-fn is_data(kind: Kind) -> bool {
-    matches!(kind, Kind::Object | Kind::Tls)
 }
 
 /// The unreleased exports in nodes that have shipped, for which no reason is on record. `accept`

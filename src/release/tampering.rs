@@ -8,7 +8,7 @@ use super::advice::{Bump, Versioning, last_release};
 use super::{history, soname};
 use crate::finding::change::{GateFault, Tampering};
 use crate::finding::{Finding, Rule, Subject};
-use crate::model::{Abi, Accepted, Body, Library, Release, Removed, Symbol};
+use crate::model::{Abi, Accepted, Library, Release, Removed, Symbol};
 use crate::policy::added_declarations;
 
 /// A finding if something that had shipped at the base, and is still built, is no longer guarded
@@ -78,7 +78,7 @@ fn unshipped_declarations(base: &Library, current: &Library) -> Vec<String> {
     let mut shipped: FxHashSet<&str> =
         api.constants.iter().map(|constant| &*constant.name).collect();
     shipped.extend(api.callbacks.iter().map(|callback| &*callback.name));
-    let definitions = base.abi.types.ids().map(|id| &base.abi.types[id]);
+    let definitions = base.abi.types.definitions();
     shipped.extend(
         definitions.filter(|definition| definition.in_headers).map(|definition| &*definition.name),
     );
@@ -105,9 +105,9 @@ fn types_made_opaque(base: &Abi, current: &Abi, build: &Abi) -> Vec<String> {
     let open_at_base = names_of_open_types(base);
     let open_in_build = names_of_open_types(build);
     let mut names = BTreeSet::new();
-    for definition in current.types.ids().map(|id| &current.types[id]) {
+    for definition in current.types.definitions() {
         let name = definition.name.as_str();
-        if is_opaque(definition.public_body())
+        if definition.public_body().is_opaque()
             && open_at_base.contains(name)
             && open_in_build.contains(name)
         {
@@ -118,13 +118,9 @@ fn types_made_opaque(base: &Abi, current: &Abi, build: &Abi) -> Vec<String> {
 }
 
 fn names_of_open_types(abi: &Abi) -> FxHashSet<&str> {
-    let definitions = abi.types.ids().map(|id| &abi.types[id]);
-    let open = definitions.filter(|definition| !is_opaque(definition.public_body()));
+    let definitions = abi.types.definitions();
+    let open = definitions.filter(|definition| !definition.public_body().is_opaque());
     open.map(|definition| definition.name.as_str()).collect()
-}
-
-fn is_opaque(body: &Body) -> bool {
-    matches!(body, Body::Opaque { .. })
 }
 
 fn releases_since<'a>(base: &Library, current: &'a Library) -> Vec<&'a Release> {

@@ -111,7 +111,7 @@ impl Prober<'_> {
         let mut has_compiled = false;
         for (group, probe) in groups.iter().zip(probes) {
             let mut instances = Vec::new();
-            for definition in types.ids().map(|id| &types[id]) {
+            for definition in types.definitions() {
                 if definition.body == Body::OPAQUE
                     && probe.outline.has_template_of(definition.bare_name())
                 {

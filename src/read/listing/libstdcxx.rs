@@ -11,7 +11,7 @@ use super::elf_terms::{SymbolType, parse_kind};
 use super::format::{Reader, Signature};
 use super::rows::{self, RowSyntax, VersionedName, is_name, parse_number};
 use crate::error::Result;
-use crate::model::{Abi, Kind, Library, Omission, Version};
+use crate::model::{Abi, Library, Omission, Version};
 use crate::read::Context;
 use crate::read::text_cleanup::Output;
 
@@ -54,7 +54,7 @@ fn parse_row(text: &str) -> Option<Row> {
     let (kind, mut rest) = text.split_once(':')?;
     let kind = parse_kind(kind)?;
     let mut size = None;
-    if matches!(kind, Kind::Object | Kind::Tls) {
+    if kind.is_data() {
         let (digits, after_size) = rest.split_once(':')?;
         size = Some(parse_number(digits)?);
         rest = after_size;

@@ -101,7 +101,7 @@ impl<'a> Table<'a> {
             }
             None => Version::Unknown,
         };
-        let is_data = matches!(row.kind, Some(Kind::Object | Kind::Tls));
+        let is_data = row.kind.is_some_and(Kind::is_data);
         self.library.abi.symbols.push(Symbol {
             spelling: spelling_of(row.name),
             kind: row.kind,
