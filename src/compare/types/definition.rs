@@ -6,7 +6,7 @@ use super::context::Context;
 use super::enumeration::MarkerRules;
 use super::queue::{PairId, Position, Site};
 use super::{enumeration, record, vtable};
-use crate::finding::change::{Difference, DifferenceKind, Impact, worst_impact};
+use crate::finding::change::{Difference, DifferenceKind, Impact};
 use crate::finding::{Layouts, Through};
 use crate::model::{Body, Privacy, Record, Type, TypeId};
 
@@ -52,11 +52,8 @@ pub fn compare(context: &mut Context, id: PairId) -> PairDifferences {
         if are_declared {
             found.in_vtable.extend(vtable::newly_pure(old_record, new_record));
         }
-        // A broken layout says enough, and waivers store its key without these.
-        if worst_impact(&found.in_layout) < Some(Impact::Growth) {
-            found.in_layout.extend(lost_tail(context, old_record, new_record, are_declared));
-            found.in_layout.extend(lost_triviality(context, id, old_record, new_record));
-        }
+        found.in_layout.extend(lost_tail(context, old_record, new_record, are_declared));
+        found.in_layout.extend(lost_triviality(context, id, old_record, new_record));
     }
     if old_is_described && new.is_private() && new.privacy != Some(Privacy::Libc) {
         found.in_layout.push(Difference::new(Impact::Source, DifferenceKind::NoLongerPublic));

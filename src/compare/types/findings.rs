@@ -187,6 +187,10 @@ fn callback_finding(
 fn type_findings(context: &Context, pair: &TypePair, mut found: PairDifferences) -> Vec<Finding> {
     lower_impacts(context, pair, &mut found);
     let PairDifferences { mut in_layout, in_vtable, layouts } = found;
+    // A broken layout says enough, and waivers store its key without these.
+    if in_layout.iter().any(|found| found.impact >= Impact::Growth && !is_of_copying(found)) {
+        in_layout.retain(|found| !is_of_copying(found));
+    }
     let is_enum = matches!(context.old.definition(pair.old).body, Body::Enum(_));
     let mut layout_rule = if is_enum { Rule::EnumChanged } else { Rule::TypeLayoutChanged };
     if let Some(passing) = passing::difference(context, pair, breaks(&in_layout)) {
@@ -222,6 +226,13 @@ fn type_findings(context: &Context, pair: &TypePair, mut found: PairDifferences)
 
 fn breaks(differences: &[Difference]) -> bool {
     worst_impact(differences) >= Some(Impact::Growth)
+}
+
+fn is_of_copying(difference: &Difference) -> bool {
+    matches!(
+        difference.kind,
+        DifferenceKind::TailNoLongerReusable | DifferenceKind::NoLongerTrivial
+    )
 }
 
 /// Takes into account how the type is used, which is known only once the walk has ended.
