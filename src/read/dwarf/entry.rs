@@ -217,6 +217,7 @@ impl<'a> Entry<'a> {
         match self.constant? {
             AttributeValue::Sdata(number) => Some(i128::from(number)),
             AttributeValue::Data16(number) => Some(number as i128),
+            AttributeValue::Block(block) => number_in(block),
             other => other.udata_value().map(i128::from),
         }
     }
@@ -224,11 +225,7 @@ impl<'a> Entry<'a> {
     /// The same value, as a number of `size` bytes.
     pub fn constant_of_size(&self, size: u64, signedness: Signedness) -> Option<i128> {
         let spare_bits = 128 - 8 * size.clamp(1, 16) as u32;
-        let bits = match self.constant? {
-            AttributeValue::Block(block) => number_in(block)?,
-            _ => self.constant()?,
-        };
-        let at_top = bits << spare_bits;
+        let at_top = self.constant()? << spare_bits;
         Some(match signedness {
             Signedness::Signed => at_top >> spare_bits,
             Signedness::Unsigned => (at_top as u128 >> spare_bits) as i128,
