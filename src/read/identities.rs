@@ -1,10 +1,11 @@
 //! What makes two descriptions the same named type, for every source of types.
 
+use memchr::memmem;
 use rustc_hash::FxHashMap;
 
 use crate::heuristics::source_files::is_source_file;
 use crate::model::raw::{Discriminator, RawTypes, TypeFacts};
-use crate::model::{Body, Definition, TypeId};
+use crate::model::{Body, Definition, TypeId, is_in_standard_namespace};
 
 /// The types that have been met, by their name with its keyword, and their discriminator.
 #[derive(Default)]
@@ -38,7 +39,12 @@ impl Identities {
 }
 
 /// Whether the name of a type that is not anonymous identifies it in the whole library. A C header
-/// is also read as C++, so only a scope or arguments prove a C++ name.
-pub fn obeys_one_definition_rule(name: &str, file: Option<&str>) -> bool {
-    name.contains([':', '<']) && !file.is_some_and(is_source_file)
+/// is also read as C++, so only a scope or arguments prove a C++ name. `written` is the compiler's
+/// spelling, without the scopes.
+pub fn is_identified_by_name(name: &str, written: &[u8], file: Option<&str>) -> bool {
+    // Names leave out an argument such as `std::less<int>`, which for a library's own template
+    // need not be the default.
+    let may_lack_arguments =
+        !is_in_standard_namespace(name) && memmem::find(written, b", std::").is_some();
+    name.contains([':', '<']) && !file.is_some_and(is_source_file) && !may_lack_arguments
 }

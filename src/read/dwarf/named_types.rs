@@ -19,7 +19,7 @@ use crate::model::{
     Body, TypeId, TypeKeyword, Typedef, Written, WrittenDefinition, is_in_standard_namespace,
 };
 use crate::names::{file_name, type_spelling};
-use crate::read::identities::{Identities, obeys_one_definition_rule};
+use crate::read::identities::{Identities, is_identified_by_name};
 
 /// How many names one anonymous type may take before it keeps its first.
 const NAMES_PER_ANONYMOUS_TYPE: usize = 32;
@@ -106,7 +106,8 @@ impl<'a> NamedTypes<'a> {
             location = self.locations.location(std::slice::from_ref(definition));
             let file = location.as_ref().map(|location| file_name(&location.file));
             discriminator.size = definition.byte_size;
-            if entry.name_bytes().is_none() || !obeys_one_definition_rule(name, file) {
+            if !entry.name_bytes().is_some_and(|written| is_identified_by_name(name, written, file))
+            {
                 discriminator.file = file.map(str::to_owned);
                 discriminator.fingerprint = fingerprint(definition);
             }

@@ -21,7 +21,7 @@ use crate::names::demangle::class_name;
 use crate::names::{special, type_spelling};
 use crate::read::Context;
 use crate::read::built_in::{self, BuiltIn};
-use crate::read::identities::{Identities, obeys_one_definition_rule};
+use crate::read::identities::{Identities, is_identified_by_name};
 
 pub struct Lowerer<'d, 'a> {
     pub document: &'d Document<'a>,
@@ -304,7 +304,8 @@ impl<'d, 'a> Lowerer<'d, 'a> {
         if !named.is_only_declared {
             discriminator.size = Some(named.bits / 8);
             let file = file_of(named);
-            if named.head.name.is_none() || !obeys_one_definition_rule(name, file) {
+            let written = named.head.name.as_deref().map(str::as_bytes);
+            if !written.is_some_and(|written| is_identified_by_name(name, written, file)) {
                 discriminator.file = file.map(str::to_owned);
                 discriminator.fingerprint = fingerprint(named);
             }
