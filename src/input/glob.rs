@@ -1,9 +1,10 @@
 //! Paths in a config: wildcards, and making a path relative to the config's folder.
 
 use std::collections::BTreeSet;
+use std::io;
 use std::path::{Component, Path, PathBuf};
 
-use globset::GlobBuilder;
+use globset::{GlobBuilder, GlobMatcher};
 use walkdir::WalkDir;
 
 use crate::error::{Error, ErrorKind, Result};
@@ -47,11 +48,8 @@ fn matches(pattern: &Path) -> Result<Vec<Match>> {
     let root: PathBuf = pattern.components().take_while(|part| !has_wildcard(part)).collect();
     let tail = pattern.strip_prefix(&root).unwrap_or(pattern);
     let tail_text = tail.to_string_lossy();
-    let matcher = GlobBuilder::new(&tail_text)
-        .literal_separator(true)
-        .build()
-        .map_err(|error| Error::settings(error.kind()).in_file(pattern.display()))?
-        .compile_matcher();
+    let matcher = matcher_of(tail)
+        .map_err(|error| Error::settings(error.kind()).in_file(pattern.display()))?;
     let depth = if tail_text.contains("**") { usize::MAX } else { tail.components().count() };
     // As in a shell, `**` follows no link, which could lead over the whole disk.
     let linked_depth = tail.iter().take_while(|part| *part != "**").count();
@@ -62,7 +60,13 @@ fn matches(pattern: &Path) -> Result<Vec<Match>> {
     let mut walk = walk.follow_links(true).into_iter();
     let mut matches = Vec::new();
     while let Some(entry) = walk.next() {
-        let Ok(entry) = entry else { continue };
+        let entry = match entry {
+            Ok(entry) => entry,
+            Err(error) => {
+                refuse_if_it_hides_a_match(error, &start, tail)?;
+                continue;
+            }
+        };
         if entry.depth() > linked_depth && entry.path_is_symlink() && entry.file_type().is_dir() {
             walk.skip_current_dir();
         }
@@ -75,6 +79,27 @@ fn matches(pattern: &Path) -> Result<Vec<Match>> {
         }
     }
     Ok(matches)
+}
+
+fn matcher_of(pattern: &Path) -> Result<GlobMatcher, globset::Error> {
+    let glob = GlobBuilder::new(&pattern.to_string_lossy()).literal_separator(true).build()?;
+    Ok(glob.compile_matcher())
+}
+
+/// A missing folder, a dangling link and a circle of links hide nothing. Nor does a folder that
+/// the pattern does not lead into.
+fn refuse_if_it_hides_a_match(error: walkdir::Error, start: &Path, tail: &Path) -> Result<()> {
+    let is_denied = error.io_error().is_some_and(|it| it.kind() == io::ErrorKind::PermissionDenied);
+    let Some(folder) = error.path().filter(|_| is_denied).map(Path::to_owned) else {
+        return Ok(());
+    };
+    let below_root = folder.strip_prefix(start).unwrap_or(&folder);
+    for leading_part in tail.ancestors() {
+        if matcher_of(leading_part).is_ok_and(|matcher| matcher.is_match(below_root)) {
+            return Err(Error::io("read it", &folder, error.into()));
+        }
+    }
+    Ok(())
 }
 
 fn has_wildcard(part: &Component) -> bool {
