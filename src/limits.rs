@@ -34,6 +34,8 @@ pub const TYPE_PARTS: usize = 10_000;
 pub const FLATTENED_MEMBERS: usize = 2_000_000;
 /// Versions of one name, which are compared each with each.
 pub const VERSIONS_OF_A_NAME: usize = 256;
+/// Functions at one address, past which an export is matched with its debug info only by name.
+pub const ENTRIES_AT_AN_ADDRESS: usize = 256;
 /// Wildcards and regular expressions in one listing, each of which is tried on every name.
 pub const PATTERNS: usize = 10_000;
 /// One regular expression, compiled.

@@ -110,6 +110,10 @@ impl<'a> Index<'a> {
         self.tables.symbols_by_address.get(Address::of(export))
     }
 
+    pub fn is_at(&self, die: Die, export: &Export) -> bool {
+        self.tables.symbols_by_address.contains(Address::of(export), die)
+    }
+
     /// External functions and variables that may have this symbol name. A declaration comes after
     /// the definitions that complete it.
     pub fn symbols_named(&self, name: &str) -> impl Iterator<Item = Die> + use<'_, 'a> {

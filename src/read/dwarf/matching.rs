@@ -8,6 +8,7 @@ use super::entry::{is_record, symbol_name};
 use super::index::Index;
 use super::unit_traits::Language;
 use super::units::Die;
+use crate::limits;
 use crate::model::raw::Export;
 use crate::model::{Kind, Symbol};
 use crate::names::mangling;
@@ -40,8 +41,7 @@ fn match_one(index: &Index, exports: &[Export], position: usize) -> Match {
         return Match::None;
     }
     let search = Search { index, symbol, base_variant: base_variant(&symbol.name) };
-    let at_address: Vec<Candidate> =
-        index.symbols_at(export).filter_map(|die| search.examine(die)).collect();
+    let at_address = search.at_address(export);
 
     // What lies at the address of an indirect function is its resolver, whatever its name.
     if !search.is_ifunc()
@@ -87,6 +87,16 @@ impl Search<'_> {
 
     fn names(&self) -> impl Iterator<Item = &str> {
         [Some(self.symbol.name.as_str()), self.base_variant.as_deref()].into_iter().flatten()
+    }
+
+    /// A linker may fold thousands of functions into one. Then only those with its name count.
+    fn at_address(&self, export: &Export) -> Vec<Candidate> {
+        if self.index.symbols_at(export).nth(limits::ENTRIES_AT_AN_ADDRESS).is_none() {
+            return self.index.symbols_at(export).filter_map(|die| self.examine(die)).collect();
+        }
+        let named = self.names().flat_map(|name| self.index.symbols_named(name));
+        let at_address = named.filter(|&die| self.index.is_at(die, export));
+        at_address.filter_map(|die| self.examine(die)).collect()
     }
 
     fn examine(&self, die: Die) -> Option<Candidate> {

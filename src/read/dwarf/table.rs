@@ -32,6 +32,10 @@ impl<Key: Ord + Copy + Send> Table<Key> {
         self.0[start..].iter().take_while(move |row| row.key == key).map(|row| row.die)
     }
 
+    pub fn contains(&self, key: Key, die: Die) -> bool {
+        self.0.binary_search(&Row { key, die }).is_ok()
+    }
+
     /// The entries of each key.
     pub fn groups(&self) -> impl Iterator<Item = impl Iterator<Item = Die>> {
         self.0.chunk_by(|a, b| a.key == b.key).map(|rows| rows.iter().map(|row| row.die))
