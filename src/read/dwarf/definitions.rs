@@ -12,12 +12,17 @@ use super::unit_traits::Language;
 use super::units::Die;
 use crate::names::file_name;
 
-/// Looks up definitions, and remembers the answer for each qualified name.
+/// Looks up definitions. Many classes may each have an `Impl`, so all entries with one unqualified
+/// name are sorted by their scopes at once.
 pub struct Definitions<'a> {
     index: &'a Index<'a>,
-    known: FxHashMap<Arc<str>, Option<Die>>,
-    declarations: FxHashMap<Arc<str>, Option<Die>>,
+    /// The answer is `None` where a name has two different definitions.
+    definitions: ByName<Option<Die>>,
+    declarations: ByName<Die>,
 }
+
+/// By unqualified and then by qualified name.
+type ByName<T> = FxHashMap<Box<[u8]>, FxHashMap<Arc<str>, T>>;
 
 /// The name of a type, in both forms.
 #[derive(Clone, Copy)]
@@ -30,7 +35,7 @@ pub struct TypeName<'n> {
 
 impl<'a> Definitions<'a> {
     pub fn new(index: &'a Index<'a>) -> Self {
-        Self { index, known: FxHashMap::default(), declarations: FxHashMap::default() }
+        Self { index, definitions: FxHashMap::default(), declarations: FxHashMap::default() }
     }
 
     /// The one definition with this name. Where C has two different ones, neither is taken.
@@ -40,51 +45,60 @@ impl<'a> Definitions<'a> {
         names: &mut Names<'a>,
         locations: &mut Locations<'a>,
     ) -> Option<Entry<'a>> {
-        if let Some(&known) = self.known.get(name.qualified) {
-            return self.index.entry(known?);
+        if !self.definitions.contains_key(name.unqualified) {
+            let found = self.search(name.unqualified, names, locations);
+            self.definitions.insert(name.unqualified.into(), found);
         }
-        let definition = self.search(name, names, locations);
-        self.known.insert(name.qualified.into(), definition.as_ref().map(|entry| entry.die));
-        definition
+        let only = *self.definitions[name.unqualified].get(name.qualified)?;
+        self.index.entry(only?)
     }
 
     /// A declaration, for a type that has no definition.
     pub fn find_declaration(&mut self, name: TypeName, names: &mut Names<'a>) -> Option<Entry<'a>> {
-        if let Some(&known) = self.declarations.get(name.qualified) {
-            return self.index.entry(known?);
+        if !self.declarations.contains_key(name.unqualified) {
+            let mut found = FxHashMap::default();
+            for die in self.index.declarations_named(name.unqualified) {
+                if let Some(entry) = self.index.entry(die)
+                    && let Some(qualified) = names.qualified(&entry)
+                {
+                    found.entry(qualified).or_insert(die);
+                }
+            }
+            self.declarations.insert(name.unqualified.into(), found);
         }
-        let dies = self.index.declarations_named(name.unqualified);
-        let found = dies
-            .filter_map(|die| self.index.entry(die))
-            .find(|candidate| names.qualified(candidate).as_deref() == Some(name.qualified));
-        self.declarations.insert(name.qualified.into(), found.as_ref().map(|entry| entry.die));
-        found
+        self.index.entry(*self.declarations[name.unqualified].get(name.qualified)?)
     }
 
     fn search(
         &self,
-        name: TypeName,
+        unqualified: &[u8],
         names: &mut Names<'a>,
         locations: &mut Locations<'a>,
-    ) -> Option<Entry<'a>> {
-        let mut first: Option<Entry> = None;
-        for die in self.index.types_named(name.unqualified) {
+    ) -> FxHashMap<Arc<str>, Option<Die>> {
+        let mut found: FxHashMap<Arc<str>, Option<Die>> = FxHashMap::default();
+        for die in self.index.types_named(unqualified) {
             let Some(candidate) = self.index.entry(die) else { continue };
-            let has_same_size = first.as_ref().is_some_and(|f| f.byte_size == candidate.byte_size);
-            // C++ has the one-definition rule, so its many copies need no closer look.
-            if has_same_size && self.index.language(die) == Language::Cxx {
-                continue;
-            }
-            if names.qualified(&candidate).as_deref() != Some(name.qualified) {
-                continue;
-            }
-            match &first {
-                None => first = Some(candidate),
-                Some(first) if has_same_size && in_same_file(first, &candidate, locations) => {}
-                Some(_) => return None,
+            let Some(qualified) = names.qualified(&candidate) else { continue };
+            let only = found.entry(qualified).or_insert(Some(die));
+            if let Some(first) = only.and_then(|first| self.index.entry(first))
+                && !self.are_one_type(&first, &candidate, locations)
+            {
+                *only = None;
             }
         }
-        first
+        found
+    }
+
+    fn are_one_type(
+        &self,
+        first: &Entry<'a>,
+        other: &Entry<'a>,
+        locations: &mut Locations<'a>,
+    ) -> bool {
+        // C++ has the one-definition rule, so its many copies need no closer look.
+        first.byte_size == other.byte_size
+            && (self.index.language(other.die) == Language::Cxx
+                || in_same_file(first, other, locations))
     }
 }
 
