@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::error::{Error, Result};
-use crate::model::{Abi, Node, PatternSyntax, Spelling, Symbol};
+use crate::model::{Abi, Node, Pattern, PatternSyntax, Spelling, Symbol};
 
 /// One `NODE { … };`, or the anonymous one of a library without nodes.
 struct Block<'a> {
     node: Option<&'a Node>,
     symbols: Vec<&'a Symbol>,
+    patterns: Vec<&'a Pattern>,
 }
 
 pub fn version_script(abi: &Abi) -> Result<String> {
@@ -21,8 +22,7 @@ pub fn version_script(abi: &Abi) -> Result<String> {
             return Err(Error::new(message).help("dump the library itself"));
         }
     }
-    let mut blocks: Vec<Block> =
-        abi.by_node().into_iter().map(|(node, symbols)| Block { node, symbols }).collect();
+    let mut blocks = blocks_of(abi);
     let mut hides_rest =
         !abi.patterns.iter().any(|pattern| pattern.is_catch_all() && !pattern.local);
     if !abi.nodes.is_empty() {
@@ -33,9 +33,8 @@ pub fn version_script(abi: &Abi) -> Result<String> {
 
     let mut texts = Vec::new();
     let mut written: FxHashSet<&Arc<str>> = FxHashSet::default();
-    while !blocks.is_empty() {
-        let block = blocks.remove(next_block(&blocks, &written));
-        let mut text = block.opening() + &block.global_entries(abi);
+    for block in parents_first(&blocks) {
+        let mut text = block.opening() + &block.global_entries();
         if hides_rest && texts.is_empty() {
             text += "  local:\n    *;\n";
         }
@@ -49,18 +48,42 @@ pub fn version_script(abi: &Abi) -> Result<String> {
     Ok(texts.join("\n"))
 }
 
-/// The first node must stay the first, and a parent must be defined before its child.
-fn next_block(blocks: &[Block], written: &FxHashSet<&Arc<str>>) -> usize {
-    if written.is_empty()
-        && let Some(first) =
-            blocks.iter().position(|block| block.node.is_some_and(|node| node.first))
-    {
-        return first;
+fn blocks_of(abi: &Abi) -> Vec<Block<'_>> {
+    let mut patterns: FxHashMap<Option<&str>, Vec<&Pattern>> = FxHashMap::default();
+    for pattern in abi.patterns.iter().filter(|pattern| !pattern.local) {
+        patterns.entry(pattern.node.as_deref()).or_default().push(pattern);
     }
-    let ready = blocks
-        .iter()
-        .position(|block| block.parents().iter().all(|parent| written.contains(&parent)));
-    ready.unwrap_or(0)
+    let mut blocks = Vec::new();
+    for (node, symbols) in abi.by_node() {
+        let patterns = patterns.remove(&node.map(|node| &*node.name)).unwrap_or_default();
+        blocks.push(Block { node, symbols, patterns });
+    }
+    blocks
+}
+
+/// The first node must stay the first, and a parent must be defined before its child.
+fn parents_first<'b, 'a>(blocks: &'b [Block<'a>]) -> Vec<&'b Block<'a>> {
+    let mut unseen: FxHashMap<Option<&str>, &Block> =
+        blocks.iter().map(|block| (block.name(), block)).collect();
+    let first = blocks.iter().find(|block| block.node.is_some_and(|node| node.first));
+    let mut ordered = Vec::from_iter(first.and_then(|block| unseen.remove(&block.name())));
+    for block in blocks {
+        // Each block that waits for its parents, with those that are still to be looked at.
+        let mut waiting = Vec::new();
+        if unseen.remove(&block.name()).is_some() {
+            waiting.push((block, block.parents().iter()));
+        }
+        while let Some((child, parents)) = waiting.last_mut() {
+            match parents.find_map(|parent| unseen.remove(&Some(&**parent))) {
+                Some(parent) => waiting.push((parent, parent.parents().iter())),
+                None => {
+                    ordered.push(*child);
+                    waiting.pop();
+                }
+            }
+        }
+    }
+    ordered
 }
 
 impl Block<'_> {
@@ -79,15 +102,12 @@ impl Block<'_> {
         }
     }
 
-    fn global_entries(&self, abi: &Abi) -> String {
+    fn global_entries(&self) -> String {
         let mut entries = String::new();
         for symbol in &self.symbols {
             entries += &entry(&quoted_name(&symbol.name), symbol.spelling == Spelling::Demangled);
         }
-        for pattern in &abi.patterns {
-            if pattern.local || pattern.node.as_deref() != self.name() {
-                continue;
-            }
+        for pattern in &self.patterns {
             entries += &match pattern.syntax {
                 PatternSyntax::Literal => entry(&quoted_name(&pattern.text), pattern.demangled),
                 _ => entry(&pattern.text, pattern.demangled),

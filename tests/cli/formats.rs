@@ -17,6 +17,17 @@ fn the_linker_builds_the_same_library_from_a_dumped_script() {
 }
 
 #[test]
+fn a_dumped_script_defines_each_parent_before_its_child() {
+    let sandbox = Sandbox::empty();
+    let script = "Z { a; }; C { b; } Z; B { c; } C; A { d; } B C;";
+    sandbox.library("t", "int a, b, c, d;", script);
+    sandbox.sh("symgate dump t.so -o t.yaml");
+    sandbox.sh("symgate dump t.yaml --format version-script -o u.map");
+    sandbox.sh("so u t.c");
+    assert_eq!(sandbox.verdict("t.so u.so"), "unchanged");
+}
+
+#[test]
 fn dpkg_gensymbols_finds_nothing_to_change() {
     const GENSYMBOLS: &str = "dpkg-gensymbols -c4 -plibt1 -v1.0 -et.so -Isymbols -Oresult";
 
