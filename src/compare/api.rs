@@ -3,10 +3,11 @@
 
 use rustc_hash::FxHashSet;
 
-use super::constants::{self, Constants, enumerators_of, family_of};
+use super::constants::{self, Constants, enumerators_of};
 use super::sides::Sides;
 use crate::finding::change::{ApiChange, LostEvidence};
 use crate::finding::{Compared, Comparison, Finding, Gap, Observation, Rule, Side, Subject};
+use crate::heuristics::bounds::{EnumValues, Family};
 use crate::model::{Abi, Api, HeaderEvidence, InputKind, Symbol, TypeId, UnreadHeader};
 use crate::names::file_name;
 
@@ -48,7 +49,8 @@ fn compare_constants(
     for id in sides.old.types.ids() {
         if sides.old.types[id].in_headers && !paired.contains(&id) {
             let enumerators = enumerators_of(&sides.old.types[id]);
-            let family = family_of(&sides.old.types[id]);
+            let values = EnumValues::of(&sides.old.types[id]);
+            let family = Family::Enum(&values);
             findings.extend(enumerators.iter().filter_map(|old| in_new.compare(old, &family)));
         }
     }

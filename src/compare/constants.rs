@@ -79,14 +79,6 @@ pub fn enumerators_of(definition: &Definition) -> Vec<Constant> {
     constants
 }
 
-/// The enumerators of an enum, and none for another type.
-pub fn family_of(definition: &Definition) -> Family<'_> {
-    match &definition.body {
-        Body::Enum(body) => Family::Enum(&body.enumerators),
-        _ => Family::Enum(&[]),
-    }
-}
-
 /// With the scopes that a program has to write before it.
 pub fn enumerator_name(definition: &Definition, enumerator: &str) -> String {
     if matches!(&definition.body, Body::Enum(body) if body.is_scoped) {

@@ -8,10 +8,12 @@
 //!
 //! Overridden by: `--deny limit-raised`, and the other way by `ignore-constants`.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashSet;
 
 use super::constant_names::{VERSION_WORDS, has_any, words_of};
-use crate::model::Enumerator;
+use crate::model::{Body, Definition};
 
 const BOUND_WORDS: &str =
     "last count cnt end num n nr nb number total limit highest sentinel latest newest next";
@@ -22,9 +24,16 @@ const WIDEST_GAP: u128 = 100;
 /// The values around a constant.
 pub enum Family<'a> {
     /// Those of its enum, itself included.
-    Enum(&'a [Enumerator]),
+    Enum(&'a EnumValues),
     /// Those of the macros with the same `family_name`.
     Macros(&'a FxHashSet<i128>),
+}
+
+#[derive(Default)]
+pub struct EnumValues {
+    all: FxHashSet<i128>,
+    /// Those that are named neither as a bound nor as a mask.
+    ordinary: BTreeSet<i128>,
 }
 
 /// The first two words of a macro's name.
@@ -52,9 +61,8 @@ pub fn is_raised_bound(name: &str, old: i128, new: i128, family: &Family) -> boo
 impl Family<'_> {
     fn has_in_its_series(&self, words: &[String], value: i128) -> bool {
         let values = match self {
-            Self::Enum(all) => {
-                let has_more = all.iter().any(|other| is_ordinary_beyond(other, value));
-                return has_more && !ends_a_run(all, value);
+            Self::Enum(values) => {
+                return values.has_ordinary_beyond(value) && !values.ends_a_run(value);
             }
             Self::Macros(values) => values,
         };
@@ -68,20 +76,36 @@ impl Family<'_> {
     }
 }
 
-/// An enum may have several runs of values, with a gap and a marker after each.
-fn ends_a_run(all: &[Enumerator], value: i128) -> bool {
-    let has_below = all.iter().any(|other| other.value == value.saturating_sub(1));
-    let has_above = all.iter().any(|other| other.value == value.saturating_add(1));
-    value > 2 && has_below && !has_above
-}
-
-fn is_ordinary_beyond(other: &Enumerator, value: i128) -> bool {
-    let is_beyond = if value < 0 { other.value < value } else { other.value > value };
-    if !is_beyond || other.value.abs_diff(value) > WIDEST_GAP {
-        return false;
+impl EnumValues {
+    /// There are none if the type is no enum.
+    pub fn of(definition: &Definition) -> Self {
+        let mut values = Self::default();
+        let Body::Enum(body) = &definition.body else { return values };
+        for enumerator in &body.enumerators {
+            values.all.insert(enumerator.value);
+            let words = words_of(&enumerator.name);
+            if !is_named_as_bound(&words) && !is_named_as_mask(&words) {
+                values.ordinary.insert(enumerator.value);
+            }
+        }
+        values
     }
-    let words = words_of(&other.name);
-    !is_named_as_bound(&words) && !is_named_as_mask(&words)
+
+    /// An enum may have several runs of values, with a gap and a marker after each.
+    fn ends_a_run(&self, value: i128) -> bool {
+        let has_below = self.all.contains(&value.saturating_sub(1));
+        let has_above = self.all.contains(&value.saturating_add(1));
+        value > 2 && has_below && !has_above
+    }
+
+    fn has_ordinary_beyond(&self, value: i128) -> bool {
+        let nearest = if value < 0 {
+            self.ordinary.range(..value).next_back()
+        } else {
+            self.ordinary.range(value..).find(|&&other| other != value)
+        };
+        nearest.is_some_and(|other| other.abs_diff(value) <= WIDEST_GAP)
+    }
 }
 
 fn is_named_as_mask(words: &[String]) -> bool {
@@ -106,7 +130,8 @@ mod tests {
 
     #[test]
     fn a_mask_may_only_gain_bits_and_a_count_only_grow() {
-        let alone = Family::Enum(&[]);
+        let none = EnumValues::default();
+        let alone = Family::Enum(&none);
         assert!(is_raised_bound("PEN_MASK", 0b011, 0b111, &alone));
         assert!(!is_raised_bound("PEN_MASK", 0b011, 0b110, &alone));
         assert!(!is_raised_bound("MATCH_ANY", 0, 1, &alone));

@@ -9,11 +9,12 @@ use super::context::Context;
 use super::definition::PairDifferences;
 use super::queue::{Owner, Position, Site, TypePair};
 use super::value::compare_functions;
-use crate::compare::constants::{Constants, enumerator_name, family_of};
+use crate::compare::constants::{Constants, enumerator_name};
 use crate::compare::matching::SymbolPair;
 use crate::compare::sides::Sides;
 use crate::finding::change::{Difference, DifferenceKind, Impact};
 use crate::finding::{Finding, Rule};
+use crate::heuristics::bounds::{EnumValues, Family};
 use crate::heuristics::end_markers::EndMarkers;
 use crate::heuristics::foreign_classes::ForeignClasses;
 use crate::heuristics::shared_memory::SharedMemory;
@@ -126,7 +127,7 @@ pub fn split_off_constants(
     if !definition.in_headers || !context.new.definition(pair.new).in_headers {
         return findings;
     }
-    let family = family_of(definition);
+    let values = LazyCell::new(|| EnumValues::of(definition));
     let Body::Enum(body) = &definition.body else { return findings };
     let mut gained_values = FxHashSet::default();
     for difference in differences.iter() {
@@ -170,7 +171,7 @@ pub fn split_off_constants(
         let name = enumerator_name(definition, name);
         let location = definition.location.clone();
         let constant = Constant { name, value: ConstantValue::Integer(value), location };
-        match in_new.compare(&constant, &family) {
+        match in_new.compare(&constant, &Family::Enum(&values)) {
             None if was_removed => {}
             Some(finding) if finding.rule == Rule::LimitRaised && !was_removed => {
                 findings.push(finding)
