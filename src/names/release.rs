@@ -3,10 +3,15 @@
 use std::cmp::Ordering;
 use std::fmt;
 
+use super::words;
 use crate::error::{Error, Result};
 
 /// The words after a number that put it before the plain number, as in `5.3.1alpha`.
 const PRE_RELEASE_WORDS: [&str; 6] = ["alpha", "beta", "rc", "pre", "preview", "dev"];
+
+/// The words before the number in a tag that say no more than that it is a release.
+pub const RELEASE_WORDS: [&str; 8] =
+    ["v", "ver", "version", "r", "rel", "release", "releases", "stable"];
 
 /// `1.2`, `1.3.0.1`, `2.0.0-rc.1`, `5.3.1alpha`, `1.1.1w` or `2024.01.05`. It keeps its spelling,
 /// except for a leading `v`, and `1.2` equals `1.2.0`.
@@ -58,19 +63,38 @@ impl ReleaseNumber {
         Some(Self { spelling: spelling.to_owned(), parts, stage: stage(suffix)? })
     }
 
-    /// The number in a tag such as `v1.2`, `tide-1.2`, `release/1.2` or `TIDE_1_2`.
     pub fn in_tag(tag: &str) -> Option<Self> {
-        let starts = tag.match_indices(['-', '_', '/']).map(|(index, _)| index + 1);
+        Self::split_tag(tag).map(|(_, number)| number)
+    }
+
+    /// The prefix and the number of a tag such as `v1.2`, `tide-1.2`, `tide@1.2` or `TIDE_1_2`, or
+    /// else of one such as `n1.2`, `VER-1-2`, `r42` or `20240105`.
+    pub fn split_tag(tag: &str) -> Option<(&str, Self)> {
+        let starts = tag.match_indices(['-', '_', '/', '@']).map(|(index, _)| index + 1);
         for start in [0].into_iter().chain(starts) {
             let text = tag[start..].replace('_', ".");
             // A lone number may count builds or tickets.
             if let Some(number) = Self::read(&text)
                 && (text.starts_with(['v', 'V']) || split_after_digits(&text).0.contains('.'))
+                && !is_end_of_number(&tag[..start])
             {
-                return Some(number);
+                return Some((&tag[..start], number));
             }
         }
-        None
+        let (prefix, rest) = tag.split_at(tag.find(|c: char| c.is_ascii_digit())?);
+        let is_marked = words(prefix).iter().all(|word| RELEASE_WORDS.contains(&word.as_str()));
+        let dotted = with_dots(rest);
+        let digits = split_after_digits(&dotted).0;
+        let is_date = digits.starts_with("20") && matches!(digits.find('.'), Some(4) | None);
+        let text = if is_date && digits.len() >= 8 {
+            // Dates name snapshots as often as releases.
+            is_marked.then_some(rest)
+        } else if rest.contains('.') || digits.matches('.').count() >= 2 {
+            Some(&*dotted)
+        } else {
+            (is_marked && (!prefix.is_empty() || digits.contains('.'))).then_some(&*dotted)
+        };
+        Some((prefix, Self::read(text?)?))
     }
 
     pub fn from_parts(parts: [u64; 3]) -> Self {
@@ -100,6 +124,20 @@ impl ReleaseNumber {
         let (digits, suffix) = split_after_digits(&self.spelling);
         format!("{digits}~{}", suffix.trim_start_matches(['-', '.', '_', '~']))
     }
+}
+
+/// Whether the text ends as `R1_` does, which `R1_2_3` must not be split after.
+fn is_end_of_number(prefix: &str) -> bool {
+    let name = prefix.strip_suffix('_').unwrap_or_default();
+    let word = name.trim_end_matches(|c: char| c.is_ascii_digit());
+    word != name && RELEASE_WORDS.contains(&word.to_ascii_lowercase().as_str())
+}
+
+/// `1.2.3-rc1` for `1-2-3-rc1` and `1_2_3-rc1`. What has dots already keeps its dashes.
+fn with_dots(text: &str) -> String {
+    let end = text.find(|c: char| !c.is_ascii_digit() && !"-_".contains(c)).unwrap_or(text.len());
+    let (number, suffix) = text.split_at(text[..end].trim_end_matches('-').len());
+    number.replace(['-', '_'], ".") + suffix
 }
 
 fn split_after_digits(text: &str) -> (&str, &str) {
@@ -193,6 +231,22 @@ mod tests {
             ("libxml2-2.9", Some("2.9")),
             ("release/v1.2-rc1", Some("1.2-rc1")),
             ("TIDE_1_1_1w", Some("1.1.1w")),
+            ("@org/libt@1.1.0", Some("1.1.0")),
+            ("n7.1", Some("7.1")),
+            ("libt1.1.0", Some("1.1.0")),
+            ("v.1.1.0", Some("1.1.0")),
+            ("R1_1", Some("1.1")),
+            ("R2_7_1", Some("2.7.1")),
+            ("LIBXML2_2_6_27", Some("2.6.27")),
+            ("VER-2-13", Some("2.13")),
+            ("tide-1-2-3-rc1", Some("1.2.3-rc1")),
+            ("r131", Some("131")),
+            ("2024-01-05", Some("2024-01-05")),
+            ("release-20240105", Some("20240105")),
+            ("nightly-2024-01-05", None),
+            ("backup-20240105", None),
+            ("1234", None),
+            ("ticket-12-2", None),
             ("build-1234", None),
             ("nightly", None),
         ] {
