@@ -68,14 +68,15 @@ runs:
         COMMENT_NAME: ${{ inputs.artifact }}
       run: |
         read -d '' -ra arguments <<< "$ARGUMENTS" || true
-        # A whole clone must not be made shallow.
-        depth=()
-        if [ "$(git rev-parse --is-shallow-repository)" = true ]; then depth=(--depth=1); fi
-        # Tags show what has shipped. symgate says so if they may be missing.
-        git fetch --quiet "${depth[@]}" origin 'refs/tags/*:refs/tags/*' || true
+        # The history shows what has shipped, and where the change branched off. Old files are
+        # fetched only when they are read. symgate says so if the history is missing.
+        if [ "$(git rev-parse --is-shallow-repository)" = true ]; then
+          git fetch --quiet --no-tags --unshallow --filter=blob:none origin "$(git rev-parse HEAD)" || true
+        fi
+        git fetch --quiet origin 'refs/tags/*:refs/tags/*' || true
         if [ -n "$BASE" ]; then
-          if ! git rev-parse --quiet --verify --end-of-options "$BASE^{commit}" > /dev/null; then
-            git fetch --quiet --no-tags "${depth[@]}" origin -- "${BASE#origin/}"
+          if ! git rev-parse --quiet --verify --end-of-options "$BASE^{commit}" > /dev/null &&
+            git fetch --quiet --no-tags origin -- "${BASE#origin/}"; then
             BASE=$(git rev-parse 'FETCH_HEAD^{commit}')
           fi
           arguments+=(--base "$BASE")

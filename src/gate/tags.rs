@@ -9,7 +9,7 @@ use crate::config::Options;
 use crate::error::Result;
 use crate::finding::Observation;
 use crate::input::Input;
-use crate::input::git::{Repository, Revision};
+use crate::input::git::{FETCH_HISTORY, Repository, Revision};
 use crate::model::{Abi, Library};
 use crate::names::ReleaseNumber;
 use crate::release::advice::last_release;
@@ -59,17 +59,38 @@ impl<'a> VersionTags<'a> {
     /// The baseline of the newest tag behind HEAD that no release records, if it is not `current`.
     /// A revert or a merge may have taken out of the file what that tag has shipped.
     pub fn newest_unrecorded(&self, current: &Baseline) -> Option<Tagged> {
-        for (number, tag) in self.tags.iter().rev() {
-            if Some(number) > self.last_recorded.as_ref()
-                && let Some(revision) = self.repository.tagged(tag)
-                && self.repository.has_merged(&revision)
-            {
-                let mut baseline = self.baseline_at(&revision, &mut current.text.to_string())?;
-                baseline.input.loaded_mut().for_each(tags::ship_all);
-                return Some(Tagged { tag: tag.clone(), baseline });
+        let mut revision = self.highest_unrecorded()?;
+        // A tag of something else in the repository may be older, and have a higher number.
+        for _ in &self.tags {
+            let later = self.repository.version_tags_after(&revision).unwrap_or_default();
+            let Some(tag) = self.unrecorded(&later).next() else { break };
+            revision = self.repository.tagged(tag)?;
+        }
+        let mut baseline = self.baseline_at(&revision, &mut current.text.to_string())?;
+        baseline.input.loaded_mut().for_each(tags::ship_all);
+        Some(Tagged { tag: revision.name, baseline })
+    }
+
+    fn highest_unrecorded(&self) -> Option<Revision> {
+        for (position, tag) in self.unrecorded(&self.tags).enumerate() {
+            let Some(revision) = self.repository.tagged(tag) else { continue };
+            if self.repository.has_merged(&revision) {
+                return Some(revision);
+            }
+            if position == 0 && self.repository.is_shallow() {
+                self.mode.observer.warning(&format!(
+                    "the clone is shallow, so whether the tag {tag} has shipped from this branch \
+                     is not known: {FETCH_HISTORY}"
+                ));
             }
         }
         None
+    }
+
+    /// Of tags in ascending order, those above the last recorded release, the highest first.
+    fn unrecorded<'t>(&self, tags: &'t [(ReleaseNumber, String)]) -> impl Iterator<Item = &'t str> {
+        let first = tags.partition_point(|(number, _)| Some(number) <= self.last_recorded.as_ref());
+        tags[first..].iter().rev().map(|(_, tag)| tag.as_str())
     }
 
     /// Marks as shipped what a tagged commit had in the baseline.
@@ -110,7 +131,7 @@ impl<'a> VersionTags<'a> {
                     }
                 }
                 if is_past {
-                    let names = tags::ship(library, tagged, &number.to_string());
+                    let names = tags::ship(library, builds[index], tagged, &number.to_string());
                     if !names.is_empty() {
                         observations.push(Observation::ShippedInTag { tag: tag.clone(), names });
                     }

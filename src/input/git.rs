@@ -108,7 +108,21 @@ impl Repository {
 
     /// The tags that have a release number in them, in ascending order.
     pub fn version_tags(&self) -> Result<Vec<(ReleaseNumber, String)>> {
-        let names = self.output(&["for-each-ref", "--format=%(refname:strip=2)", "refs/tags"])?;
+        self.version_tags_where(&[])
+    }
+
+    /// Those at commits from which HEAD descends, after a given one.
+    pub fn version_tags_after(&self, revision: &Revision) -> Result<Vec<(ReleaseNumber, String)>> {
+        let commit = &revision.commit;
+        let at_it = self.version_tags_where(&["--points-at", commit])?;
+        let mut tags = self.version_tags_where(&["--merged", "HEAD", "--contains", commit])?;
+        tags.retain(|(_, tag)| at_it.iter().all(|(_, other)| other != tag));
+        Ok(tags)
+    }
+
+    fn version_tags_where(&self, conditions: &[&str]) -> Result<Vec<(ReleaseNumber, String)>> {
+        let command = ["for-each-ref", "--format=%(refname:strip=2)"];
+        let names = self.output(&[&command, conditions, &["refs/tags"]].concat())?;
         let mut tags = Vec::new();
         for tag in String::from_utf8_lossy(&names).lines() {
             if let Some(number) = ReleaseNumber::in_tag(tag) {
@@ -127,7 +141,11 @@ impl Repository {
 
     /// Whether HEAD descends from a commit.
     pub fn has_merged(&self, revision: &Revision) -> bool {
-        self.output(&["merge-base", "--is-ancestor", &revision.commit, "HEAD"]).is_ok()
+        self.is_ancestor(&revision.commit, "HEAD")
+    }
+
+    fn is_ancestor(&self, earlier: &str, later: &str) -> bool {
+        self.output(&["merge-base", "--is-ancestor", earlier, later]).is_ok()
     }
 
     /// The files in the index, from the top.
@@ -183,6 +201,14 @@ impl Revision {
             self.commit = first_line(&commit);
         }
         self
+    }
+
+    pub fn descends_from(&self, earlier: &Self) -> bool {
+        self.repository.is_ancestor(&earlier.commit, &self.commit)
+    }
+
+    pub fn is_in_shallow_clone(&self) -> bool {
+        self.repository.is_shallow()
     }
 
     /// The last commits up to this one that changed a file, the newest first.
@@ -327,6 +353,10 @@ impl Revision {
     }
 }
 
+/// What to do about a shallow clone.
+pub const FETCH_HISTORY: &str =
+    "run `git fetch --unshallow`; on GitHub, give actions/checkout `fetch-depth: 0`";
+
 fn failure(arguments: &[&str], output: &Output) -> Error {
     let (command, cause) = (arguments.join(" "), first_line(&output.stderr));
     Error::tool(format!("`git {command}` failed: {cause}"))
@@ -349,10 +379,8 @@ fn without_dots(path: &Path) -> Option<PathBuf> {
 /// `is_shallow` is git's answer to whether the clone is shallow, which fails outside a repository.
 fn unknown_revision(name: &str, is_shallow: &Output) -> Error {
     match first_line(&is_shallow.stdout).as_str() {
-        "true" => Error::tool(format!("there is no revision `{name}` in this shallow clone")).help(
-            "fetch it, as with `git fetch --unshallow`; on GitHub, give actions/checkout \
-             `fetch-depth: 0`",
-        ),
+        "true" => Error::tool(format!("there is no revision `{name}` in this shallow clone"))
+            .help(FETCH_HISTORY),
         "false" => Error::tool(format!("git knows no revision `{name}`")).help(
             "check its spelling, or fetch it: `git fetch origin BRANCH`, then name it \
              origin/BRANCH",

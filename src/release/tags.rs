@@ -13,15 +13,23 @@ use crate::model::{Abi, Accepted, Library, Symbol};
 /// Whether tags can tell anything about a baseline and its build.
 pub fn may_matter(baseline: &Library, build: &Abi) -> bool {
     history::has_unreleased(baseline)
+        || soname::announces_break(baseline, build)
         || build.nodes.iter().any(|node| baseline.abi.node(&node.name).is_none())
 }
 
 /// Marks what `tagged` has as shipped in the release `name`, and returns what that was.
-pub fn ship(baseline: &mut Library, tagged: &Library, name: &str) -> Vec<String> {
+pub fn ship(baseline: &mut Library, build: &Abi, tagged: &Library, name: &str) -> Vec<String> {
     let mut shipped = Vec::new();
     if soname::is_new(baseline) && baseline.abi.soname() == tagged.abi.soname() {
         soname::ship(baseline);
         shipped.push(baseline.abi.label().to_owned());
+    }
+    // Another branch has shipped the soname that this one is about to take.
+    if soname::announces_break(baseline, build) && build.soname() == tagged.abi.soname() {
+        let mut sonames = soname::shipped(baseline);
+        sonames.extend(build.soname().map(str::to_owned));
+        soname::set_shipped(baseline, sonames);
+        shipped.push(build.label().to_owned());
     }
     let since = Some(Arc::from(name));
     for node in baseline.abi.nodes.iter_mut().filter(|node| node.unreleased) {

@@ -18,7 +18,7 @@ use super::tags::VersionTags;
 use crate::config::{self, CONFIG_FILE, Config};
 use crate::error::{Error, Result};
 use crate::finding::{Finding, Observation, verdict_of};
-use crate::input::git::{Repository, Revision};
+use crate::input::git::{FETCH_HISTORY, Repository, Revision};
 use crate::input::{files, glob};
 use crate::release::{advice, base_check, tampering};
 
@@ -126,6 +126,12 @@ impl<'a> BaseProject<'a> {
                 let fault = Some((error, Some(earlier.name)));
                 return Ok(AtBase { contents: Some(contents), fault });
             }
+        }
+        if self.revision.is_in_shallow_clone() {
+            return Err(Error::tool(format!(
+                "the base is broken, and this shallow clone has no earlier version: {error}"
+            ))
+            .help(FETCH_HISTORY));
         }
         Ok(AtBase { contents: None, fault: Some((error, None)) })
     }

@@ -26,3 +26,23 @@ test "$(jq length ../comments.json)" = 1
 grep baseline-stale ../comments.json
 symgate accept --from ../symgate/dumps
 exits 0 symgate check --locked
+
+# A base that cannot be fetched replaces the comment too.
+exits 2 action nowhere ''
+grep 'no revision' ../comments.json
+
+# Only the history shows that a tag behind HEAD has shipped what was then reverted.
+cd ../upstream || exit
+build f g
+symgate accept
+commit
+git tag v1.1
+git revert --no-edit HEAD
+git clone -q --depth=1 "file://$top/upstream" ../second
+cd ../second || exit
+build f
+git fetch -q --depth=1 origin tag v1.1
+exits 0 symgate check
+says 'whether the tag v1.1 has shipped'
+exits 1 action '' ''
+says v1.1
