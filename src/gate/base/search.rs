@@ -14,6 +14,7 @@ use crate::gate::library_check::LibraryCheck;
 use crate::gate::project::ConfiguredLibrary;
 use crate::gate::targets::{possible_baseline_targets, targets_with_baseline};
 use crate::input::{Input, glob};
+use crate::model::Abi;
 use crate::names::library_stem;
 
 #[derive(Clone, Copy)]
@@ -32,6 +33,10 @@ impl BaseProject<'_> {
         if by_path.contents.is_none() && by_path.fault.is_none() {
             path = glob::relative_to(&check.baseline_path, Path::new("."));
             by_path = self.read_baseline(&path, &check.options)?;
+        }
+        // A project that takes up `{target}` had a baseline for only one of its machines.
+        if check.configured.has_baseline_per_target() && !old.has_baseline_per_target() {
+            by_path.contents.take_if(|found| !share_machine(&found.input, &check.build));
         }
         let likenesses: &[Likeness] = match &by_path.contents {
             Some(found) if share_library(&found.input, &check.build, Likeness::Soname) => &[],
@@ -100,9 +105,11 @@ impl BaseProject<'_> {
             for target in self.targets_at_base(old)? {
                 let target = target.as_deref();
                 let path = self.path_at_base(&old.baseline_path(target));
-                if new.is_some_and(|new| new.baseline_path(target).exists())
-                    || self.paired.borrow().contains(&path)
-                {
+                let is_kept = new.is_some_and(|new| {
+                    new.has_baseline_per_target() == target.is_some()
+                        && new.baseline_path(target).exists()
+                });
+                if is_kept || self.paired.borrow().contains(&path) {
                     continue;
                 }
                 let Some(baseline) = self.read_baseline(&path, options)?.contents else { continue };
@@ -142,6 +149,14 @@ impl BaseProject<'_> {
     }
 }
 
+fn share_machine(a: &Input, b: &Input) -> bool {
+    a.loaded().any(|a| b.loaded().any(|b| may_share_machine(&a.abi, &b.abi)))
+}
+
+fn may_share_machine(a: &Abi, b: &Abi) -> bool {
+    a.target == b.target || a.target.is_none() || b.target.is_none()
+}
+
 fn share_library(a: &Input, b: &Input, likeness: Likeness) -> bool {
     for a in a.loaded().map(|library| &library.abi) {
         for b in b.loaded().map(|library| &library.abi) {
@@ -150,7 +165,7 @@ fn share_library(a: &Input, b: &Input, likeness: Likeness) -> bool {
                 Likeness::Soname => a_name == b_name,
                 Likeness::Stem => library_stem(a_name) == library_stem(b_name),
             };
-            if has_like_name && (a.target == b.target || a.target.is_none() || b.target.is_none()) {
+            if has_like_name && may_share_machine(a, b) {
                 return true;
             }
         }
