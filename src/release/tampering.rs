@@ -25,6 +25,7 @@ pub fn baseline_tampering(
     };
     let mut edits = Vec::new();
     let mut symbols = unguarded_symbols(&base.abi, &current.abi, &build.abi);
+    symbols.extend(forgotten_optional_symbols(base, current, &build.abi));
     symbols.extend(unshipped_declarations(base, current));
     if !symbols.is_empty() {
         edits.push(Tampering::SymbolsUnguarded { symbols });
@@ -56,6 +57,24 @@ fn unguarded_symbols(base: &Abi, current: &Abi, build: &Abi) -> Vec<String> {
                     base.api.is_some() && shipped.internal.is_none() && recorded.internal.is_some();
                 guards(recorded, shipped, built) && !was_made_internal
             })
+        {
+            symbols.push(shipped.spelled());
+        }
+    }
+    symbols
+}
+
+/// A build may lack an optional export, so only the baseline shows that it is gone.
+fn forgotten_optional_symbols(base: &Library, current: &Library, build: &Abi) -> Vec<String> {
+    let mut symbols = Vec::new();
+    if soname::announces_break(base, build) {
+        return symbols;
+    }
+    let excused = history::names_with_reason(&current.history.accepted);
+    for shipped in base.abi.interface().filter(|symbol| symbol.is_optional && !symbol.unreleased) {
+        if build.versions_of(&shipped.name).is_empty()
+            && current.abi.symbol(shipped.key()).is_none_or(|recorded| recorded.unreleased)
+            && !excused.contains(shipped.name.as_str())
         {
             symbols.push(shipped.spelled());
         }
@@ -182,10 +201,49 @@ fn dropped_breaks(base: &Library, current: &Library) -> Option<Tampering> {
     for entry in &current.history.accepted {
         kept.insert(if is_released { entry.without_release() } else { entry.clone() });
     }
-    let dropped =
-        history::pending(base).filter(|entry| entry.reason.is_some() && !kept.contains(entry));
-    let subjects: Vec<String> = dropped.map(|entry| entry.subject.clone()).collect();
+    let restored = restored_exports(base, &current.abi);
+    let mut subjects = Vec::new();
+    for entry in history::pending(base).filter(|entry| entry.reason.is_some()) {
+        let is_reverted =
+            entry.rule == Rule::SymbolRemoved.name() && restored.contains(&entry.subject);
+        if !kept.contains(entry) && !is_reverted {
+            subjects.push(entry.subject.clone());
+        }
+    }
     if subjects.is_empty() { None } else { Some(Tampering::AcceptedBreaksDropped { subjects }) }
+}
+
+/// The exports that the base had removed, and that are guarded again just as they had shipped.
+fn restored_exports(base: &Library, current: &Abi) -> FxHashSet<String> {
+    let mut restored = FxHashSet::default();
+    for export in &base.history.removed {
+        if let Some(symbol) = current.symbol((&export.name, export.node.as_deref()))
+            && !symbol.unreleased
+            && history::as_removed(symbol, current) == *export
+        {
+            restored.insert(symbol.spelled());
+        }
+    }
+    restored
+}
+
+/// The symbols whose first release has become another that the base knew of. One that it did not
+/// know may come from a maintenance branch.
+fn redated_symbols(base: &Library, current: &Abi) -> Vec<String> {
+    let releases: FxHashSet<&str> =
+        base.history.releases.iter().map(|release| release.name.as_str()).collect();
+    let mut symbols = Vec::new();
+    for shipped in &base.abi.symbols {
+        if let Some(old) = shipped.since.as_deref()
+            && let Some(new) = current.symbol(shipped.key()).and_then(|it| it.since.as_deref())
+            && old != new
+            && releases.contains(old)
+            && releases.contains(new)
+        {
+            symbols.push(shipped.spelled());
+        }
+    }
+    symbols
 }
 
 fn dropped_history(base: &Library, current: &Library) -> Vec<Tampering> {
@@ -212,8 +270,12 @@ fn dropped_history(base: &Library, current: &Library) -> Vec<Tampering> {
         }
     }
     let mut edits = Vec::new();
-    for (key, items) in [("shipped-sonames", sonames), ("releases", releases), ("removed", removed)]
-    {
+    for (key, items) in [
+        ("shipped-sonames", sonames),
+        ("releases", releases),
+        ("removed", removed),
+        ("since", redated_symbols(base, &current.abi)),
+    ] {
         if !items.is_empty() {
             edits.push(Tampering::HistoryDropped { key, items });
         }

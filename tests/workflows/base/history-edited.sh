@@ -13,3 +13,12 @@ exits 1 symgate check --locked --base main
 git checkout -q .
 symgate release 2.0
 exits 0 symgate check --locked --base main
+
+# The first release of an export is changed.
+build f h
+symgate accept
+symgate release 2.1
+commit
+sed -i 's/since: "2.1"/since: "1.0"/' baselines/libt.yaml
+exits 1 symgate check --locked --base main
+says since
