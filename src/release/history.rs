@@ -10,7 +10,7 @@ use crate::baseline::Outline;
 use crate::finding::change::GateFault;
 use crate::finding::{Change, Comparison, Direction, Exemption, Finding, Level, Rule};
 use crate::model::{Abi, Accepted, History, Library, Release, Removed, Symbol};
-use crate::names::without_version;
+use crate::names::{ReleaseNumber, without_version};
 
 const UNUSED_REASON: &str = "no program under `used-by` is affected";
 
@@ -118,6 +118,13 @@ fn entry_for(
     };
     if waiver_reason.is_some() && finding.rule.describe().level.fails() {
         return Some(Accepted { waived: true, ..entry(finding, waiver_reason) });
+    }
+    // The settings lower its rule, which is no reason.
+    if finding.exemption.is_none()
+        && !finding.level.fails()
+        && finding.rule.describe().level == Level::Breaking
+    {
+        return Some(Accepted { waived: true, ..entry(finding, None) });
     }
     // A break under a new soname needs no reason, unless the soname is taken back.
     let is_worth_an_entry = finding.level.fails() || belongs_in_release_notes(finding);
@@ -253,11 +260,19 @@ fn belongs_in_release_notes(finding: &Finding) -> bool {
 pub fn release(baseline: &mut Library, release: Release) {
     soname::ship(baseline);
     let Library { abi, history, .. } = baseline;
-    history.accepted.retain(|entry| entry.release.is_none());
-    for entry in &mut history.accepted {
-        entry.release = Some(release.name.clone());
+    // A branch may go through several pre-releases before it is merged.
+    let last = history.release.as_deref().and_then(ReleaseNumber::read);
+    if !last.is_some_and(|last| last.is_pre_release()) {
+        history.accepted.retain(|entry| entry.release.is_none());
     }
-    history.removed.retain(|export| abi.symbol((&export.name, export.node.as_deref())).is_none());
+    for entry in &mut history.accepted {
+        entry.release.get_or_insert_with(|| release.name.clone());
+    }
+    // One that is back without a type has yet to be compared with what it was.
+    history.removed.retain(|export| {
+        let returned = abi.symbol((&export.name, export.node.as_deref()));
+        returned.is_none_or(|symbol| symbol.ty.is_none() && export.ty.is_some())
+    });
     let since = Some(Arc::from(release.name.as_str()));
     for symbol in abi.symbols.iter_mut().filter(|symbol| symbol.unreleased) {
         symbol.unreleased = false;

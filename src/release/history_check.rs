@@ -16,7 +16,9 @@ pub fn reused_names(baseline: &Library, build: &Abi) -> Vec<Finding> {
         let Some(symbol) = bound_by(old, build) else { continue };
         let new = history::as_removed(symbol, build);
         let was_accepted = baseline.abi.symbol(symbol.key()).is_some_and(|recorded| {
-            difference(&history::as_removed(recorded, &baseline.abi), &new).is_none()
+            // It may have come back without a type, and so without a finding.
+            let recorded = history::as_removed(recorded, &baseline.abi);
+            difference(old, &recorded).is_some() && difference(&recorded, &new).is_none()
         });
         if let Some(change) = difference(old, &new)
             && !was_accepted
