@@ -71,8 +71,24 @@ fn merge_history(base: &History, ours: &Library, theirs: &Library) -> Result<His
 
     // A release rewrites an entry, which is a removal and an addition.
     let mut accepted = merge_lists(&base.accepted, &ours.accepted, &theirs.accepted);
+    if ours.release != base.release && theirs.release != base.release {
+        let later = if ours.release == release { ours } else { theirs };
+        reopen_breaks(&mut accepted, later);
+    }
     accepted.sort_by_key(|entry: &Accepted| entry.release.is_none());
     Ok(History { release, accepted, releases, removed, shipped_sonames: Vec::new() })
+}
+
+/// A break that only a maintenance release has shipped is new to the users of the `later` one.
+fn reopen_breaks(accepted: &mut [Accepted], later: &History) {
+    let known: FxHashSet<Accepted> = later.accepted.iter().map(Accepted::without_release).collect();
+    for entry in accepted.iter_mut().filter(|entry| entry.reason.is_some()) {
+        if entry.release.as_ref().is_some_and(|release| !later.has_release(release))
+            && !known.contains(&entry.without_release())
+        {
+            entry.release = None;
+        }
+    }
 }
 
 fn later_release(
