@@ -116,6 +116,20 @@ impl ReportFile {
 }
 
 impl ReportFlags {
+    /// Only the report files of a command line that cannot be parsed.
+    pub fn among(arguments: &[String]) -> Self {
+        let mut files = Vec::new();
+        for pair in arguments.windows(2) {
+            let value = if pair[0] == "--report" {
+                Some(&*pair[1])
+            } else {
+                pair[1].strip_prefix("--report=")
+            };
+            files.extend(value.and_then(|value| ReportFile::parse(value).ok()));
+        }
+        Self { format: Format::Text, files, all: false, has_printed: AtomicBool::new(false) }
+    }
+
     pub fn wants(&self, format: Format) -> bool {
         self.format == format || self.files.iter().any(|file| file.format == format)
     }

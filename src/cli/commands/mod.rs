@@ -16,12 +16,14 @@ mod needs;
 mod release;
 mod usage;
 
+use std::env;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+use super::flags::ReportFlags;
 use super::output::{eprint_errors, eprint_line};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::report::ERROR_EXIT_CODE;
 use crate::timings;
 
@@ -118,7 +120,7 @@ enum Command {
 
 /// Runs the command line of this process, as the `symgate` binary does.
 pub fn main() -> ExitCode {
-    let arguments = Arguments::parse();
+    let arguments = Arguments::try_parse().unwrap_or_else(|error| refuse(&error));
     if arguments.timings {
         timings::enable();
     }
@@ -138,6 +140,17 @@ pub fn main() -> ExitCode {
         eprint_line(&format!("{milliseconds:>9.1} ms  {} ({}x)", phase.name, phase.runs));
     }
     ExitCode::from(status)
+}
+
+/// A mistyped flag must not leave the reports of an earlier run either.
+fn refuse(error: &clap::Error) -> ! {
+    if error.use_stderr() {
+        let words = Vec::from_iter(env::args_os().map(|word| word.to_string_lossy().into_owned()));
+        let text = error.to_string();
+        let cause = text.lines().next().unwrap_or_default().trim_start_matches("error: ");
+        let _ = ReportFlags::among(&words).cover::<()>(Err(Error::settings(cause)));
+    }
+    error.exit()
 }
 
 fn run(command: Command) -> Result<u8> {

@@ -11,3 +11,6 @@ grep 'no such file' abi.xml
 echo 'libraries: 1' > symgate.yaml
 exits 2 symgate check --report text=abi.xml
 grep '^error: symgate.yaml' abi.xml
+exits 2 symgate check --deny no-such-rule --report text=abi.xml --report=markdown=abi.md
+grep no-such-rule abi.xml
+grep 'no.*such.*rule' abi.md
