@@ -13,6 +13,7 @@ use super::project::{ConfiguredLibrary, Project, Selection};
 use super::targets::targets_with_baseline;
 use crate::config::{Options, Settings};
 use crate::error::{Error, Result};
+use crate::heuristics::tag_series::foreign_tags;
 use crate::input::git::Repository;
 use crate::input::{Input, InputReader};
 use crate::model::Abi;
@@ -82,14 +83,14 @@ pub fn of_tags(selection: &Selection, observer: &dyn Observer) -> Result<Timelin
         return Err(Error::settings("the config is in no git repository")
             .help("name the releases: symgate history 1.0=OLD 1.1=NEW"));
     };
-    let mut tags = repository.version_tags()?;
-    tags.dedup_by(|a, b| a.0 == b.0);
+    let all_tags = repository.version_tags()?;
     if repository.is_shallow() {
         observer.warning("the clone is shallow, and may lack tags");
     }
 
     let mut timelines = Timelines::default();
     for library in project.select(&selection.names)? {
+        let tags = tags_of(library.name, &all_tags, &repository, observer);
         let targets = match &selection.target {
             Some(target) => vec![Some(target.clone())],
             None => targets_with_baseline(library)?,
@@ -105,6 +106,28 @@ pub fn of_tags(selection: &Selection, observer: &dyn Observer) -> Result<Timelin
         ));
     }
     Ok(timelines)
+}
+
+/// One for each release.
+fn tags_of(
+    library: &str,
+    all: &[(ReleaseNumber, String)],
+    repository: &Repository,
+    observer: &dyn Observer,
+) -> Vec<(ReleaseNumber, String)> {
+    let foreign = foreign_tags(all, library, &|later, earlier| {
+        let both = repository.tagged(later).zip(repository.tagged(earlier));
+        both.is_some_and(|(later, earlier)| later.descends_from(&earlier))
+    });
+    if !foreign.is_empty() {
+        let tags = list_truncated(&foreign, 5);
+        observer.warning(&format!("the tags {tags} do not look like releases of {library}"));
+    }
+    let foreign = FxHashSet::from_iter(foreign);
+    let mut tags = all.to_vec();
+    tags.retain(|(_, tag)| !foreign.contains(tag.as_str()));
+    tags.dedup_by(|a, b| a.0 == b.0);
+    tags
 }
 
 struct TaggedLibrary<'a> {

@@ -33,4 +33,5 @@ pub mod shared_memory;
 pub mod sister_headers;
 pub mod size_prefixes;
 pub mod source_files;
+pub mod tag_series;
 pub mod template_arguments;
