@@ -27,7 +27,7 @@ struct Index {
     libraries: FxHashMap<OsString, Vec<(usize, PathBuf)>>,
     for_building: Vec<usize>,
     with_headers: Vec<usize>,
-    /// Those of them with a link such as `libtide.so`, by the name of its target.
+    /// Those with a link such as `libtide.so`, by the name of its target.
     linking_to: FxHashMap<OsString, Vec<usize>>,
 }
 
@@ -70,7 +70,7 @@ impl PackageSet {
         runtime: Option<&Metadata>,
     ) -> Option<&PackageFile> {
         let linking = names.iter().filter_map(|name| self.index().linking_to.get(OsStr::new(name)));
-        let linking = Vec::from_iter(linking.flatten().map(|&position| &*self.files[position]));
+        let linking = Vec::from_iter(linking.flatten().filter_map(|&it| self.headers_of(it)));
         if let [only] = linking[..] {
             return Some(only);
         }
@@ -81,6 +81,18 @@ impl PackageSet {
             _ => false,
         });
         accompanying.or(linking.first().copied())
+    }
+
+    /// A package itself, or the one of its source to which it leaves the headers.
+    fn headers_of(&self, position: usize) -> Option<&PackageFile> {
+        if self.index().with_headers.binary_search(&position).is_ok() {
+            return Some(&self.files[position]);
+        }
+        let own = self.files[position].metadata()?;
+        self.with_headers().find(|file| {
+            file.metadata()
+                .is_some_and(|it| it.source == own.source && own.depends.contains(&it.name))
+        })
     }
 
     /// The packages that may have the debug file of a library in `runtime`, the likeliest first.
@@ -127,10 +139,9 @@ impl Index {
         if package.paths().any(|path| is_header(path) || path.extension() == Some("pc".as_ref())) {
             self.for_building.push(position);
         }
-        if !package.paths().any(is_installed_header) {
-            return;
+        if package.paths().any(is_installed_header) {
+            self.with_headers.push(position);
         }
-        self.with_headers.push(position);
         for (link, target) in package.links() {
             if link.extension().is_some_and(|extension| extension == "so") {
                 self.linking_to.entry(name_of(target).to_owned()).or_default().push(position);

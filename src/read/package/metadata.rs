@@ -22,7 +22,8 @@ impl Metadata {
     /// Whether it goes with `other` in particular, as `libtide2-dbg` with `libtide2`.
     pub fn accompanies(&self, other: &Self) -> bool {
         let is_named_after = self.name.rsplit_once('-').is_some_and(|(name, _)| name == other.name);
-        self.is_of_same_build(other) && (is_named_after || self.depends.contains(&other.name))
+        (is_named_after && self.architecture == other.architecture)
+            || (self.is_of_same_build(other) && self.depends.contains(&other.name))
     }
 
     pub fn is_of_same_build(&self, other: &Self) -> bool {
