@@ -78,7 +78,12 @@ fn read(path: &Path) -> Result<ShardEntry> {
         (Some(shard), _) if shard.symgate == VERSION => Ok(shard),
         (Some(shard), _) => Err(Error::new(format!("symgate {} wrote it", shard.symgate))
             .help("join it with that version")),
-        (None, Some(error)) => Err(Error::new(format!("its run failed: {error}"))),
+        (None, Some(error)) => {
+            let cause = error.lines().next().unwrap_or_default();
+            Err(Error::new(format!(
+                "it is not the report of a shard, since its run failed: {cause}"
+            )))
+        }
         (None, None) => {
             Err(Error::new("it is not the report of a shard").help("write it with diff --shard"))
         }
