@@ -34,6 +34,10 @@ impl Identity {
         self.placement.as_ref().is_some_and(|placement| placement.is_plugin)
     }
 
+    pub fn is_for_newer_cpus(&self) -> bool {
+        self.placement.as_ref().is_some_and(|placement| placement.is_for_newer_cpus)
+    }
+
     /// Whether its file, or a link to that, has this name.
     pub fn is_found_as(&self, name: &str) -> bool {
         self.placement.as_ref().is_some_and(|placement| placement.has_name(name))
@@ -63,7 +67,7 @@ impl Identity {
         match likeness {
             Likeness::File => self.requested_name(),
             Likeness::Name => self.name(),
-            Likeness::Stem => self.stem(),
+            Likeness::StemAndVersion | Likeness::Stem => self.stem(),
         }
     }
 
@@ -73,14 +77,19 @@ impl Identity {
             Likeness::File => {
                 self.placement.iter().flat_map(|place| &place.names).map(String::as_str).collect()
             }
-            Likeness::Name | Likeness::Stem => vec![self.sought(likeness)],
+            _ => vec![self.sought(likeness)],
         }
     }
 
+    fn version(&self) -> Option<&str> {
+        Some(self.requested_name().split_once(".so.")?.1)
+    }
+
     /// Of several alike, the loader is likelier to open the one for which this is less.
-    fn rank(&self) -> (bool, bool) {
-        let Some(placement) = &self.placement else { return (false, false) };
-        (!placement.has_name(self.requested_name()), !placement.is_on_search_path)
+    fn rank(&self) -> [bool; 3] {
+        let Some(placement) = &self.placement else { return [false; 3] };
+        let has_name = placement.has_name(self.requested_name());
+        [!has_name, !placement.is_on_search_path, placement.is_for_newer_cpus]
     }
 
     fn package(&self) -> Option<&str> {
@@ -122,6 +131,8 @@ enum Likeness {
     /// NEW is the file that the loader opens for OLD's name.
     File,
     Name,
+    /// Only the hash that a wheel gives it differs.
+    StemAndVersion,
     Stem,
 }
 
@@ -134,12 +145,13 @@ enum Place {
 }
 
 /// From the most alike to the least.
-const ROUNDS: [(Likeness, Place); 7] = [
+const ROUNDS: [(Likeness, Place); 8] = [
     (Likeness::File, Place::PackageAndFolder),
     (Likeness::File, Place::Folder),
     (Likeness::Name, Place::Folder),
     (Likeness::File, Place::Anywhere),
     (Likeness::Name, Place::Anywhere),
+    (Likeness::StemAndVersion, Place::Folder),
     (Likeness::Stem, Place::Folder),
     (Likeness::Stem, Place::Anywhere),
 ];
@@ -155,7 +167,7 @@ impl Place {
 }
 
 /// The libraries of OLD in order, each with its counterpart if it has one, and then the rest of
-/// NEW. One of NEW may serve for several whose names are links to it.
+/// NEW. One of NEW may serve for several whose names are links to it, and one of OLD for its copies.
 pub fn pair(old: &[&Identity], new: &[&Identity]) -> Vec<Pairing> {
     if old.len() == 1 && new.len() == 1 {
         return vec![Pairing::Both { old: 0, new: 0 }];
@@ -179,6 +191,11 @@ pub fn pair(old: &[&Identity], new: &[&Identity]) -> Vec<Pairing> {
             };
             let alike = candidates.get(&(sought.sought(likeness), place.of(sought)));
             for &new_index in alike.into_iter().flatten() {
+                if likeness == Likeness::StemAndVersion
+                    && sought.version() != new[new_index].version()
+                {
+                    continue;
+                }
                 let is_by_link = likeness == Likeness::File
                     && new[new_index].requested_name() != sought.requested_name();
                 if (is_by_link || !is_taken[new_index]) && sought.may_share_target(new[new_index]) {
@@ -192,7 +209,36 @@ pub fn pair(old: &[&Identity], new: &[&Identity]) -> Vec<Pairing> {
     }
     let added = (0..new.len()).filter(|&index| !is_taken[index] && !is_linked[index]);
     pairings.extend(added.map(|new| Pairing::Added { new }));
+    pair_copies_for_newer_cpus(&mut pairings, old, new);
     pairings
+}
+
+/// Such a copy that comes takes the place of the plain library, and one that goes leaves it that.
+fn pair_copies_for_newer_cpus(pairings: &mut [Pairing], old: &[&Identity], new: &[&Identity]) {
+    let [plain_in_old, plain_in_new] = [old, new].map(|side| {
+        let mut by_name = FxHashMap::default();
+        for index in order_of(side, true) {
+            if !side[index].is_for_newer_cpus() {
+                let machine = side[index].target.as_ref().map(Target::name);
+                by_name.entry((side[index].name(), machine)).or_insert(index);
+            }
+        }
+        by_name
+    });
+    for pairing in pairings {
+        let (copy, plain) = match *pairing {
+            Pairing::Removed { old: index } => (old[index], &plain_in_new),
+            Pairing::Added { new: index } => (new[index], &plain_in_old),
+            Pairing::Both { .. } => continue,
+        };
+        if copy.is_for_newer_cpus()
+            && let Some(&index) = plain.get(&(copy.name(), copy.target.as_ref().map(Target::name)))
+        {
+            let [old, new] =
+                [pairing.old_index(), pairing.new_index()].map(|it| it.unwrap_or(index));
+            *pairing = Pairing::Both { old, new };
+        }
+    }
 }
 
 fn order_of(identities: &[&Identity], is_ranked: bool) -> Vec<usize> {

@@ -7,7 +7,7 @@ use crate::heuristics::install_folders::{
     are_for_different_machines, is_installed_aside, private_part,
 };
 use crate::model::Placement;
-use crate::names::{file_name, library_stem};
+use crate::names::{file_name, has_library_version, library_stem};
 
 /// Adds to the findings of comparing the two, and corrects those that depend on its place.
 pub fn compare(old: &Identity, new: &Identity, findings: &mut Vec<Finding>) {
@@ -40,6 +40,35 @@ pub fn compare(old: &Identity, new: &Identity, findings: &mut Vec<Finding>) {
     } else if let Some((rule, change)) = lost_way(old.placement.as_ref(), placement, old_name) {
         findings.push(Finding::new(rule, subject, change));
     }
+}
+
+/// The former sonames that were links to `old`, and lead to no library of NEW.
+pub fn lost_links(old: &Identity, is_in_new: &dyn Fn(&str) -> bool) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    let (Some(soname), Some(placement)) = (&old.name, &old.placement) else { return findings };
+    for link in &placement.names[1..] {
+        // `libtide.so.2.1` only tells the version of `libtide.so.2.1.3`.
+        let is_of_own_version = [soname, &placement.names[0]]
+            .into_iter()
+            .any(|own| starts_with_version(own, link) || starts_with_version(link, own));
+        if placement.is_on_search_path
+            && has_library_version(link)
+            && !is_of_own_version
+            && !is_in_new(link)
+        {
+            let subject = Subject::library(link);
+            findings.push(Finding::new(
+                Rule::LibraryOutOfReach,
+                subject,
+                LibraryChange::LinkMissing,
+            ));
+        }
+    }
+    findings
+}
+
+fn starts_with_version(name: &str, start: &str) -> bool {
+    name.strip_prefix(start).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
 /// Programs open what lies in a private folder by its path, mostly by a name without a version.

@@ -139,12 +139,16 @@ impl<'a> Checker<'a> {
                 let mut comparison = self.compare(&old.library, &new)?;
                 let findings = &mut comparison.findings;
                 placement::compare(&old.source.identity, &new.source.identity, findings);
+                findings.extend(placement::lost_links(&old.source.identity, &|name| {
+                    new.side.input.libraries.iter().any(|it| it.identity.is_found_as(name))
+                }));
                 Ok(self.section(self.apply_policy(comparison, &old, &new), Some(&old), Some(&new)))
             }
             Pairing::Removed { old: index } => {
                 let old = old.load(index)?;
-                let comparison =
-                    pairing::removed(&old.library.abi, old.source.identity.is_plugin());
+                let is_plugin =
+                    old.source.identity.is_plugin() && !new.input.needs(old.source.name());
+                let comparison = pairing::removed(&old.library.abi, is_plugin);
                 Ok(self.section(self.apply_policy(comparison, &old, &old), Some(&old), None))
             }
             Pairing::Added { new: index } => {
@@ -192,7 +196,8 @@ impl<'a> Checker<'a> {
             new_file: new.file_name(),
         };
         let release = self.release_of(&old.library);
-        let scope = Scope::Change { libraries, release: release.as_ref() };
+        let placement = old.source.identity.placement.as_ref();
+        let scope = Scope::Change { libraries, placement, release: release.as_ref() };
         let findings = mem::take(&mut comparison.findings);
         self.policy.apply(findings, &scope, &mut comparison);
         comparison
@@ -207,7 +212,7 @@ impl<'a> Checker<'a> {
         let placement = new.or(old).and_then(|loaded| loaded.source.identity.placement.as_ref());
         let mut section = Section {
             package: placement.and_then(|placement| placement.package.clone()),
-            is_plugin: placement.is_some_and(|placement| placement.is_plugin),
+            is_plugin: old.or(new).is_some_and(|loaded| loaded.source.identity.is_plugin()),
             advice: Some(advice::advise(&comparison, old.map(|old| &*old.library))),
             comparison,
             old: old.map(Loaded::label).unwrap_or_default(),

@@ -193,9 +193,14 @@ impl Recorder {
         new.input.loaded_mut().for_each(history::forget);
         let mut new_lines = vec![None; new.input.libraries.len()];
         if let Some((old, old_lines)) = self.last.take() {
+            let mut continued = FxHashSet::default();
             for result in self.checker.compare_all(old.side(), new.side()) {
                 let PairResult { pairing, section } = result?;
                 let Some(old_index) = pairing.old_index() else { continue };
+                // A further copy of a library begins a timeline of its own.
+                if !continued.insert(old_index) {
+                    continue;
+                }
                 let line = old_lines[old_index];
                 if let Some(new_index) = pairing.new_index() {
                     new_lines[new_index].get_or_insert(line);

@@ -6,8 +6,8 @@ use super::policy_files::no_program_in;
 use crate::config::Options;
 use crate::error::Result;
 use crate::finding::{Compared, Comparison, Finding, Observation, Rule};
-use crate::input::InputReader;
 use crate::input::load_order::Providers;
+use crate::input::{InputReader, Programs};
 use crate::model::LoaderRules;
 use crate::policy::{Policy, Scope};
 use crate::program::needs::ProgramNeeds;
@@ -20,14 +20,14 @@ use crate::report::{Report, ReportKind, Section};
 /// levels apply to a program.
 pub fn needs(path: &Path, against: &[PathBuf], options: &Options) -> Result<NeedsReport> {
     let reader = InputReader::plain(Detail::Imports)?;
-    let programs = reader.programs(path)?;
+    let Programs { programs, passed_over } = reader.programs(path)?;
     if programs.is_empty() {
         return Err(no_program_in(path));
     }
     let mut report = NeedsReport {
         programs: Vec::new(),
         has_checks: !against.is_empty() || !options.max_requires.is_empty(),
-        report: Report { kind: ReportKind::Lint, ..Report::default() },
+        report: Report { kind: ReportKind::Lint, passed_over, ..Report::default() },
     };
     let mut providers = None;
     if !against.is_empty() {

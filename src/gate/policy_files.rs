@@ -7,11 +7,12 @@ use jiff::tz::Offset;
 
 use super::Observer;
 use crate::error::{Error, Result};
-use crate::input::{InputReader, files};
+use crate::input::{InputReader, Programs, files};
 use crate::policy::abignore::Suppressions;
 use crate::policy::{Policy, PolicyOptions};
 use crate::program::{NamedProfile, Users};
 use crate::read::{self, package, text_cleanup};
+use crate::report::wording;
 
 pub fn load_policy(
     options: &PolicyOptions,
@@ -42,7 +43,10 @@ fn read_users(paths: &[PathBuf], reader: &InputReader, observer: &dyn Observer) 
             users.profiles.push(profile);
             continue;
         }
-        let programs = reader.programs(path)?;
+        let Programs { programs, passed_over } = reader.programs(path)?;
+        for files in wording::passed_over(&passed_over, false) {
+            observer.warning(&format!("used-by passed over {files}"));
+        }
         if programs.is_empty() {
             without_programs.push(no_program_in(path));
         }

@@ -14,13 +14,18 @@ use std::path::Path;
 use crate::names::has_library_version;
 
 const LIBRARY_FOLDERS: [&str; 4] = ["lib", "lib64", "lib32", "libx32"];
+const HWCAPS_FOLDER: &str = "glibc-hwcaps";
 const MACHINE_MARK: &str = "-linux-";
 
 /// `folder` starts at the root of a package, which may have a folder of its own at the top.
 pub fn is_searched(folder: &Path) -> bool {
     let Some(below) = private_part(folder) else { return false };
     let is_private_prefix = folder.iter().any(|part| part == "opt" || part == "share");
-    !is_private_prefix && below.first().is_none_or(|first| first == "glibc-hwcaps")
+    !is_private_prefix && below.first().is_none_or(|first| first == HWCAPS_FOLDER)
+}
+
+pub fn is_for_newer_cpus(folder: &Path) -> bool {
+    folder.parent().is_some_and(|parent| parent.ends_with(HWCAPS_FOLDER))
 }
 
 /// Whether both are the folders of a machine, as Debian has them, and not of the same.

@@ -72,8 +72,13 @@ impl DebugSources {
             Source::Packages(set) => Some(set),
         });
         for set in given_sets.chain(input.package_set().filter(|set| set.files.len() > 1)) {
+            let is_own = input.package_set().is_some_and(|own| Arc::ptr_eq(own, set));
             for file in set.debug_packages(build_id, input.package_metadata()) {
-                let package = file.contents()?;
+                let package = match file.contents() {
+                    // It is an error of the input already, and hides no other package.
+                    Err(_) if is_own && !set.is_put_off(file) => continue,
+                    contents => contents?,
+                };
                 let mut found = Vec::new();
                 for path in endings.iter().flat_map(|ending| package.find_all(ending)) {
                     let bytes = package.read(&path);

@@ -154,24 +154,33 @@ fn adopt_if_unnamed(process: &mut Process, listing: &Library) {
     }
 }
 
+/// A package may have a library where the loader does not get to it.
+fn is_within_reach(library: &InputLibrary, search_path: &SearchPath) -> bool {
+    let Some(placement) = &library.identity.placement else { return true };
+    let is_aside = !placement.is_on_search_path && placement.folder.starts_with("usr");
+    !placement.has_dangling_link && (!is_aside || search_path.may_lead_to(&placement.folder))
+}
+
 impl Loader<'_> {
     fn find(&self, name: &str, search_path: &SearchPath) -> Result<Option<Provided>> {
         // A file that the user named stands for that library wherever it would be found.
-        if let Some(provided) = self.in_inputs(self.providers.files.iter(), name)? {
+        let files = self.providers.files.iter().flat_map(|input| &input.libraries);
+        let reached = files.filter(|library| is_within_reach(library, search_path));
+        if let Some(provided) = self.among(reached, name)? {
             return Ok(Some(provided));
         }
         if let Some(FoundLibrary { library, file }) = self.search.find(name, search_path) {
             return Ok(Some(Provided { library, file: Some(file) }));
         }
-        self.in_inputs(self.listed_folders(), name)
+        self.among(self.listed_folders().flat_map(|input| &input.libraries), name)
     }
 
-    fn in_inputs<'i>(
+    fn among<'i>(
         &self,
-        inputs: impl Iterator<Item = &'i Input>,
+        candidates: impl Iterator<Item = &'i InputLibrary>,
         name: &str,
     ) -> Result<Option<Provided>> {
-        for candidate in inputs.flat_map(|input| &input.libraries) {
+        for candidate in candidates {
             let has_name = candidate.name() == file_name(name)
                 || file_name(&candidate.label) == name
                 || candidate.identity.is_found_as(name);
@@ -208,6 +217,7 @@ impl Loader<'_> {
         let lacks_soname =
             library.contents.as_ref().is_some_and(|contents| contents.abi.soname().is_none());
         !lacks_soname
+            && library.name() != needed_name
             && self.search.fits(library.identity.target.as_ref())
             && library.stem() == library_stem(needed_name)
     }

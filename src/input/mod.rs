@@ -33,4 +33,4 @@ pub use opened::{Input, InputLibrary};
 pub use packages::PackageCache;
 #[cfg(any(test, fuzzing))]
 pub use pipeline::read_any;
-pub use reader::InputReader;
+pub use reader::{InputReader, Programs};

@@ -1,14 +1,17 @@
 //! An input once it is opened: its libraries, which may or may not have been read yet.
 
 use std::path::Path;
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashSet;
 
 use super::virtual_path::VirtualPath;
 use crate::compare::pairing::Identity;
 use crate::error::{Error, Result};
 use crate::model::{Library, PassedOver, PassedOverAs};
 use crate::names::{file_name, library_stem};
-use crate::read::Blob;
 use crate::read::package::is_named_like_package;
+use crate::read::{Blob, elf};
 use crate::text::list_truncated;
 
 /// What the user named: one library or several.
@@ -25,6 +28,8 @@ pub struct Input {
     pub passed_over: Vec<PassedOver>,
     /// Of what came from a pipe or from git, and so cannot be read again.
     pub checksum: u32,
+    /// What its libraries list in `DT_NEEDED`, once that is asked for.
+    pub(super) needed: OnceLock<FxHashSet<String>>,
 }
 
 #[derive(Clone)]
@@ -108,6 +113,15 @@ impl Input {
         }
         self.unread.retain(|file| self.libraries.iter().any(|library| file.may_be(library)));
         Ok(())
+    }
+
+    /// Whether one of its libraries needs the one of this name.
+    pub fn needs(&self, name: &str) -> bool {
+        let needed = self.needed.get_or_init(|| {
+            let files = self.libraries.iter().filter_map(InputLibrary::bytes);
+            files.flat_map(|bytes| elf::needed(&bytes).unwrap_or_default()).collect()
+        });
+        needed.contains(name)
     }
 
     pub(super) fn pass_over(&mut self, file: String, reason: PassedOverAs) {

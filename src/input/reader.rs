@@ -15,7 +15,7 @@ use super::virtual_path::VirtualPath;
 use super::{collection, dependencies, files, surroundings};
 use crate::config::ReadOptions;
 use crate::error::{Error, ErrorKind, Result};
-use crate::model::Library;
+use crate::model::{Library, PassedOver};
 use crate::read::{self, Detail, Role, package};
 
 /// How the inputs on one side of a comparison are read.
@@ -31,6 +31,12 @@ pub struct InputReader {
 pub struct Program {
     pub library: Library,
     pub(super) file: VirtualPath,
+}
+
+pub struct Programs {
+    pub programs: Vec<Program>,
+    /// Only what may hide a program.
+    pub passed_over: Vec<PassedOver>,
 }
 
 /// `REV:path`
@@ -176,23 +182,25 @@ impl InputReader {
     }
 
     /// The programs and libraries in a file, a folder or a package, of which there may be none.
-    pub fn programs(&self, path: &Path) -> Result<Vec<Program>> {
-        let files = match self.trees_at(path)? {
-            Some(trees) => trees.into_files()?,
+    pub fn programs(&self, path: &Path) -> Result<Programs> {
+        let (passed_over, files) = match self.trees_at(path)? {
+            Some(trees) => (trees.ways_out(), trees.into_files()?),
             None => {
                 // This says why it cannot be read.
                 files::read(path)?;
-                vec![VirtualPath::on_disk(path)]
+                (Vec::new(), vec![VirtualPath::on_disk(path)])
             }
         };
-        files.into_par_iter().filter_map(|file| self.read_program(file).transpose()).collect()
+        let found = files.into_par_iter().filter_map(|file| self.read_program(file).transpose());
+        Ok(Programs { programs: found.collect::<Result<_>>()?, passed_over })
     }
 
     /// `None` for a file that is not dynamically linked ELF.
     fn read_program(&self, file: VirtualPath) -> Result<Option<Program>> {
-        let Some(bytes) = file.try_read()? else { return Ok(None) };
+        let bytes = file.try_read()?.unwrap_or_else(|| Vec::new().into());
         // A damaged file is read too, which reports the damage.
         if !matches!(read::role(&bytes), Ok(Role::Program | Role::Library(_, Some(_))) | Err(_)) {
+            collection::refuse_false_library(&file, &bytes)?;
             return Ok(None);
         }
         let label = file.label();

@@ -79,6 +79,15 @@ pub struct SearchPath {
     own_packages: Option<Arc<PackageSet>>,
 }
 
+impl SearchPath {
+    /// By its last name alone, since the binary need not lie where it will be installed.
+    pub fn may_lead_to(&self, folder: &Path) -> bool {
+        let mut entries = self.rpath.iter().chain(&self.runpath).map(|it| it.path().file_name());
+        entries.any(|name| name.is_none() || name == folder.file_name())
+            || self.own_folders.iter().any(|own| own.path() == folder)
+    }
+}
+
 /// A library, read with its imports.
 pub struct FoundLibrary {
     pub library: Library,

@@ -9,7 +9,7 @@ use super::virtual_path::VirtualPath;
 use crate::error::{Error, ErrorKind, Result};
 
 pub struct Tree {
-    root: VirtualPath,
+    pub root: VirtualPath,
     /// In order, and each once: a link is among them only if it is the first way to its file.
     pub files: Vec<VirtualPath>,
     pub links: Vec<Link>,

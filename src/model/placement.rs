@@ -17,6 +17,8 @@ pub struct Placement {
     pub is_on_search_path: bool,
     /// The link that is called by its soname leads nowhere.
     pub has_dangling_link: bool,
+    /// The loader prefers it on some CPUs, and does not look for it on others.
+    pub is_for_newer_cpus: bool,
     /// Programs open it by its path.
     pub is_plugin: bool,
     /// It was copied into a wheel, under a name that only that wheel uses.

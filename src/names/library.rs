@@ -17,9 +17,11 @@ pub fn library_stem(name: &str) -> &str {
     }
 }
 
-/// As `libz.so`, `libz.so.1.3`, `libz.dylib` and `zlib.dll` are.
+/// As `libz.so`, `libz.so.1.3`, `libz.dylib`, `zlib.dll` and Python's `zlib.pyd` are.
 pub fn is_named_like_library(name: &str) -> bool {
-    has_library_version(name) || EXTENSIONS.iter().any(|extension| name.ends_with(extension))
+    has_library_version(name)
+        || name.ends_with(".pyd")
+        || EXTENSIONS.iter().any(|extension| name.ends_with(extension))
 }
 
 /// As `libz.so.1.3` and `libssl.so.1.0.2k` have.

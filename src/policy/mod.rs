@@ -23,7 +23,7 @@ pub use unused_settings::unused_settings;
 pub use waiver::{Waiver, WaiverTally};
 
 use crate::finding::{Comparison, Exemption, Finding, Observation, Rule};
-use crate::model::SettingUse;
+use crate::model::{Placement, SettingUse};
 use crate::names::ReleaseNumber;
 use crate::program::{Users, mark_users};
 use crate::text::list_truncated;
@@ -60,7 +60,12 @@ pub struct Policy {
 /// the one being made: waivers may expire at it.
 pub enum Scope<'a> {
     /// The change from one library to another.
-    Change { libraries: SuppressionContext<'a>, release: Option<&'a ReleaseNumber> },
+    Change {
+        libraries: SuppressionContext<'a>,
+        /// That of OLD.
+        placement: Option<&'a Placement>,
+        release: Option<&'a ReleaseNumber>,
+    },
     /// One build, or its baseline. Suppressions and users speak of changes, and do not apply.
     Build { release: Option<&'a ReleaseNumber> },
     /// The settings themselves, which must not be able to waive their own loosening.
@@ -96,9 +101,9 @@ impl Policy {
     pub fn apply(&self, mut findings: Vec<Finding>, scope: &Scope, comparison: &mut Comparison) {
         fold::fold(&mut findings, &self.levels);
         let mut users = Vec::new();
-        if let Scope::Change { libraries, .. } = scope {
+        if let Scope::Change { libraries, placement, .. } = scope {
             unreleased::exempt(&mut findings, &libraries.old.history);
-            users = self.users.of(&libraries.old.abi);
+            users = self.users.of(&libraries.old.abi, *placement);
             let imported = users.iter().flat_map(|user| &user.imported).cloned().collect();
             internal::lower(&mut findings, &libraries.old.abi, &libraries.new.abi, &imported);
             if self.consumer {
@@ -107,7 +112,7 @@ impl Policy {
         }
         level::set_levels(&mut findings, &self.levels);
         match scope {
-            Scope::Change { libraries, release } => {
+            Scope::Change { libraries, release, .. } => {
                 self.waivers.apply(&mut findings, *release);
                 repeats::waive_variants(&mut findings);
                 comparison.settings.extend(self.suppressions.apply(&mut findings, libraries));

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::profile_match::match_profile;
 use crate::finding::{Finding, Level, Observation, Subject, SymbolName, Use};
 use crate::heuristics::import_sources::is_fully_versioned;
-use crate::model::{Abi, Body, Library, Profile};
+use crate::model::{Abi, Body, Library, Placement, Profile};
 use crate::names::special::is_table_or_thunk;
 use crate::names::{file_name, library_stem};
 use crate::target::binding::bind;
@@ -97,17 +97,21 @@ impl Users {
     }
 
     /// The programs that link a library, in the order in which they were given.
-    pub fn of(&self, library: &Abi) -> Vec<User<'_>> {
+    pub fn of(&self, library: &Abi, placement: Option<&Placement>) -> Vec<User<'_>> {
+        // A former soname may be a link to it.
+        let mut names = vec![library.label()];
+        names.extend(placement.iter().flat_map(|it| &it.names).map(String::as_str));
+        let is_plugin = placement.is_some_and(|placement| placement.is_plugin);
         let mut users = Vec::new();
-        for position in self.candidates(library) {
+        for position in self.candidates(library, &names) {
             let program = &self.programs[position];
             if library.target.is_some() && program.abi.target != library.target {
                 continue;
             }
             let may_link =
                 library.soname().is_none() || self.underlinked.binary_search(&position).is_ok();
-            let links = needs(program, library.label());
-            if links || may_link {
+            let links = names.iter().any(|name| needs(program, name));
+            if links || (may_link && !is_plugin) {
                 let imported = imported_symbols(program, library);
                 if links || !imported.is_empty() {
                     users.push(User { name: program.abi.label(), imported });
@@ -118,11 +122,14 @@ impl Users {
     }
 
     /// For a library without a soname, only their imports can tell.
-    fn candidates(&self, library: &Abi) -> Vec<usize> {
-        let Some(soname) = library.soname() else {
+    fn candidates(&self, library: &Abi, names: &[&str]) -> Vec<usize> {
+        if library.soname().is_none() {
             return Vec::from_iter(0..self.programs.len());
-        };
-        let mut positions = self.needing.get(library_stem(soname)).cloned().unwrap_or_default();
+        }
+        let mut positions = Vec::new();
+        for name in names {
+            positions.extend(self.needing.get(library_stem(name)).into_iter().flatten());
+        }
         positions.extend(&self.underlinked);
         positions.sort_unstable();
         positions.dedup();

@@ -3,7 +3,7 @@
 use crate::baseline;
 use crate::compare::pairing::Identity;
 use crate::error::{Error, Result};
-use crate::heuristics::install_folders::is_documentation;
+use crate::heuristics::install_folders::{is_documentation, is_searched};
 use crate::input::file_reader::FileReader;
 use crate::input::files;
 use crate::input::opened::InputLibrary;
@@ -11,7 +11,7 @@ use crate::input::pipeline::{is_lfs_pointer, is_linker_script};
 use crate::input::virtual_path::VirtualPath;
 use crate::model::PassedOverAs;
 use crate::names::is_named_like_library;
-use crate::read::package::is_named_like_package;
+use crate::read::package::{is_named_like_package, is_package};
 use crate::read::{self, Role, elf, text_cleanup};
 
 pub enum Member {
@@ -33,7 +33,7 @@ pub fn identify(reader: &FileReader, file: &VirtualPath) -> Result<Member> {
             None => Member::Package,
         });
     }
-    let is_named_so = is_named_like_library(&name) && !is_documentation(file.path());
+    let is_named_so = is_named_as_library(file);
     let bytes = match (file.read(), file.disk_path()) {
         (Some(bytes), _) => bytes,
         // This way of reading says why it fails.
@@ -57,6 +57,10 @@ pub fn identify(reader: &FileReader, file: &VirtualPath) -> Result<Member> {
         // Its headers do not tell its identity.
         Role::Library(_, None) => return read_now(reader, file, &bytes).map(Member::Libraries),
         Role::Program => PassedOverAs::Program,
+        Role::Other if is_named_so && is_installed_non_library(file, &bytes) => {
+            return Err(false_library(file, &bytes));
+        }
+        Role::Other if is_package(&bytes) && !is_named_so => PassedOverAs::Other,
         Role::Other if bytes.starts_with(b"!<arch>") => PassedOverAs::StaticLibrary,
         Role::Other if read::is_binary(&bytes) => {
             // A cut DLL or dylib does not say that it is a library.
@@ -73,6 +77,25 @@ pub fn identify(reader: &FileReader, file: &VirtualPath) -> Result<Member> {
         Role::Other => return Err(false_library(file, &bytes)),
     };
     Ok(Member::Other(reason))
+}
+
+/// For a file that is neither a program nor a library.
+pub fn refuse_false_library(file: &VirtualPath, bytes: &[u8]) -> Result<()> {
+    if is_named_as_library(file) && !read::is_binary(bytes) && !is_linker_script(bytes) {
+        return Err(false_library(file, bytes).in_file(file.label()));
+    }
+    Ok(())
+}
+
+fn is_named_as_library(file: &VirtualPath) -> bool {
+    is_named_like_library(&file.file_name()) && !is_documentation(file.path())
+}
+
+/// An object or a debug file where the loader looks. Elsewhere, debug files have such names.
+fn is_installed_non_library(file: &VirtualPath, bytes: &[u8]) -> bool {
+    bytes.starts_with(elf::MAGIC)
+        && file.package().is_some()
+        && file.path().parent().is_some_and(is_searched)
 }
 
 /// As `init` names them.

@@ -4,10 +4,12 @@
 mod members;
 mod placement;
 mod trees;
+mod ways;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+pub use members::refuse_false_library;
 pub use trees::Trees;
 
 use super::file_reader::FileReader;
@@ -15,26 +17,40 @@ use super::opened::{Input, InputLibrary, UnreadFile};
 use super::tree::Tree;
 use crate::error::{Error, Result};
 use crate::model::{PassedOver, PassedOverAs};
+use crate::read::package::is_named_like_package;
 use members::Member;
+use ways::Ways;
 
 /// Lists the libraries in the trees. Of an ELF file, only the headers are read.
 pub fn open(reader: &FileReader, label: String, trees: Trees) -> Result<Input> {
-    let Trees { trees, unread, passed_over } = trees;
+    let ways_out = trees.ways_out();
+    let Trees { trees, unread, mut passed_over } = trees;
+    passed_over.extend(ways_out);
     let mut input = Input { label, is_collection: true, unread, passed_over, ..Input::default() };
-    for tree in &trees {
-        add_tree(&mut input, reader, tree);
+    let ways = Ways::of(&trees);
+    for (number, tree) in trees.iter().enumerate() {
+        add_tree(&mut input, reader, &ways, number, tree);
     }
     drop_packaged_copies(&mut input);
+    placement::mark_those_without_plain_copy(&mut input.libraries);
     if input.libraries.is_empty() {
         return Err(match input.unread.pop() {
             Some(file) => file.error,
-            None => Error::new("it holds no shared library").in_file(&input.label),
+            None => no_library(&input),
         });
     }
     Ok(input)
 }
 
-fn add_tree(input: &mut Input, reader: &FileReader, tree: &Tree) {
+fn no_library(input: &Input) -> Error {
+    let error = Error::new("it holds no shared library").in_file(&input.label);
+    match input.passed_over.iter().find(|file| file.reason == PassedOverAs::PackageInPackage) {
+        Some(inner) => error.help(format!("unpack it: symgate does not enter {}", inner.file)),
+        None => error,
+    }
+}
+
+fn add_tree(input: &mut Input, reader: &FileReader, ways: &Ways, number: usize, tree: &Tree) {
     let members: Vec<Result<Member>> =
         tree.files.par_iter().map(|file| members::identify(reader, file)).collect();
     let has_baselines = members.iter().any(|member| matches!(member, Ok(Member::Baselines(_))));
@@ -49,7 +65,7 @@ fn add_tree(input: &mut Input, reader: &FileReader, tree: &Tree) {
         };
         match member {
             Ok(Member::Libraries(libraries)) => {
-                found.extend(libraries.into_iter().map(|library| (position, library)));
+                found.extend(libraries.into_iter().map(|library| ((number, position), library)));
             }
             Ok(Member::Baselines(libraries)) => {
                 for mut library in libraries {
@@ -65,12 +81,15 @@ fn add_tree(input: &mut Input, reader: &FileReader, tree: &Tree) {
         }
     }
     for link in tree.links.iter().filter(|link| link.file.is_none()) {
-        input.pass_over(link.path.label(), PassedOverAs::DanglingLink);
+        let name = link.path.file_name();
+        if link.path.package().is_none() && is_named_like_package(&name) {
+            let error = Error::new("it is a link that leads nowhere").in_file(link.path.label());
+            input.unread.push(UnreadFile::new(name, error.help("fetch the package")));
+        } else {
+            input.pass_over(link.path.label(), PassedOverAs::DanglingLink);
+        }
     }
-    for link in &tree.ways_out {
-        input.pass_over(link.label(), PassedOverAs::LinkOutside);
-    }
-    placement::add_placed(input, tree, found);
+    placement::add_placed(input, tree, ways, found);
 }
 
 /// A build folder may also hold a package of what was built.

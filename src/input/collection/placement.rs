@@ -1,32 +1,26 @@
 //! Under which names the loader finds each library of a tree, and which files it never opens.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::heuristics::install_folders::{is_plugin, is_searched, is_vendored};
+use super::ways::{FileId, Ways};
+use crate::heuristics::install_folders::{is_for_newer_cpus, is_plugin, is_vendored};
 use crate::input::opened::{Input, InputLibrary};
 use crate::input::tree::Tree;
-use crate::input::virtual_path::VirtualPath;
 use crate::model::{PassedOverAs, Placement, Target};
 use crate::names::{file_name, library_stem, version_order};
 
-/// What the links and the configuration of a tree say.
-struct Surroundings<'a> {
-    tree: &'a Tree,
-    /// By the position of their file.
-    links: FxHashMap<usize, Vec<&'a VirtualPath>>,
-    dangling: FxHashSet<(&'a Path, String)>,
-    /// The folders that it adds to the loader's search path.
-    configured: Vec<PathBuf>,
-}
-
-/// Each library comes with the position of its file in the tree.
-pub fn add_placed(input: &mut Input, tree: &Tree, libraries: Vec<(usize, InputLibrary)>) {
-    let surroundings = Surroundings::of(tree);
+/// The libraries are those of `tree`.
+pub fn add_placed(
+    input: &mut Input,
+    tree: &Tree,
+    ways: &Ways,
+    libraries: Vec<(FileId, InputLibrary)>,
+) {
     let mut placed = Vec::new();
-    for (position, mut library) in libraries {
-        let placement = surroundings.place(position, &library);
+    for (id, mut library) in libraries {
+        let placement = place(tree, ways, id, &library);
         library.identity.folder.clone_from(&placement.folder);
         library.identity.placement = Some(placement);
         placed.push(library);
@@ -41,56 +35,48 @@ pub fn add_placed(input: &mut Input, tree: &Tree, libraries: Vec<(usize, InputLi
     }
 }
 
-impl<'a> Surroundings<'a> {
-    fn of(tree: &'a Tree) -> Self {
-        let mut links: FxHashMap<usize, Vec<&VirtualPath>> = FxHashMap::default();
-        let mut dangling = FxHashSet::default();
-        for link in &tree.links {
-            match link.file {
-                Some(position) => links.entry(position).or_default().push(&link.path),
-                None => _ = dangling.insert((tree.folder_of(&link.path), link.path.file_name())),
-            }
+fn place(tree: &Tree, ways: &Ways, id: FileId, library: &InputLibrary) -> Placement {
+    let file = &tree.files[id.1];
+    let folder = tree.folder_of(file);
+    let mut placement = Placement {
+        package: file.package_metadata().map(|metadata| metadata.name.clone()),
+        folder: folder.to_owned(),
+        names: vec![file.file_name()],
+        is_on_search_path: ways.is_searched(folder),
+        is_vendored: is_vendored(folder),
+        is_for_newer_cpus: is_for_newer_cpus(folder),
+        ..Placement::default()
+    };
+    for link in ways.links_to(id) {
+        let link_folder = link.parent().unwrap_or(Path::new(""));
+        if link_folder == folder || ways.is_searched(link_folder) {
+            placement.names.extend(link.file_name().map(|name| name.to_string_lossy().into()));
         }
-        let mut configured = Vec::new();
-        for file in tree.files.iter().filter(|file| tree.folder_of(file).ends_with("ld.so.conf.d"))
+        if link_folder != folder && ways.is_searched(link_folder) {
+            placement.is_on_search_path = true;
+            placement.is_for_newer_cpus &= is_for_newer_cpus(link_folder);
+        }
+    }
+    let soname = file_name(library.name());
+    placement.has_dangling_link = !placement.has_name(soname) && ways.dangles(&folder.join(soname));
+    placement.is_plugin = library.identity.target.as_ref().is_some_and(Target::is_elf)
+        && !placement.is_on_search_path
+        && is_plugin(&placement.names[0], soname, folder);
+    placement
+}
+
+/// On an older CPU, the loader finds only a library that has a plain copy too.
+pub fn mark_those_without_plain_copy(libraries: &mut [InputLibrary]) {
+    let mut plain = FxHashSet::default();
+    for library in libraries.iter().filter(|library| !library.identity.is_for_newer_cpus()) {
+        plain.insert(library.name().to_owned());
+    }
+    for library in libraries {
+        if !plain.contains(library.name())
+            && let Some(placement) = &mut library.identity.placement
         {
-            let Some(bytes) = file.read() else { continue };
-            let text = String::from_utf8_lossy(&bytes);
-            let folders = text.lines().filter_map(|line| line.trim().strip_prefix('/'));
-            configured.extend(folders.map(PathBuf::from));
+            placement.is_on_search_path = false;
         }
-        Self { tree, links, dangling, configured }
-    }
-
-    fn place(&self, position: usize, library: &InputLibrary) -> Placement {
-        let file = &self.tree.files[position];
-        let folder = self.tree.folder_of(file);
-        let mut placement = Placement {
-            package: file.package_metadata().map(|metadata| metadata.name.clone()),
-            folder: folder.to_owned(),
-            names: vec![file.file_name()],
-            is_on_search_path: self.is_searched(folder),
-            is_vendored: is_vendored(folder),
-            ..Placement::default()
-        };
-        for link in self.links.get(&position).into_iter().flatten() {
-            let link_folder = self.tree.folder_of(link);
-            if link_folder == folder || self.is_searched(link_folder) {
-                placement.names.push(link.file_name());
-            }
-            placement.is_on_search_path |= self.is_searched(link_folder);
-        }
-        let soname = file_name(library.name());
-        placement.has_dangling_link =
-            !placement.has_name(soname) && self.dangling.contains(&(folder, soname.to_owned()));
-        placement.is_plugin = library.identity.target.as_ref().is_some_and(Target::is_elf)
-            && !placement.is_on_search_path
-            && is_plugin(&placement.names[0], soname, folder);
-        placement
-    }
-
-    fn is_searched(&self, folder: &Path) -> bool {
-        is_searched(folder) || self.configured.iter().any(|configured| configured == folder)
     }
 }
 

@@ -71,6 +71,14 @@ impl Trees {
         }
     }
 
+    /// The links to folders that were not followed.
+    pub fn ways_out(&self) -> Vec<PassedOver> {
+        let links = self.trees.iter().flat_map(|tree| &tree.ways_out);
+        links
+            .map(|link| PassedOver { file: link.label(), reason: PassedOverAs::LinkOutside })
+            .collect()
+    }
+
     fn add_unread(&mut self, file: &PackageFile, error: Error) {
         let name = VirtualPath::on_disk(&file.path).file_name();
         let package = file.metadata().map(|metadata| metadata.name.clone());

@@ -65,6 +65,21 @@ pub fn role(bytes: &[u8]) -> Result<Role> {
     }
 }
 
+/// The names in `DT_NEEDED`.
+pub fn needed(bytes: &[u8]) -> Result<Vec<String>> {
+    match FileKind::parse(bytes)? {
+        FileKind::Elf32 => needed_as::<elf::FileHeader32<Endianness>>(bytes),
+        _ => needed_as::<elf::FileHeader64<Endianness>>(bytes),
+    }
+}
+
+fn needed_as<Elf: Header>(bytes: &[u8]) -> Result<Vec<String>> {
+    match Dynamic::parse(Elf::parse(bytes)?, bytes)? {
+        Some(dynamic) => dynamic.strings_of(elf::DT_NEEDED),
+        None => Ok(Vec::new()),
+    }
+}
+
 fn read_as<'a, Elf: Header>(bytes: &'a [u8], context: &Context) -> Result<Binary<'a>> {
     let header = Elf::parse(bytes)?;
     let endian = header.endian()?;

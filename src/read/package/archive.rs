@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::Path;
 
-use super::compression::decompress;
+use super::compression::{decompress, is_compressed};
 use super::contents::Unpacker;
 use super::meter::Meter;
 
@@ -12,7 +12,12 @@ const LONGEST_LINK: u64 = 4096;
 const TAR_BLOCK_BYTES: usize = 512;
 
 /// A tar archive, compressed or not.
-pub fn unpack_tar(packed: impl BufRead, meter: &Meter, unpacker: &mut Unpacker) -> io::Result<()> {
+pub fn unpack_tar(
+    mut packed: impl BufRead,
+    meter: &Meter,
+    unpacker: &mut Unpacker,
+) -> io::Result<()> {
+    let is_plain = !is_compressed(packed.fill_buf()?);
     let mut stream = meter.wrap(decompress(packed)?);
     let mut start = Vec::new();
     stream.by_ref().take(TAR_BLOCK_BYTES as u64).read_to_end(&mut start)?;
@@ -37,11 +42,21 @@ pub fn unpack_tar(packed: impl BufRead, meter: &Meter, unpacker: &mut Unpacker) 
             {
                 unpacker.add_file(&path, entry, length)?;
             }
+            _ if entry_type.is_fifo()
+                || entry_type.is_character_special()
+                || entry_type.is_block_special() =>
+            {
+                unpacker.add_file(&path, io::empty(), 0)?;
+            }
             _ => {}
         }
     }
-    // A compressed stream proves itself whole only at its end.
-    io::copy(&mut archive.into_inner(), &mut io::sink())?;
+    // A compressed stream proves itself whole only at its end, and a plain one by its second block
+    // of zeros.
+    let trailing_bytes = io::copy(&mut archive.into_inner(), &mut io::sink())?;
+    if is_plain && trailing_bytes == 0 {
+        return Err(io::ErrorKind::UnexpectedEof.into());
+    }
     Ok(())
 }
 

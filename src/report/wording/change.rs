@@ -72,6 +72,9 @@ fn library(change: &LibraryChange) -> String {
         LibraryChange::LinkDangles => "is a link that leads nowhere".to_owned(),
         LibraryChange::PathLost { path } => format!("is no longer at {path}"),
         LibraryChange::LinkMissing => "is no longer the name of a file or a link".to_owned(),
+        LibraryChange::MovedOffSearchPath { old, new } if old == new => {
+            format!("is in {new}, where the loader no longer looks")
+        }
         LibraryChange::MovedOffSearchPath { old, new } => {
             format!("moved from {old} to {new}, where the loader does not look")
         }

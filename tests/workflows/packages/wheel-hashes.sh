@@ -15,3 +15,11 @@ says 'verdict: unchanged (3 libraries'
 # Outside a wheel, programs know that name.
 exits 1 symgate diff old/demo.libs/libt-* new/demo.libs/libt-*
 says soname-changed
+
+# Two versions of one library, whose hashes sort the other way round in NEW.
+bundle() { OUT=$1/p.libs/libg-$2.so.$3 SONAME=libg-$2.so.$3 build "$4"; }
+bundle first 11b2c3d4 5 five
+bundle first 5fb2c3d4 3 three
+bundle second 21b2c3d4 5 five
+bundle second 1fb2c3d4 3 three
+exits 0 symgate diff first second
