@@ -32,13 +32,17 @@ pub fn lint(input: &LintInput) -> Vec<Finding> {
     let abi = &input.library.abi;
     let mut findings = Vec::new();
     if let Some(script) = input.script {
-        let unlisted = unlisted_exports(abi, script);
+        let mut promised = Cow::Borrowed(script);
+        align::align(&mut promised, &mut Cow::Borrowed(abi));
+        let mut unlisted = unlisted_exports(abi, script);
+        // Demanglers differ, so some C++ names match only loosely.
+        unlisted.retain(|symbol| promised.symbol(symbol.key()).is_none());
         if script.nodes.is_empty() && !unlisted.is_empty() {
             findings.push(about(abi, Rule::ScriptNotApplied, ScriptFault::HiddenSymbolsExported));
         } else if has_none_of_its_nodes(abi, script) {
             findings.push(about(abi, Rule::ScriptNotApplied, ScriptFault::ScriptNodesMissing));
         } else {
-            findings.extend(misplaced_names(input.library, script, input.optional));
+            findings.extend(misplaced_names(input.library, script, &promised, input.optional));
             for symbol in unlisted {
                 findings.push(Finding::of_symbol(
                     Rule::ScriptNodeMismatch,
@@ -84,11 +88,15 @@ fn unlisted_exports<'a>(abi: &'a Abi, script: &Abi) -> Vec<&'a Symbol> {
     unlisted
 }
 
-/// The script's names that the library lacks, or has in another node.
-fn misplaced_names(library: &Library, script: &Abi, optional: &NameSet) -> Vec<Finding> {
+/// The script's names that the library lacks, or has in another node. `promised` is the script
+/// with its patterns matched against the library.
+fn misplaced_names(
+    library: &Library,
+    script: &Abi,
+    promised: &Abi,
+    optional: &NameSet,
+) -> Vec<Finding> {
     let abi = &library.abi;
-    let mut promised = Cow::Borrowed(script);
-    align::align(&mut promised, &mut Cow::Borrowed(abi));
     let locals = LocalNames::of(&library.evidence);
 
     let mut findings = Vec::new();

@@ -1,12 +1,13 @@
 //! Forms of a demangled name that can be compared, whichever tool demangled it.
 
 /// Long spellings, without their spaces, and the short ones that mean the same.
-const SYNONYMS: [(&str, &str); 7] = [
+const SYNONYMS: [(&str, &str); 8] = [
     ("std::basic_string<char,std::char_traits<char>,std::allocator<char>>", "std::string"),
     ("std::basic_istream<char,std::char_traits<char>>", "std::istream"),
     ("std::basic_ostream<char,std::char_traits<char>>", "std::ostream"),
     ("std::basic_iostream<char,std::char_traits<char>>", "std::iostream"),
     ("decltype(nullptr)", "std::nullptr_t"),
+    ("_Complex", "complex"),
     ("(void)", "()"),
     ("(unsignedint)", "(unsigned)"),
 ];

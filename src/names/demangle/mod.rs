@@ -3,11 +3,12 @@
 mod canonical;
 mod path;
 
+use std::borrow::Cow;
 use std::fmt::{self, Write};
 
 use cpp_demangle::DemangleOptions;
 
-use super::mangling::is_mangled;
+use super::mangling::{is_mangled, parameters_of_constructor_template};
 use super::symbol::without_version;
 use crate::limits;
 pub use canonical::{canonical, name_without_arguments};
@@ -57,11 +58,20 @@ fn demangle_with(name: &str, options: &DemangleOptions) -> Option<String> {
         write!(out, "{symbol:#}").ok()?;
         Some(out.text)
     } else if is_mangled(name) {
+        let name = with_result_for_constructor(name);
         let symbol = cpp_demangle::Symbol::new(name.as_bytes()).ok()?;
         symbol.structured_demangle(&mut out, options).ok()?;
         Some(as_binutils_prints(out.text))
     } else {
         None
+    }
+}
+
+/// cpp_demangle takes the first parameter of a constructor template for its result, and drops it.
+fn with_result_for_constructor(name: &str) -> Cow<'_, str> {
+    match parameters_of_constructor_template(name) {
+        Some(start) => [&name[..start], "v", &name[start..]].concat().into(),
+        None => name.into(),
     }
 }
 
@@ -131,6 +141,9 @@ mod tests {
         assert_eq!(read("_ZTT5Shape"), "VTT for Shape");
         assert_eq!(read("_ZThn16_N1A1fEv"), "non-virtual thunk to A::f()");
         assert_eq!(read("_ZTv0_n24_N1AD1Ev"), "virtual thunk to A::~A()");
+        assert_eq!(read("_ZN1XC1IlEET_"), "X::X<long>(long)");
+        assert_eq!(read("_ZN1YIiEC2IlEET_c"), "Y<int>::Y<long>(long, char)");
+        assert_eq!(read("_ZN1YIiEC2Ec"), "Y<int>::Y(char)");
         assert_eq!(read("_ZN4core3fmt5write17h0123456789abcdefE"), "core::fmt::write");
     }
 

@@ -6,7 +6,7 @@
 mod cursor;
 mod parts;
 
-pub use parts::{MangledParts, parts_of};
+pub use parts::{MangledParts, parameters_of_constructor_template, parts_of};
 
 /// Whether the name is mangled by the Itanium C++ ABI, as Rust's legacy names are too.
 pub fn is_mangled(name: &str) -> bool {

@@ -67,6 +67,22 @@ pub fn parts_of(name: &str) -> Option<MangledParts<'_>> {
     }
 }
 
+/// Where they start in the name of a constructor that has template arguments of its own.
+pub fn parameters_of_constructor_template(name: &str) -> Option<usize> {
+    let parts = parts_of(name).filter(|parts| parts.is_template)?;
+    let mut cursor = Cursor::new(name);
+    cursor.advance(parts.variant_at? + 1);
+    while cursor.rest().starts_with(b"B") {
+        cursor.advance(1);
+        cursor.skip_source_name()?;
+    }
+    if !cursor.rest().starts_with(b"I") {
+        return None;
+    }
+    cursor.skip_template_args()?;
+    cursor.rest().starts_with(b"E").then_some(cursor.position() + 1)
+}
+
 /// Reads an `<unqualified-name>`, or the abbreviation that a name in `std` starts with.
 fn read_component(cursor: &mut Cursor, parts: &mut MangledParts) -> Option<()> {
     match cursor.rest() {
