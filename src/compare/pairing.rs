@@ -172,6 +172,12 @@ pub fn pair(old: &[&Identity], new: &[&Identity]) -> Vec<Pairing> {
     if old.len() == 1 && new.len() == 1 {
         return vec![Pairing::Both { old: 0, new: 0 }];
     }
+    if is_listing_of_slices(old, new) {
+        return (0..new.len()).map(|new| Pairing::Both { old: 0, new }).collect();
+    }
+    if is_listing_of_slices(new, old) {
+        return (0..old.len()).map(|old| Pairing::Both { old, new: 0 }).collect();
+    }
     let mut pairings: Vec<Pairing> = (0..old.len()).map(|old| Pairing::Removed { old }).collect();
     let mut is_taken = vec![false; new.len()];
     let mut is_linked = vec![false; new.len()];
@@ -211,6 +217,13 @@ pub fn pair(old: &[&Identity], new: &[&Identity]) -> Vec<Pairing> {
     pairings.extend(added.map(|new| Pairing::Added { new }));
     pair_copies_for_newer_cpus(&mut pairings, old, new);
     pairings
+}
+
+/// A listing without a name stands for each machine of a universal binary.
+fn is_listing_of_slices(listing: &[&Identity], slices: &[&Identity]) -> bool {
+    matches!(listing, [only] if only.name.is_none() && only.target.is_none())
+        && !slices.is_empty()
+        && slices.iter().all(|slice| slice.name == slices[0].name && slice.target.is_some())
 }
 
 /// Such a copy that comes takes the place of the plain library, and one that goes leaves it that.

@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::format::{Reader, Signature};
 use crate::error::{Error, Result};
-use crate::model::{Abi, Binding, Kind, Library, Naming, Symbol, Version};
+use crate::model::{Abi, Binding, Kind, Library, Naming, Symbol, Target, Version};
 use crate::read::Context;
 use crate::read::text_cleanup::Output;
 use crate::{limits, target, yaml};
@@ -94,7 +94,7 @@ fn is_yaml_heading(text: &str) -> bool {
 }
 
 /// One library for each machine. The stubs after the first are of dylibs that it re-exports.
-fn read(output: &Output, _: &Context) -> Result<Vec<Library>> {
+fn read(output: &Output, context: &Context) -> Result<Vec<Library>> {
     let is_yaml = output.lines.iter().any(|line| is_yaml_heading(line.text));
     let (stubs, incomplete) = if is_yaml { read_yaml(output)? } else { (read_json(output)?, None) };
     let Some((main, inlined)) = stubs.split_first() else { return Ok(Vec::new()) };
@@ -102,16 +102,13 @@ fn read(output: &Output, _: &Context) -> Result<Vec<Library>> {
         return Err(limits::exceeded("the number of its targets", MOST_TARGETS));
     }
     let mut libraries: Vec<Library> = Vec::new();
-    for target in &main.targets {
-        let mut abi = main.for_target(target);
-        // A dylib for macOS and Mac Catalyst is one file.
-        if libraries.iter().any(|library| library.abi.target == abi.target) {
-            continue;
-        }
+    for machine in main.machines(context.arch)? {
+        let mut abi = main.for_machine(&machine);
         for stub in inlined.iter().filter(|stub| abi.reexports.contains(&stub.install_name)) {
-            let symbols = stub.for_target(target).symbols;
+            let symbols = stub.for_machine(&machine).symbols;
             let mut names: Vec<String> = symbols.into_iter().map(|symbol| symbol.name).collect();
             names.sort();
+            names.dedup();
             abi.reexported.insert(stub.install_name.clone(), names);
         }
         abi.incomplete.clone_from(&incomplete);
@@ -187,20 +184,40 @@ impl Stub {
         }
     }
 
-    fn for_target(&self, target: &str) -> Abi {
+    /// All, or the one of a Debian architecture.
+    fn machines(&self, arch: Option<&str>) -> Result<Vec<Target>> {
+        let mut machines = Vec::new();
+        for machine in self.targets.iter().map(|target| machine_of(target)) {
+            if !machines.contains(&machine) {
+                machines.push(machine);
+            }
+        }
+        let Some(arch) = arch else { return Ok(machines) };
+        let chosen = machine_of(if arch == "amd64" { "x86_64" } else { arch });
+        if !machines.contains(&chosen) {
+            return Err(Error::new(format!("it is not for {arch}"))
+                .help(format!("its targets are {}", self.targets.join(", "))));
+        }
+        Ok(vec![chosen])
+    }
+
+    /// A dylib for macOS and Mac Catalyst is one file, with the exports of both.
+    fn for_machine(&self, machine: &Target) -> Abi {
         let mut version: Vec<&str> =
             self.compatibility_version.as_deref().unwrap_or("1").split('.').collect();
         version.resize(3, "0");
         let mut abi = Abi {
             name: Some(self.install_name.clone()),
             naming: Naming::Soname,
-            target: Some(target::of_apple(target.split('-').next().unwrap_or(target))),
+            target: Some(machine.clone()),
             compatibility: Some(version.join(".")),
             ..Abi::default()
         };
         for section in self.exports.iter().chain(&self.reexports).chain(&self.reexported_libraries)
         {
-            if section.targets.is_empty() || section.targets.iter().any(|other| other == target) {
+            if section.targets.is_empty()
+                || section.targets.iter().any(|target| machine_of(target) == *machine)
+            {
                 abi.reexports.extend_from_slice(&section.libraries);
                 section.add_symbols(&mut abi.symbols);
             }
@@ -232,6 +249,10 @@ impl Section {
             }
         }
     }
+}
+
+fn machine_of(target: &str) -> Target {
+    target::of_apple(target.split('-').next().unwrap_or(target))
 }
 
 /// The underscore before every C name is the platform's, not the source's.

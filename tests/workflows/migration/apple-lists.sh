@@ -12,10 +12,10 @@ install-name: '@rpath/libt.dylib'
 compatibility-version: 1.10
 exports:
   - targets: [ arm64-macos ]
-    symbols: [ _t_open, _t_close,
-               _t_x_1 ]
+    symbols: [ _t_open,
+               _t_close ]
   - targets: [ arm64-maccatalyst ]
-    symbols: [ _elsewhere ]
+    symbols: [ _t_x_1 ]
 ...
 END
 cat > v5.tbd <<'END'
