@@ -12,7 +12,7 @@ use crate::finding::{
     Compared, Comparison, Finding, Gap, Observation, Repair, Rule, Side, Subject,
 };
 use crate::heuristics::lost_types::is_fault_of_build;
-use crate::model::{InputKind, Omission, Symbol, TypeId, TypeKeyword};
+use crate::model::{InputKind, NoTypes, Omission, Symbol, TypeId, TypeKeyword};
 use crate::names::mangling::is_generated;
 
 /// `paired` are the types of OLD that were compared with one of NEW.
@@ -49,8 +49,10 @@ pub fn describe(
             lost.push(pair);
         }
     }
-    // A listing never had types to lose; a binary or its baseline could have had them.
-    if !lost.is_empty() && sides.new_evidence.input != InputKind::Listing {
+    // Of the listings, only libabigail's XML could have had types.
+    let could_have_types = sides.new_evidence.input != InputKind::Listing
+        || (sides.new_evidence.untyped_because == Some(NoTypes::AbiXml) && !sides.new.has_types());
+    if !lost.is_empty() && could_have_types {
         comparison.findings.extend(lost_types(sides, &lost, typed_in_old));
     }
 

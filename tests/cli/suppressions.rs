@@ -87,6 +87,25 @@ fn each_key_narrows_its_section() {
 }
 
 #[test]
+fn names_and_kinds_are_libabigails() {
+    const BREAKS: &[&str] = &["f", "struct o.in"];
+
+    let sandbox = Sandbox::empty();
+    let old = "struct o { struct { int q; } *in; }; void g(struct o *p) {} int f() {}";
+    let new = "struct o { struct { long z; int q; } *in; }; void g(struct o *p) {} int f;";
+    sandbox.library("old", old, "").library("new", new, "");
+    let cases: &[(&str, &[&str])] = &[
+        ("[suppress_variable]\n name = f", &[]),
+        ("[suppress_function]\n name = f", &["f"]),
+        ("[suppress_type]\n name_regexp = in$", &[]),
+        ("[suppress_type]\n name_regexp = __anonymous_struct__", &["struct o.in"]),
+    ];
+    for (suppressions, excused) in cases {
+        assert_excuses(&sandbox, BREAKS, suppressions, excused);
+    }
+}
+
+#[test]
 fn kinds_of_change_and_nodes() {
     const BREAKS: &[&str] = &["Node", "gone@@V1", "moved@@V1", "typed@@V1", "added@@V1"];
 

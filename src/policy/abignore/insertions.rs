@@ -27,7 +27,9 @@ pub enum Offset {
 /// Other changes to the struct do not count. `layout` is that of `old`.
 pub fn are_all_within(ranges: &[OffsetRange], old: &Record, new: &Record, layout: &Layout) -> bool {
     let old_names: FxHashSet<&str> = old.members.iter().map(|member| &*member.name).collect();
-    let inserted = Vec::from_iter(new.members.iter().filter(|new| !old_names.contains(&*new.name)));
+    // abidw's XML does not list the pointer to the vtable.
+    let declared = new.members.iter().filter(|new| new.name != "_vptr");
+    let inserted = Vec::from_iter(declared.filter(|new| !old_names.contains(&*new.name)));
     let mut allowed = Vec::new();
     for OffsetRange { from, to } in ranges {
         let from = match from {

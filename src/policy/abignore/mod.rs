@@ -19,7 +19,7 @@ use rustc_hash::FxHashSet;
 use crate::error::Result;
 use crate::finding::change::DifferenceKind;
 use crate::finding::{Change, Direction, Exemption, Finding, Level, Note, Rule, Subject};
-use crate::model::{Library, SettingUse};
+use crate::model::{InputKind, Library, SettingUse};
 use crate::target::layout::Layout;
 use index::Active;
 use parts::Parts;
@@ -90,9 +90,21 @@ impl SuppressionContext<'_> {
     fn is_named_by(&self, section: &Section) -> bool {
         let sonames = [self.old, self.new].map(|library| library.abi.label());
         sonames.iter().any(|name| section.accepts(Text::Soname, Some(name)))
-            && [self.old_file, self.new_file]
-                .iter()
-                .any(|name| section.accepts(Text::FileName, Some(name)))
+            && self.file_names().iter().any(|name| section.accepts(Text::FileName, Some(name)))
+    }
+
+    /// The file of a baseline or a listing is not the library's, which its soname then stands for.
+    fn file_names(&self) -> Vec<&str> {
+        let mut names = Vec::new();
+        for (library, file) in [(self.old, self.old_file), (self.new, self.new_file)] {
+            if library.evidence.input == InputKind::Binary {
+                names.push(file);
+            }
+        }
+        if names.is_empty() {
+            names.push(self.new.abi.name.as_deref().unwrap_or(self.new_file));
+        }
+        names
     }
 }
 

@@ -10,7 +10,7 @@ use super::section::{
     TypeKind,
 };
 use crate::error::{Error, Result};
-use crate::names::{Regex, RegexBudget};
+use crate::names::{Regex, RegexBudget, type_spelling};
 
 /// The sections, and a warning for whatever is passed over.
 pub fn parse(file: &str, text: &str, warnings: &mut Vec<String>) -> Result<Vec<Section>> {
@@ -90,6 +90,10 @@ fn read_section(
         warnings.push(format!("{}: enumerators count only with `type_kind = enum`", section.place));
         section.of_type.enumerators.clear();
     }
+    // libabigail tries a type's regular expressions only where the section has no `name`.
+    if kind.is_about_types() && section.patterns(Text::Name).any(TextPattern::is_literal) {
+        section.tests.retain(|test| test.of != Text::Name || test.pattern.is_literal());
+    }
     Ok(Some(section))
 }
 
@@ -100,6 +104,9 @@ fn read_key(section: &mut Section, property: &Property, budget: &mut RegexBudget
     let (key, value) = (property.key.as_str(), property.text());
     if let Some((of, suffix)) = tested_text(kind, key) {
         let pattern = match suffix {
+            "" if of == Text::Name && kind.is_about_types() => {
+                TextPattern::Is(type_spelling::template_name(&value))
+            }
             "" => TextPattern::Is(value),
             "_regexp" => TextPattern::Matches(Regex::new(&value, budget)?),
             _ => TextPattern::DoesNotMatch(Regex::new(&value, budget)?),

@@ -141,6 +141,10 @@ impl Section {
 }
 
 impl TextPattern {
+    pub fn is_literal(&self) -> bool {
+        matches!(self, Self::Is(_))
+    }
+
     /// What every text that it accepts contains.
     pub fn pieces(&self) -> Vec<String> {
         match self {

@@ -50,7 +50,12 @@ impl<'a> TypeUse<'a> {
                 format!("{} int", scalar.name)
             }
             Type::Scalar(scalar) => scalar.name.to_owned(),
-            Type::Named(id) => types[*id].source_name().to_owned(),
+            Type::Named(id) => match (types[*id].source_name(), types[*id].keyword()) {
+                (name, Some(keyword)) if is_of_anonymous_type(name) => {
+                    format!("__anonymous_{}__", keyword.as_str())
+                }
+                (name, _) => name.to_owned(),
+            },
             Type::Pointer(pointer) => {
                 let pointee = self.inner()?.spelled(types)?;
                 // A baseline has only this of how it was written.
@@ -71,4 +76,9 @@ impl<'a> TypeUse<'a> {
             Type::Unknown | Type::Function(_) | Type::MemberPointer(_) => return None,
         })
     }
+}
+
+/// symgate calls an anonymous type after its member, as in `job.state`.
+fn is_of_anonymous_type(name: &str) -> bool {
+    name.rsplit_once('.').is_some_and(|(_, member)| !member.contains('>'))
 }

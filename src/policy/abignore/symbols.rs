@@ -54,6 +54,12 @@ impl<'a> SymbolSections<'a> {
                 name.node().map_or(Version::Unversioned, |node| Version::node(node, None));
             return self.covering_in(self.libraries[0], &Symbol::new(name.name(), version), change);
         }
+        // To libabigail, a function that has become a variable is a deleted function.
+        if let [(_, old), (_, new)] = known[..]
+            && old.kind.zip(new.kind).is_some_and(|(old, new)| old.is_code() != new.is_code())
+        {
+            known.truncate(1);
+        }
         // A baseline would spell a typedef as the type behind it.
         if known.iter().any(|(library, _)| library.evidence.has_written_types) {
             known.retain(|(library, _)| library.evidence.has_written_types);

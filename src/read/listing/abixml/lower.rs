@@ -226,6 +226,10 @@ impl<'d, 'a> Lowerer<'d, 'a> {
         if name.contains("nullptr") {
             return Type::pointer_to(Type::Void);
         }
+        // clang calls them all so, and abidw then takes them for one type.
+        if name == "complex" {
+            return Type::Unknown;
+        }
         // Version 1 takes the typedefs of <stdatomic.h> for built-in types.
         let name = match name.strip_prefix("atomic_") {
             Some(integer) => plain_integer(integer, size),
