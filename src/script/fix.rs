@@ -1,19 +1,13 @@
 //! `lint --fix`: edits a version script, and leaves its comments and layout as they are.
 
-use std::cmp::Reverse;
-use std::ops::Range;
-
-use rustc_hash::FxHashSet;
-
 use super::Script;
-use super::write::quoted_name;
+use super::edits::{Edit, GLOBAL_LABEL, apply, comment_after, indent_before, newline_of};
+use super::moving::Moving;
 use crate::error::{Error, Result};
 use crate::heuristics::next_node::next_nodes;
 use crate::model::{Abi, Symbol};
 use crate::names::NameSet;
 use crate::read::listing::script::{self, Block};
-
-const GLOBAL_LABEL: &str = "global:";
 
 /// The script with the library's new exports in `node`, or else in the next node that has not
 /// shipped; `None` if there are none.
@@ -50,14 +44,15 @@ pub fn fix(
         }
     };
 
-    let moving = FxHashSet::from_iter(names.iter().copied());
+    let mut moving = Moving::of(&names);
     let mut edits = Vec::new();
     for block in &script.blocks {
-        edits.extend(removals(&script.text, block, &moving));
+        edits.extend(moving.take_from(&script.text, block)?);
     }
+    let entries = moving.into_entries();
     edits.push(match script.blocks.iter().find(|block| block.name.as_deref() == Some(&node)) {
-        Some(block) => addition_to(script, block, &node, &names)?,
-        None => new_block(script, &node, parent, &names),
+        Some(block) => addition_to(script, block, &node, &entries)?,
+        None => new_block(script, &node, parent, &entries),
     });
     let text = apply(&script.text, edits);
     // Nothing is written that could not be read back.
@@ -83,64 +78,24 @@ fn is_misplaced(
     }
 }
 
-struct Edit {
-    span: Range<usize>,
-    replacement: String,
-}
-
-fn apply(text: &str, mut edits: Vec<Edit>) -> String {
-    // From the end, so that no edit moves the text of those still to come.
-    edits.sort_by_key(|edit| Reverse(edit.span.start));
-    let mut text = text.to_owned();
-    for Edit { span, replacement } in edits {
-        text.replace_range(span, &replacement);
-    }
-    text
-}
-
-/// Takes names out of a node that lists them.
-fn removals(text: &str, block: &Block, names: &FxHashSet<&str>) -> Vec<Edit> {
-    let mut spans = Vec::new();
-    let mut keeps_global_entry = false;
-    for entry in block.entries.iter().filter(|entry| !entry.pattern.local) {
-        if names.contains(entry.pattern.text.as_str()) {
-            spans.push(entry.span.clone());
-        } else {
-            keeps_global_entry = true;
-        }
-    }
-    // ld refuses a label with nothing under it.
-    if !keeps_global_entry
-        && let Some(first) = spans.first()
-        && let Some(before_label) = text[..first.start].trim_end().strip_suffix(GLOBAL_LABEL)
-    {
-        spans.push(before_label.len()..before_label.len() + GLOBAL_LABEL.len());
-    }
-    spans.into_iter().map(|span| deletion(text, span)).collect()
-}
-
-/// Deletes a span, with its line if nothing else is on it.
-fn deletion(text: &str, mut span: Range<usize>) -> Edit {
-    let before = line_before(text, span.start);
-    let after = text[span.end..].split_inclusive('\n').next().unwrap_or_default();
-    if before.trim().is_empty() && after.trim().is_empty() {
-        span = span.start - before.len()..span.end + after.len();
-    }
-    Edit { span, replacement: String::new() }
-}
-
-fn addition_to(script: &Script, block: &Block, node: &str, names: &[&str]) -> Result<Edit> {
-    let mut entries = block.entries.iter();
-    let Some(last) = entries.rfind(|entry| !entry.pattern.local && !entry.pattern.demangled) else {
+fn addition_to(script: &Script, block: &Block, node: &str, entries: &[String]) -> Result<Edit> {
+    let Some(last) =
+        block.entries.iter().rfind(|entry| !entry.pattern.local && !entry.pattern.demangled)
+    else {
         return Err(Error::new(format!("the node {node} lists no name to put new ones after"))
             .help("name another with --node"));
     };
     let newline = newline_of(&script.text);
-    let replacement = format!("{newline}{}", entry_lines(script, names).join(newline));
-    Ok(Edit { span: last.span.end..last.span.end, replacement })
+    let mut replacement = format!("{newline}{}", entry_lines(script, entries).join(newline));
+    let end = last.span.end + comment_after(&script.text, last.span.end).len();
+    // A comment must not swallow the rest of the line.
+    if replacement.contains('#') && !script.text[end..].starts_with(newline) {
+        replacement += newline;
+    }
+    Ok(Edit { span: end..end, replacement })
 }
 
-fn new_block(script: &Script, node: &str, parent: &str, names: &[&str]) -> Edit {
+fn new_block(script: &Script, node: &str, parent: &str, entries: &[String]) -> Edit {
     let text = &script.text;
     let label_indent = text.find(GLOBAL_LABEL).and_then(|start| indent_before(text, start));
     let mut lines = vec![String::new()];
@@ -149,30 +104,16 @@ fn new_block(script: &Script, node: &str, parent: &str, names: &[&str]) -> Edit 
     }
     lines.push(format!("{node} {{"));
     lines.push(format!("{}{GLOBAL_LABEL}", label_indent.unwrap_or("  ")));
-    lines.extend(entry_lines(script, names));
+    lines.extend(entry_lines(script, entries));
     lines.push(format!("}} {parent};"));
     let newline = newline_of(text);
     Edit { span: text.len()..text.len(), replacement: lines.join(newline) + newline }
 }
 
-/// A line for each name, indented as the script's own entries are.
-fn entry_lines(script: &Script, names: &[&str]) -> Vec<String> {
-    let entries = script.blocks.iter().flat_map(|block| &block.entries);
-    let mut indents = entries.filter_map(|entry| indent_before(&script.text, entry.span.start));
+/// A line for each, indented as the script's own entries are.
+fn entry_lines(script: &Script, entries: &[String]) -> Vec<String> {
+    let own = script.blocks.iter().flat_map(|block| &block.entries);
+    let mut indents = own.filter_map(|entry| indent_before(&script.text, entry.span.start));
     let indent = indents.find(|indent| !indent.is_empty()).unwrap_or("    ");
-    names.iter().map(|name| format!("{indent}{};", quoted_name(name))).collect()
-}
-
-fn newline_of(text: &str) -> &'static str {
-    if text.contains("\r\n") { "\r\n" } else { "\n" }
-}
-
-/// `None` if something other than white space stands before the position on its line.
-fn indent_before(text: &str, position: usize) -> Option<&str> {
-    let before = line_before(text, position);
-    if before.trim().is_empty() { Some(before) } else { None }
-}
-
-fn line_before(text: &str, position: usize) -> &str {
-    text[..position].rsplit('\n').next().unwrap_or_default()
+    entries.iter().map(|entry| format!("{indent}{entry}")).collect()
 }

@@ -1,8 +1,10 @@
 //! Version scripts: checking a library against one, repairing one, and writing one. They are parsed
 //! in `read::listing`, since a script is also a listing.
 
+mod edits;
 pub mod fix;
 pub mod lint;
+mod moving;
 pub mod saved_text;
 pub mod write;
 

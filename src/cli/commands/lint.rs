@@ -68,10 +68,13 @@ fn report(arguments: &Arguments) -> Result<u8> {
     let mut report = lint.report();
     arguments.reporting.emit(&mut report)?;
     if fixes {
-        eprint_line(
-            "--fix found no new export to move; \
-             with --baseline FILE it also moves those that were added to shipped nodes",
-        );
+        eprint_line(match arguments.baseline {
+            Some(_) => "--fix found no new export to move",
+            None => {
+                "--fix found no new export to move; \
+                 with --baseline FILE it also moves those that were added to shipped nodes"
+            }
+        });
     }
     Ok(report.exit_code())
 }

@@ -53,21 +53,15 @@ impl<'a> Architecture<'a> {
         Self([abi, parts.next().unwrap_or(usual_libc), system, cpu(arch)])
     }
 
-    /// A list either names the architectures that it allows, or with `!` those that it does not.
+    /// The first word that matches decides. If none does, any word with `!` allows it.
     fn is_allowed_by(&self, list: &str) -> bool {
-        let mut names_allowed_ones = false;
-        let mut is_named = false;
+        let list = list.to_ascii_lowercase();
         for word in list.split([' ', ',']).filter(|word| !word.is_empty()) {
-            if let Some(excluded) = word.strip_prefix('!') {
-                if self.matches(excluded) {
-                    return false;
-                }
-            } else {
-                names_allowed_ones = true;
-                is_named |= self.matches(word);
+            if self.matches(word.trim_start_matches('!')) {
+                return !word.starts_with('!');
             }
         }
-        is_named || !names_allowed_ones
+        list.contains('!') || list.trim().is_empty()
     }
 
     /// Matches its own name, and wildcards such as `any`, `any-arm` and `musl-linux-any`.
@@ -92,6 +86,8 @@ mod tests {
         assert!(allows("amd64", "arch", "!musl-linux-any"));
         assert!(allows("musl-linux-armhf", "arch", "eabihf-any-any-arm"));
         assert!(!allows("musl-linux-amd64", "arch", "amd64 gnu-any-any"));
+        assert!(allows("amd64", "arch", "!i386 arm64"));
+        assert!(allows("amd64", "arch", "AMD64"));
         assert!(!allows("i386", "arch-bits", "64"));
         assert!(allows("s390x", "arch-endian", "big"));
     }

@@ -63,7 +63,11 @@ fn read(output: &Output, _: &Context) -> Result<Vec<Library>> {
         }
         match parse_export(text) {
             Some(symbol) => abi.symbols.push(symbol),
-            None => abi.incomplete = Some(SYNTAX.cut_or_error(output, line)?),
+            // Text after a paste is not indented, and a row that was cut is unfinished.
+            None if text.starts_with([' ', '\t']) && !output.is_unfinished(line) => {
+                return Err(SYNTAX.unreadable(line));
+            }
+            None => _ = abi.incomplete.get_or_insert(SYNTAX.cut_or_error(output, line)?),
         }
     }
     Ok(vec![abi.into()])

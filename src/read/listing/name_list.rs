@@ -67,8 +67,20 @@ fn is_row(text: &str) -> bool {
 /// A name, a wildcard that starts as one, or what a template has for one.
 fn is_entry(text: &str) -> bool {
     is_name(text)
-        || (text.starts_with('_') && is_name(&text.replace('*', "")))
+        || is_wildcard(text)
+        || placeholders::is_fastcall_name(text)
         || (placeholders::find(text).is_some() && is_name(text.trim_start_matches('@')))
+}
+
+/// Each of Apple's names has an underscore, which tells a wildcard from a mark in prose.
+fn is_wildcard(text: &str) -> bool {
+    const SIGNS: [char; 4] = ['*', '?', '[', ']'];
+
+    text.starts_with(['_', '*'])
+        && text.contains('_')
+        && text.contains(SIGNS)
+        && !text.starts_with("**")
+        && is_name(&text.replace(SIGNS, ""))
 }
 
 /// The lines that should be names: not comments, not gutter, and not a title above the first.
@@ -87,7 +99,7 @@ fn entry_in<'a>(line: &'a Line) -> Option<Entry<'a>> {
 }
 
 fn add_name(abi: &mut Abi, entry: &Entry) {
-    if entry.text.contains('*') {
+    if is_wildcard(entry.text) {
         let wildcard = Pattern::new(entry.text, PatternSyntax::Glob, None);
         return abi.patterns.push(Pattern { optional: true, ..wildcard });
     }

@@ -16,7 +16,17 @@ pub fn find(text: &str) -> Option<&str> {
     if text.starts_with('?') || text.bytes().filter(|&byte| byte == b'@').count() < 2 {
         return None;
     }
+    if is_fastcall_name(text) {
+        return None;
+    }
     PLACEHOLDER.find(text).map(|found| found.as_str())
+}
+
+/// As `@open@8`, whose number is the size of its arguments.
+pub fn is_fastcall_name(text: &str) -> bool {
+    let name = text.split('=').next().unwrap_or(text);
+    let parts = name.strip_prefix('@').and_then(|rest| rest.split_once('@'));
+    parts.is_some_and(|(_, bytes)| bytes.parse::<u32>().is_ok())
 }
 
 /// A wildcard for all that a name with placeholders may become.

@@ -30,9 +30,13 @@ impl RowSyntax {
         {
             return Ok(cut_at(line));
         }
-        Err(Error::new(format!("cannot read the row `{}`", shortened(line.text.trim(), 100)))
+        Err(self.unreadable(line))
+    }
+
+    pub fn unreadable(&self, line: &Line) -> Error {
+        Error::new(format!("cannot read the row `{}`", shortened(line.text.trim(), 100)))
             .at_line(line.number)
-            .help(format!("a row is `{}`; repair it, or make the listing again", self.synopsis)))
+            .help(format!("a row is `{}`; repair it, or make the listing again", self.synopsis))
     }
 }
 

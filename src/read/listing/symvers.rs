@@ -30,7 +30,11 @@ fn is_row(text: &str) -> bool {
 }
 
 fn parse_row(text: &str) -> Option<Symbol> {
-    let fields: Vec<&str> = text.trim_start().strip_prefix("0x")?.split_whitespace().collect();
+    let text = text.trim().strip_prefix("0x")?;
+    // A module's path may have blanks, and a paste may have lost its tabs.
+    let separator = if text.contains('\t') { '\t' } else { ' ' };
+    let fields = text.split(separator).map(str::trim).filter(|field| !field.is_empty());
+    let fields = Vec::from_iter(fields);
     let (checksum, name, export, namespace) = match fields[..] {
         [checksum, name, _module, export] => (checksum, name, export, None),
         // Linux 5.4 has the namespace in the middle.

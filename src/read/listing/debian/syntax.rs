@@ -33,7 +33,9 @@ pub fn parse_row(text: &str) -> Option<Row<'_>> {
         Some(quote @ ('"' | '\'')) if !tags.is_empty() => rest[1..].split_once(quote)?,
         _ => split_field(rest)?,
     };
-    let (minimum_version, template_id) = split_field(rest)?;
+    let (minimum_version, rest) = split_field(rest)?;
+    // dpkg reads no further, so people put comments there.
+    let template_id = rest.split('#').next().unwrap_or_default().trim_end();
 
     let name_and_node = subject.rsplit_once('@');
     let has_node = name_and_node.is_some_and(|(name, node)| is_versioned_name(name, node));
@@ -62,7 +64,7 @@ pub fn parse_missing_row(text: &str) -> Option<Row<'_>> {
 
 pub fn parse_include(text: &str) -> Option<Include<'_>> {
     let (tags, rest) = split_tags(text.trim())?;
-    let file = rest.strip_prefix("#include")?.trim().strip_prefix('"')?.strip_suffix('"')?;
+    let (file, _) = rest.strip_prefix("#include")?.trim().strip_prefix('"')?.split_once('"')?;
     // C source is no symbols file.
     if file.ends_with(".h") { None } else { Some(Include { tags, file }) }
 }
@@ -98,7 +100,7 @@ pub fn resembles_row(output: &Output, line: &Line) -> bool {
     }
     let has_tags = text.starts_with('(');
     let has_minimum_version = further_words == 1 && rest.starts_with(char::is_numeric);
-    has_tags || (is_name(first) && (has_minimum_version || output.is_unfinished(line)))
+    has_tags || has_node || (is_name(first) && (has_minimum_version || output.is_unfinished(line)))
 }
 
 /// What stands in leading parentheses, which is empty if there are none, and the rest.

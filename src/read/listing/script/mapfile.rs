@@ -11,8 +11,25 @@ use std::sync::Arc;
 use super::conditions::Conditions;
 use super::lexer::{Lexer, Token};
 use super::parser::{Block, Entry, parse_parents};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::model::{Pattern, PatternSyntax};
+
+/// Those that say nothing about exports.
+const OTHER_DIRECTIVES: [&str; 13] = [
+    "ANCILLARY",
+    "CAPABILITY",
+    "DEPEND_VERSIONS",
+    "FILTER",
+    "HDR_NOALLOC",
+    "LOAD_SEGMENT",
+    "NOTE_SEGMENT",
+    "NULL_SEGMENT",
+    "PHDR_ADD_NULL",
+    "RESERVE_SEGMENT",
+    "SEGMENT_ORDER",
+    "STACK",
+    "STUB_OBJECT",
+];
 
 pub fn is_heading(text: &str) -> bool {
     text.trim_start().starts_with("$mapfile_version")
@@ -20,6 +37,11 @@ pub fn is_heading(text: &str) -> bool {
 
 /// `arch` is the Debian architecture for which conditions are decided.
 pub fn parse(text: &str, arch: &str) -> Result<Vec<Block>> {
+    if !text.lines().any(is_heading) {
+        return Err(Error::new("it lacks the line `$mapfile_version 2`").help(
+            "a mapfile of version 1 reads as a version script, if its names have no attributes",
+        ));
+    }
     let text = Conditions::for_arch(arch).apply(text)?;
     let mut lexer = Lexer::new(&text);
     let mut blocks = Vec::new();
@@ -27,7 +49,9 @@ pub fn parse(text: &str, arch: &str) -> Result<Vec<Block>> {
         match lexer.take()? {
             Token::End => return Ok(blocks),
             Token::Word("SYMBOL_VERSION" | "SYMBOL_SCOPE") => blocks.push(parse_block(&mut lexer)?),
-            Token::Word(_) => _ = rest_of_statement(&mut lexer)?,
+            Token::Word(word) if OTHER_DIRECTIVES.contains(&word) => {
+                rest_of_statement(&mut lexer)?;
+            }
             other => return Err(lexer.unexpected(other, "a directive")),
         }
     }
@@ -63,15 +87,34 @@ fn parse_block(lexer: &mut Lexer) -> Result<Block> {
         if is_import || block.name.as_deref() == Some(text) {
             continue;
         }
-        let syntax = if text == "*" { PatternSyntax::Glob } else { PatternSyntax::Literal };
+        let (text, syntax) = name_or_wildcard(text).map_err(|error| error.at_line(line))?;
         let node = if is_local { None } else { block.name.clone() };
-        let pattern =
-            Pattern { local: is_local, optional: is_local, ..Pattern::new(text, syntax, node) };
-        let comment = String::new();
-        block.entries.push(Entry { pattern, line, span: 0..0, comment, has_placeholder: false });
+        let optional = is_local || (syntax == PatternSyntax::Glob && text != "*");
+        let pattern = Pattern { local: is_local, optional, ..Pattern::new(text, syntax, node) };
+        block.entries.push(Entry {
+            pattern,
+            line,
+            span: 0..0,
+            group: None,
+            comment: String::new(),
+            has_placeholder: false,
+        });
     }
     block.parents = parse_parents(lexer)?;
     Ok(block)
+}
+
+fn name_or_wildcard(word: &str) -> Result<(&str, PatternSyntax)> {
+    let Some(expression) = word.strip_prefix("MATCH(") else {
+        let syntax = if word == "*" { PatternSyntax::Glob } else { PatternSyntax::Literal };
+        return Ok((word.trim_matches('\''), syntax));
+    };
+    match expression.strip_suffix("/)").and_then(|rest| rest.split_once('/')) {
+        Some(("g", wildcard)) => Ok((wildcard, PatternSyntax::Glob)),
+        Some(("t", name)) => Ok((name, PatternSyntax::Literal)),
+        _ => Err(Error::new(format!("symgate does not read {word}"))
+            .help("write it as MATCH(g/WILDCARD/), or give the library itself")),
+    }
 }
 
 /// Takes all up to the next `;` outside braces, and returns its words.

@@ -31,6 +31,8 @@ pub struct Entry {
     pub line: usize,
     /// Its bytes in the script, with the semicolon.
     pub span: Range<usize>,
+    /// The `extern "…" {` and the `};` around it.
+    pub group: Option<[Range<usize>; 2]>,
     /// What follows a `#` on its line.
     pub comment: String,
     /// Its name had a `@NAME@`, for which its pattern has a wildcard.
@@ -41,8 +43,15 @@ pub struct Entry {
 #[derive(Default)]
 struct EntryScope<'a> {
     is_local: bool,
-    /// Of the open `extern` groups, the innermost last.
-    languages: Vec<&'a str>,
+    /// The innermost last.
+    groups: Vec<OpenGroup<'a>>,
+}
+
+struct OpenGroup<'a> {
+    language: &'a str,
+    opening: Range<usize>,
+    /// The positions of its entries in their block.
+    entries: Vec<usize>,
 }
 
 /// The blocks of a script, of which there is at least one.
@@ -97,7 +106,7 @@ pub fn parse_parents(lexer: &mut Lexer) -> Result<Vec<Arc<str>>> {
 
 /// Reads up to and including the brace that closes the block.
 fn parse_entries(lexer: &mut Lexer, node: Option<&Arc<str>>) -> Result<Vec<Entry>> {
-    let mut entries = Vec::new();
+    let mut entries: Vec<Entry> = Vec::new();
     let mut scope = EntryScope::default();
     loop {
         lexer.skip_blanks_and_comments()?;
@@ -108,9 +117,14 @@ fn parse_entries(lexer: &mut Lexer, node: Option<&Arc<str>>) -> Result<Vec<Entry
         let has_placeholder =
             matches!(token, Token::Word(text) if placeholders::find(text).is_some());
         let pattern = match (token, next_token) {
-            (Token::Mark(b'}'), _) if scope.languages.is_empty() => return Ok(entries),
             (Token::Mark(b'}'), _) => {
-                scope.languages.pop();
+                let Some(group) = scope.groups.pop() else { return Ok(entries) };
+                if next_token == Token::Mark(b';') {
+                    lexer.take()?;
+                }
+                for position in group.entries {
+                    entries[position].group = Some([group.opening.clone(), start..lexer.offset()]);
+                }
                 continue;
             }
             (Token::Mark(b';'), _) => continue,
@@ -122,7 +136,8 @@ fn parse_entries(lexer: &mut Lexer, node: Option<&Arc<str>>) -> Result<Vec<Entry
             (Token::Word("extern"), Token::Quoted(language)) => {
                 lexer.take()?;
                 lexer.expect(b'{')?;
-                scope.languages.push(language);
+                let opening = start..lexer.offset();
+                scope.groups.push(OpenGroup { language, opening, entries: Vec::new() });
                 continue;
             }
             (Token::Word(text), _) if has_placeholder => {
@@ -141,14 +156,18 @@ fn parse_entries(lexer: &mut Lexer, node: Option<&Arc<str>>) -> Result<Vec<Entry
             _ => return Err(lexer.unexpected(token, "a name or `}`")),
         };
         // The last entry of an `extern` group needs no semicolon.
-        let ends_group = !scope.languages.is_empty() && next_token == Token::Mark(b'}');
+        let ends_group = !scope.groups.is_empty() && next_token == Token::Mark(b'}');
         if !ends_group {
             lexer.expect(b';')?;
         }
         let comment = lexer.comment_on_line().to_owned();
+        if let Some(group) = scope.groups.last_mut() {
+            group.entries.push(entries.len());
+        }
         entries.push(Entry {
             pattern,
             line,
+            group: None,
             span: start..lexer.offset(),
             comment,
             has_placeholder,
@@ -161,7 +180,7 @@ impl EntryScope<'_> {
         Pattern {
             text: text.to_owned(),
             syntax,
-            demangled: self.languages.last().is_some_and(|name| name.eq_ignore_ascii_case("C++")),
+            demangled: self.groups.last().is_some_and(|it| it.language.eq_ignore_ascii_case("C++")),
             node: if self.is_local { None } else { node.cloned() },
             optional: self.is_local || syntax == PatternSyntax::Glob,
             local: self.is_local,
