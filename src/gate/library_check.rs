@@ -39,7 +39,7 @@ pub struct LibraryCheck<'a> {
     /// `None` if there is no such file yet.
     pub baseline: Option<Baseline>,
     /// What last shipped, if only a tag tells.
-    tagged: Option<Tagged>,
+    tagged: Vec<Tagged>,
 }
 
 impl<'a> LibraryCheck<'a> {
@@ -89,7 +89,7 @@ impl<'a> LibraryCheck<'a> {
         mode: Mode<'a>,
     ) -> Result<Self> {
         let baseline_path = configured.baseline_path(target.as_deref());
-        let mut tagged = None;
+        let mut tagged = Vec::new();
         if let Some(baseline) = &mut baseline
             && let Some(tags) = VersionTags::of(baseline, &baseline_path, &options, mode)?
         {
@@ -187,7 +187,7 @@ impl<'a> LibraryCheck<'a> {
     pub fn compare_with_current(&self) -> Result<Vec<PairResult>> {
         let Some(current) = &self.baseline else { return Ok(Vec::new()) };
         let mut results = self.compare_with(current)?;
-        if let Some(tagged) = &self.tagged {
+        for tagged in &self.tagged {
             self.add_breaks_since(tagged, current, &mut results)?;
         }
         Ok(results)

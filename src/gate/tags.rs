@@ -56,19 +56,35 @@ impl<'a> VersionTags<'a> {
         Ok(Some(Self { repository, tags, last_recorded, path, options, mode }))
     }
 
-    /// The baseline of the newest tag behind HEAD that no release records, if it is not `current`.
-    /// A revert or a merge may have taken out of the file what that tag has shipped.
-    pub fn newest_unrecorded(&self, current: &Baseline) -> Option<Tagged> {
-        let mut revision = self.highest_unrecorded()?;
-        // A tag of something else in the repository may be older, and have a higher number.
-        for _ in &self.tags {
-            let later = self.repository.version_tags_after(&revision).unwrap_or_default();
-            let Some(tag) = self.unrecorded(&later).next() else { break };
-            revision = self.repository.tagged(tag)?;
+    /// The baselines of the highest and of the latest tag behind HEAD that no release records,
+    /// unless they are `current`. A revert or a merge may have taken out of the file what such a
+    /// tag has shipped. The two differ if the repository also tags other things.
+    pub fn newest_unrecorded(&self, current: &Baseline) -> Vec<Tagged> {
+        let Some(highest) = self.highest_unrecorded() else { return Vec::new() };
+        let latest = self.latest_after(&highest);
+        let mut known_text = current.text.to_string();
+        let mut found = Vec::new();
+        for revision in latest.into_iter().chain([highest]) {
+            if let Some(mut baseline) = self.baseline_at(&revision, &mut known_text)
+                && !is_superseded(&baseline, current)
+            {
+                baseline.input.loaded_mut().for_each(tags::ship_all);
+                found.push(Tagged { tag: revision.name, baseline });
+            }
         }
-        let mut baseline = self.baseline_at(&revision, &mut current.text.to_string())?;
-        baseline.input.loaded_mut().for_each(tags::ship_all);
-        Some(Tagged { tag: revision.name, baseline })
+        found
+    }
+
+    fn latest_after(&self, start: &Revision) -> Option<Revision> {
+        let mut latest = None;
+        loop {
+            let later = self.repository.version_tags_after(latest.as_ref().unwrap_or(start));
+            let later = later.unwrap_or_default();
+            match self.unrecorded(&later).next().and_then(|tag| self.repository.tagged(tag)) {
+                Some(revision) => latest = Some(revision),
+                None => return latest,
+            }
+        }
     }
 
     fn highest_unrecorded(&self) -> Option<Revision> {
@@ -157,6 +173,17 @@ impl<'a> VersionTags<'a> {
             None
         })
     }
+}
+
+/// The first release after a tag was compared with it, and the second has dropped the reasons.
+fn is_superseded(tagged: &Baseline, current: &Baseline) -> bool {
+    let (Some(tagged), Some(current)) =
+        (tagged.input.loaded().next(), current.input.loaded().next())
+    else {
+        return false;
+    };
+    let releases = current.history.releases.iter();
+    releases.filter(|release| !tagged.history.has_release(&release.name)).count() > 1
 }
 
 /// For each library of `input`, the same one in `other`.

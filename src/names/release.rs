@@ -82,19 +82,20 @@ impl ReleaseNumber {
             }
         }
         let (prefix, rest) = tag.split_at(tag.find(|c: char| c.is_ascii_digit())?);
-        let is_marked = words(prefix).iter().all(|word| RELEASE_WORDS.contains(&word.as_str()));
+        let words = words(prefix);
+        let is_marked = words.iter().all(|word| RELEASE_WORDS.contains(&word.as_str()));
         let dotted = with_dots(rest);
-        let digits = split_after_digits(&dotted).0;
-        let is_date = digits.starts_with("20") && matches!(digits.find('.'), Some(4) | None);
-        let text = if is_date && digits.len() >= 8 {
+        let parts = Vec::from_iter(split_after_digits(&dotted).0.split('.'));
+        let is_version = if rest.contains('.') {
+            // Not `before-qt5.15`.
+            is_marked || !prefix.contains(['-', '_', '/'])
+        } else if is_date(&parts) {
             // Dates name snapshots as often as releases.
-            is_marked.then_some(rest)
-        } else if rest.contains('.') || digits.matches('.').count() >= 2 {
-            Some(&*dotted)
+            return if is_marked { Some((prefix, Self::read(rest)?)) } else { None };
         } else {
-            (is_marked && (!prefix.is_empty() || digits.contains('.'))).then_some(&*dotted)
+            parts.len() > 2 || (is_marked && (!prefix.is_empty() || parts.len() > 1))
         };
-        Some((prefix, Self::read(text?)?))
+        if is_version { Some((prefix, Self::read(&dotted)?)) } else { None }
     }
 
     pub fn from_parts(parts: [u64; 3]) -> Self {
@@ -131,6 +132,15 @@ fn is_end_of_number(prefix: &str) -> bool {
     let name = prefix.strip_suffix('_').unwrap_or_default();
     let word = name.trim_end_matches(|c: char| c.is_ascii_digit());
     word != name && RELEASE_WORDS.contains(&word.to_ascii_lowercase().as_str())
+}
+
+/// As `20240105`, `2024-01-05`, `05-01-2024` and `24-01-05`.
+fn is_date(parts: &[&str]) -> bool {
+    match parts {
+        [whole] => whole.len() == 8 && whole.starts_with("20"),
+        [first, month, last, ..] => month.len() == 2 && first.len() >= 2 && last.len() >= 2,
+        _ => false,
+    }
 }
 
 /// `1.2.3-rc1` for `1-2-3-rc1` and `1_2_3-rc1`. What has dots already keeps its dashes.
@@ -245,6 +255,9 @@ mod tests {
             ("release-20240105", Some("20240105")),
             ("nightly-2024-01-05", None),
             ("backup-20240105", None),
+            ("backup-05-01-2024", None),
+            ("nightly-24-01-05", None),
+            ("before-qt5.15", None),
             ("1234", None),
             ("ticket-12-2", None),
             ("build-1234", None),

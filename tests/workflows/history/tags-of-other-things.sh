@@ -14,3 +14,9 @@ exits 0 symgate history
 says 'the tags docs-0.5, python-v9.0 do not look like releases of libt'
 says '0.9 to 1.1: f'
 says 'no release broke'
+
+# A series that tags one of the library's releases too is its own.
+git tag tide-1.0 v1.0
+git tag tide-1.0.5 v1.0
+exits 0 symgate history
+says 1.0.5
