@@ -78,6 +78,7 @@ pub fn advance(
     }
 
     let is_announced = soname::announces_break(old, &next.abi);
+    let waived_before: FxHashSet<&Accepted> = pending(old).filter(|entry| entry.waived).collect();
     let outlines = LazyCell::new(|| [&old.abi, &next.abi].map(Outline::of));
     for finding in &comparison.findings {
         let Some(mut entry) = entry_for(finding, is_announced, reason_for) else { continue };
@@ -94,7 +95,10 @@ pub fn advance(
                 entry.edit = Some(format!("{before}..{after}"));
             }
         }
-        next.history.accepted.push(entry);
+        // A finding that no baseline can take in comes again with each `accept`.
+        if !(entry.waived && waived_before.contains(&entry)) {
+            next.history.accepted.push(entry);
+        }
     }
     next
 }
@@ -142,6 +146,7 @@ fn give_reason_to_announced_breaks(history: &mut History, reason: Option<&str>) 
 
 pub fn is_break_without_reason(entry: &Accepted) -> bool {
     entry.reason.is_none()
+        && !entry.waived
         && Rule::named(&entry.rule).is_ok_and(|rule| rule.describe().level.fails())
 }
 

@@ -8,6 +8,7 @@ use super::advice::last_release;
 use super::soname;
 use crate::baseline::Outline;
 use crate::model::{Abi, Accepted, History, Library};
+use crate::names::without_version;
 
 /// Why two baselines cannot be merged.
 pub enum Conflict {
@@ -81,10 +82,14 @@ fn merge_history(base: &History, ours: &Library, theirs: &Library) -> Result<His
 
 /// A break that only a maintenance release has shipped is new to the users of the `later` one.
 fn reopen_breaks(accepted: &mut [Accepted], later: &History) {
-    let known: FxHashSet<Accepted> = later.accepted.iter().map(Accepted::without_release).collect();
+    // Of a backport they know already, though its reason may be worded otherwise.
+    let known: FxHashSet<[&str; 2]> =
+        later.accepted.iter().map(|entry| [&*entry.subject, &*entry.change]).collect();
+    let removed: FxHashSet<&str> = later.removed.iter().map(|export| &*export.name).collect();
     for entry in accepted.iter_mut().filter(|entry| entry.reason.is_some()) {
         if entry.release.as_ref().is_some_and(|release| !later.has_release(release))
-            && !known.contains(&entry.without_release())
+            && !known.contains(&[&*entry.subject, &*entry.change])
+            && !removed.contains(without_version(&entry.subject))
         {
             entry.release = None;
         }
