@@ -1,6 +1,5 @@
 //! Edits to the text of a version script, and the lines around them.
 
-use std::cmp::Reverse;
 use std::ops::Range;
 
 pub const GLOBAL_LABEL: &str = "global:";
@@ -11,13 +10,15 @@ pub struct Edit {
 }
 
 pub fn apply(text: &str, mut edits: Vec<Edit>) -> String {
-    // From the end, so that no edit moves the text of those still to come.
-    edits.sort_by_key(|edit| Reverse(edit.span.start));
-    let mut text = text.to_owned();
+    edits.sort_by_key(|edit| (edit.span.start, edit.span.end));
+    let mut edited = String::with_capacity(text.len());
+    let mut done = 0;
     for Edit { span, replacement } in edits {
-        text.replace_range(span, &replacement);
+        edited += &text[done..span.start.max(done)];
+        edited += &replacement;
+        done = span.end.max(done);
     }
-    text
+    edited + &text[done..]
 }
 
 /// Deletes a span, with its line if nothing else is on it.

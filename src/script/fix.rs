@@ -44,10 +44,10 @@ pub fn fix(
         }
     };
 
-    let mut moving = Moving::of(&names);
+    let mut moving = Moving::new(&script.text, library, &names);
     let mut edits = Vec::new();
     for block in &script.blocks {
-        edits.extend(moving.take_from(&script.text, block)?);
+        edits.extend(moving.take_from(block)?);
     }
     let entries = moving.into_entries();
     edits.push(match script.blocks.iter().find(|block| block.name.as_deref() == Some(&node)) {

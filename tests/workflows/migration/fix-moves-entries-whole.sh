@@ -24,3 +24,12 @@ fixes 0 '    t_new;' 'T_1.1 {\n    t_other; # x86\n} T_1.0;\n'
 grep 't_other; # x86' new.map
 fixes 2 '#ifdef HAVE_NEW\n    t_new;\n#endif'
 says 'stands under an #if'
+fixes 0 '    /* Do not use #ifdef here. */\n    t_new;'
+
+# A destructor that becomes virtual gains a variant, and its others have shipped.
+echo 'struct T { ~T(); }; T::~T() {}' > old.cc
+sed 's/~T();/virtual &/' old.cc > new.cc
+echo 'T_1.0 { global: extern "C++" { "T::~T()"; }; local: *; };' > old.map
+link_side old
+fixes 2 '    extern "C++" { "T::~T()"; };'
+says 'which must stay'
