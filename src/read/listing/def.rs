@@ -57,8 +57,8 @@ fn read(output: &Output, _: &Context) -> Result<Vec<Library>> {
         }
 
         // Some builds preprocess the file.
-        let is_directive = text.trim_start().starts_with('#');
-        if !is_in_exports || is_directive || text.trim().is_empty() {
+        let is_for_preprocessor = text.trim_start().starts_with(['#', '/', '*']);
+        if !is_in_exports || is_for_preprocessor || text.trim().is_empty() {
             continue;
         }
         match parse_export(text) {

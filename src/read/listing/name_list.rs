@@ -80,6 +80,8 @@ fn is_wildcard(text: &str) -> bool {
         && text.contains('_')
         && text.contains(SIGNS)
         && !text.starts_with("**")
+        // As in the `__imp_?open@@YAXXZ` of MSVC.
+        && !text.contains("@@")
         && is_name(&text.replace(SIGNS, ""))
 }
 
