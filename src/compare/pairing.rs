@@ -47,6 +47,10 @@ impl Identity {
         self.name.as_deref().unwrap_or_default()
     }
 
+    fn name_and_machine(&self) -> (&str, Option<&str>) {
+        (self.name(), self.target.as_ref().map(Target::name))
+    }
+
     /// What programs ask the loader for.
     fn requested_name(&self) -> &str {
         match &self.placement {
@@ -228,30 +232,32 @@ fn is_listing_of_slices(listing: &[&Identity], slices: &[&Identity]) -> bool {
 
 /// Such a copy that comes takes the place of the plain library, and one that goes leaves it that.
 fn pair_copies_for_newer_cpus(pairings: &mut [Pairing], old: &[&Identity], new: &[&Identity]) {
-    let [plain_in_old, plain_in_new] = [old, new].map(|side| {
-        let mut by_name = FxHashMap::default();
-        for index in order_of(side, true) {
-            if !side[index].is_for_newer_cpus() {
-                let machine = side[index].target.as_ref().map(Target::name);
-                by_name.entry((side[index].name(), machine)).or_insert(index);
-            }
-        }
-        by_name
-    });
+    let (plain_in_old, plain_in_new) = (plain_libraries(old), plain_libraries(new));
     for pairing in pairings {
-        let (copy, plain) = match *pairing {
-            Pairing::Removed { old: index } => (old[index], &plain_in_new),
-            Pairing::Added { new: index } => (new[index], &plain_in_old),
-            Pairing::Both { .. } => continue,
-        };
-        if copy.is_for_newer_cpus()
-            && let Some(&index) = plain.get(&(copy.name(), copy.target.as_ref().map(Target::name)))
-        {
-            let [old, new] =
-                [pairing.old_index(), pairing.new_index()].map(|it| it.unwrap_or(index));
-            *pairing = Pairing::Both { old, new };
+        match *pairing {
+            Pairing::Removed { old: copy } if old[copy].is_for_newer_cpus() => {
+                if let Some(&plain) = plain_in_new.get(&old[copy].name_and_machine()) {
+                    *pairing = Pairing::Both { old: copy, new: plain };
+                }
+            }
+            Pairing::Added { new: copy } if new[copy].is_for_newer_cpus() => {
+                if let Some(&plain) = plain_in_old.get(&new[copy].name_and_machine()) {
+                    *pairing = Pairing::Both { old: plain, new: copy };
+                }
+            }
+            _ => {}
         }
     }
+}
+
+fn plain_libraries<'a>(side: &[&'a Identity]) -> FxHashMap<(&'a str, Option<&'a str>), usize> {
+    let mut indexes = FxHashMap::default();
+    for index in order_of(side, true) {
+        if !side[index].is_for_newer_cpus() {
+            indexes.entry(side[index].name_and_machine()).or_insert(index);
+        }
+    }
+    indexes
 }
 
 fn order_of(identities: &[&Identity], is_ranked: bool) -> Vec<usize> {

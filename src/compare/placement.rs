@@ -48,9 +48,11 @@ pub fn lost_links(old: &Identity, is_in_new: &dyn Fn(&str) -> bool) -> Vec<Findi
     let (Some(soname), Some(placement)) = (&old.name, &old.placement) else { return findings };
     for link in &placement.names[1..] {
         // `libtide.so.2.1` only tells the version of `libtide.so.2.1.3`.
-        let is_of_own_version = [soname, &placement.names[0]]
-            .into_iter()
-            .any(|own| starts_with_version(own, link) || starts_with_version(link, own));
+        let mut shorter = placement.names.iter().filter(|name| has_library_version(name));
+        let is_of_own_version = starts_with_version(link, soname)
+            || starts_with_version(soname, link)
+            || starts_with_version(&placement.names[0], link)
+            || shorter.any(|name| name != link && starts_with_version(link, name));
         if placement.is_on_search_path
             && has_library_version(link)
             && !is_of_own_version

@@ -139,9 +139,11 @@ impl<'a> Checker<'a> {
                 let mut comparison = self.compare(&old.library, &new)?;
                 let findings = &mut comparison.findings;
                 placement::compare(&old.source.identity, &new.source.identity, findings);
-                findings.extend(placement::lost_links(&old.source.identity, &|name| {
-                    new.side.input.libraries.iter().any(|it| it.identity.is_found_as(name))
-                }));
+                if new.source.identity.placement.is_some() {
+                    findings.extend(placement::lost_links(&old.source.identity, &|name| {
+                        new.side.input.libraries.iter().any(|it| it.identity.is_found_as(name))
+                    }));
+                }
                 Ok(self.section(self.apply_policy(comparison, &old, &new), Some(&old), Some(&new)))
             }
             Pairing::Removed { old: index } => {

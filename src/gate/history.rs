@@ -193,15 +193,23 @@ impl Recorder {
         new.input.loaded_mut().for_each(history::forget);
         let mut new_lines = vec![None; new.input.libraries.len()];
         if let Some((old, old_lines)) = self.last.take() {
+            let results = self.checker.compare_all(old.side(), new.side());
+            let mut results = results.into_iter().collect::<Result<Vec<PairResult>>>()?;
+            // A library goes on in its own timeline, and not in that of a copy for newer CPUs.
+            results.sort_by_key(|result| {
+                let index = result.pairing.old_index();
+                index.is_some_and(|index| old.input.libraries[index].identity.is_for_newer_cpus())
+            });
             let mut continued = FxHashSet::default();
-            for result in self.checker.compare_all(old.side(), new.side()) {
-                let PairResult { pairing, section } = result?;
+            for PairResult { pairing, section } in results {
                 let Some(old_index) = pairing.old_index() else { continue };
-                // A further copy of a library begins a timeline of its own.
+                let mut line = old_lines[old_index];
+                // A copy that comes branches off.
                 if !continued.insert(old_index) {
-                    continue;
+                    let name = self.timelines[line].name.clone();
+                    line = self.timelines.len();
+                    self.timelines.push(Timeline { name, ..Timeline::default() });
                 }
-                let line = old_lines[old_index];
                 if let Some(new_index) = pairing.new_index() {
                     new_lines[new_index].get_or_insert(line);
                 }

@@ -205,11 +205,14 @@ impl Loader<'_> {
         let other_version = inputs
             .flat_map(|input| &input.libraries)
             .find(|library| self.is_other_version(library, &name));
-        let on_this_machine = self.search.on_this_machine(&name);
+        // A package may have it where the loader does not get to it.
+        let packaged = self.providers.files.iter().flat_map(|input| &input.libraries);
+        let out_of_reach = self.among(packaged, &name).ok().flatten().map(|found| found.library);
+        let stand_in = out_of_reach.or_else(|| Some(self.search.on_this_machine(&name)?.library));
         Absent {
             name,
             other_version: other_version.map(|library| library.name().to_owned()),
-            stand_in: on_this_machine.map(|found| found.library),
+            stand_in,
         }
     }
 

@@ -91,10 +91,11 @@ fn is_named_as_library(file: &VirtualPath) -> bool {
     is_named_like_library(&file.file_name()) && !is_documentation(file.path())
 }
 
-/// An object or a debug file where the loader looks. Elsewhere, debug files have such names.
+/// An object or a debug file that a package installs where the loader looks. In a plain archive,
+/// a debug file may have the path of its library.
 fn is_installed_non_library(file: &VirtualPath, bytes: &[u8]) -> bool {
     bytes.starts_with(elf::MAGIC)
-        && file.package().is_some()
+        && file.package_metadata().is_some()
         && file.path().parent().is_some_and(is_searched)
 }
 

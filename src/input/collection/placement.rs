@@ -72,7 +72,8 @@ pub fn mark_those_without_plain_copy(libraries: &mut [InputLibrary]) {
         plain.insert(library.name().to_owned());
     }
     for library in libraries {
-        if !plain.contains(library.name())
+        if library.identity.is_for_newer_cpus()
+            && !plain.contains(library.name())
             && let Some(placement) = &mut library.identity.placement
         {
             placement.is_on_search_path = false;

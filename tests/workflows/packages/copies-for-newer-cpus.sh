@@ -16,3 +16,8 @@ says library-out-of-reach
 exits 0 symgate diff only only
 exits 0 symgate history 1=plain 2=both 3=plain
 says 'no release broke'
+exits 0 symgate history 1=plain 2=lacking
+says 'broke without a new soname: 2'
+OUT=less/usr/lib/libt.so.1 build f
+exits 0 symgate history 1=plain 2=both 3=plain 4=less
+says '1 to 3: g'

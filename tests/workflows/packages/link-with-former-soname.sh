@@ -17,3 +17,10 @@ lacks library-out-of-reach
 LD_LIBRARY_PATH=unlinked/usr/lib misbehaves ./app
 exits 1 symgate diff old unlinked
 says 'libt.so.1 is no longer the name'
+
+# A file or a baseline shows no links, and a link with the whole version is no soname.
+exits 0 symgate diff old old/usr/lib/libt.so.2
+ln -s libt.so.2 old/usr/lib/libt_r.so.2
+cp -a old patched
+ln -s libt.so.2 old/usr/lib/libt_r.so.2.0.1
+exits 0 symgate diff old patched

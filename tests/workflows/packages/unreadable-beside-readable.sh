@@ -17,9 +17,8 @@ test "$(grep -c empty.deb report)" = 1
 for make in 'mkfifo libu.so.1' 'touch u.pyd' 'objcopy --only-keep-debug libt.so.1 libu.so.1'; do
     cp -r tree odd
     (cd odd/usr/lib && $make)
-    tar -C odd -cf odd.tar usr
-    exits 2 symgate diff tree odd.tar
-    rm -r odd
+    deb . odd
+    exits 2 symgate diff tree odd.deb
 done
 
 tar -C tree -cf whole.tar usr/lib/libt.so.1

@@ -44,3 +44,6 @@ for lost in aside dangling; do exits 3 symgate needs app --against $lost; done
 echo 'int f(void); int main(void) { return f(); }' |
     cc -xc - -xnone first/libt.so.1 -Wl,-rpath,/usr/lib/t -o app
 exits 0 symgate needs app --against aside
+OUT=first/libt.so.1 build f g
+program app first/libt.so.1 g
+exits 1 symgate needs app --against aside
