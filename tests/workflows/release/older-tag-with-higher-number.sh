@@ -28,4 +28,4 @@ for number in 2.0 2.1; do
     exits 0 symgate check --locked
 done
 exits 0 symgate history
-says '2024-01-05 do not look like releases'
+says 'the tags 2024-01-05, docs-1.0.5 do not look like releases'
