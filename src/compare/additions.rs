@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::matching::{Added, Matching, SymbolPair};
 use super::sides::Sides;
 use crate::finding::change::{NodeChange, SymbolChange};
-use crate::finding::{Exemption, Finding, NewNode, Repair, Rule, SymbolName};
+use crate::finding::{Exemption, Finding, NewNode, Note, Repair, Rule, SymbolName};
 use crate::heuristics::next_node::next_nodes;
-use crate::model::{LoaderRules, Omission, Symbol, Version};
+use crate::model::{Internal, LoaderRules, Omission, Symbol, Version};
 use crate::names::split_node;
 
 pub fn report(sides: &Sides, matching: &Matching, findings: &mut Vec<Finding>) {
@@ -17,6 +17,9 @@ pub fn report(sides: &Sides, matching: &Matching, findings: &mut Vec<Finding>) {
         let mut finding = addition(sides, added);
         if added.new.node().is_some_and(|node| sides.is_private(node)) {
             finding.exempt(Exemption::PrivateNode);
+        }
+        if added.new.internal == Some(Internal::Undeclared) {
+            finding.notes.push(Note::AddedUndeclared);
         }
         if finding.level.fails() {
             misplaced.push(added.new);

@@ -43,6 +43,8 @@ pub enum Note {
     HoldsResizedType {
         name: String,
     },
+    /// The compiled headers do not declare the new export.
+    AddedUndeclared,
     /// A name of the version script is defined, but static or hidden.
     DefinedButHidden,
     /// A name of the version script may be a slip for this one.

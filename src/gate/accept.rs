@@ -8,11 +8,13 @@ use super::project::{Project, Selection};
 use super::{Observer, Writes, dumps};
 use crate::baseline;
 use crate::error::{Error, Result};
-use crate::finding::{Finding, Verdict};
+use crate::finding::{Finding, Note, Verdict};
 use crate::model::SettingUse;
+use crate::names::demangle::readable;
 use crate::policy::{fold_repeats, unused_settings};
 use crate::release::{history, soname};
 use crate::report::{Report, Section, wording};
+use crate::text::list_truncated;
 
 #[derive(Default)]
 pub struct AcceptPlan {
@@ -116,6 +118,7 @@ impl AcceptPlan {
             return Ok(());
         };
 
+        warn_of_undeclared_additions(&check, &results);
         let mut next = check.next_baseline(&results, &|finding| decisions.reason_for(finding))?;
         if !decisions.declined_symbols.is_empty() {
             for library in &mut next {
@@ -133,6 +136,19 @@ impl AcceptPlan {
             self.writes.add(check.baseline_path, text);
         }
         Ok(())
+    }
+}
+
+/// A new header that `api` does not name would otherwise stay unguarded for good.
+fn warn_of_undeclared_additions(check: &LibraryCheck, results: &[PairResult]) {
+    let findings = results.iter().flat_map(PairResult::findings);
+    let undeclared = findings.filter(|finding| finding.notes.contains(&Note::AddedUndeclared));
+    let names = Vec::from_iter(undeclared.map(|finding| readable(finding.subject.key())));
+    if !names.is_empty() {
+        let names = list_truncated(&names, 5);
+        check.mode.observer.warning(&format!(
+            "no header under `api` declares {names}, so a change will only warn; add a new public header there"
+        ));
     }
 }
 

@@ -41,6 +41,7 @@ pub fn note(note: &Note, finding: &Finding) -> String {
             "too many types changed to trace each, so all exports are listed".to_owned()
         }
         Note::HoldsResizedType { name } => format!("it holds {name}, whose size changed"),
+        Note::AddedUndeclared => "no header under `api` declares it".to_owned(),
         Note::DefinedButHidden => "it is defined, but static or hidden".to_owned(),
         Note::InLibraries { libraries } => {
             format!("in {} libraries: {}", libraries.len(), list_truncated(libraries, 5))
