@@ -1,7 +1,8 @@
 //! Constants that number the release or describe the build, and so are no interface.
 //!
 //! Assumes: `TIDE_VERSION_MINOR` numbers the release. `HAVE_MMAP` describes the build, as do a
-//! path, a 0 or 1 whose value an `#if` tests, and all that is in a header such as `tide_config.h`.
+//! path, a commit's hash, a 0 or 1 whose value an `#if` tests, and all that is in a header such as
+//! `tide_config.h`.
 //!
 //! Can be wrong: `TIDE_MINOR` may be the code of an option, and is then not guarded. Reports count
 //! what was left out, and JSON lists it.
@@ -25,6 +26,7 @@ const WORDS_OF_CODES: &str = "err error e bad invalid unsupported wrong opt opti
 pub fn is_about_the_build(constant: &Constant, declared: &Declared) -> bool {
     let words = words_of(&constant.name);
     is_release_number(&words, &constant.value)
+        || is_build_stamp(&words, &constant.value)
         || is_in_generated_header(constant, declared)
         || is_configuration(constant, &words, declared)
 }
@@ -40,6 +42,19 @@ fn is_release_number(words: &[String], value: &ConstantValue) -> bool {
     let is_date = has_any(tail, "release build") && has_any(tail, "date time");
     let is_code = has_any(name, WORDS_OF_CODES) || name.iter().any(|word| word.ends_with("opt"));
     (has_any(tail, VERSION_WORDS) || is_date) && name.len() <= 3 && !is_code
+}
+
+/// As `TIDE_GIT_SHA` and `TIDE_BUILD_ID`, which differ from one commit to the next.
+fn is_build_stamp(words: &[String], value: &ConstantValue) -> bool {
+    let [name @ .., second_last, last] = words else { return false };
+    let is_of_build = second_last == "build" && is_one_of(last, "id number timestamp");
+    let is_hash = matches!(value, ConstantValue::Text(text)
+        if text.len() >= 7 && text.bytes().all(|byte| byte.is_ascii_hexdigit()));
+    (is_of_build
+        && name.len() == 1
+        && matches!(value, ConstantValue::Text(_) | ConstantValue::Integer(100..)))
+        || (is_hash && is_one_of(last, "sha commit rev githash"))
+        || (is_hash && is_one_of(second_last, "git commit"))
 }
 
 fn may_describe_version(word: &str) -> bool {
@@ -75,6 +90,15 @@ mod tests {
 
     fn numbers_release(name: &str) -> bool {
         is_release_number(&words_of(name), &ConstantValue::Integer(3))
+    }
+
+    #[test]
+    fn a_build_stamp_is_told_from_a_code() {
+        let is_stamp = |name, value| is_build_stamp(&words_of(name), &value);
+        assert!(is_stamp("TIDE_GIT_HASH", ConstantValue::Text("0a1b2c3".into())));
+        assert!(is_stamp("TIDE_BUILD_ID", ConstantValue::Integer(4711)));
+        assert!(!is_stamp("TIDE_ALGORITHM_SHA", ConstantValue::Text("sha-256".into())));
+        assert!(!is_stamp("NT_GNU_BUILD_ID", ConstantValue::Integer(3)));
     }
 
     #[test]
