@@ -1,6 +1,6 @@
 //! Finds or makes the build of a configured library, and reads it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 
@@ -9,14 +9,10 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::input::{Input, InputReader, cargo, files, glob};
 use crate::model::Target;
 
-/// Everything that a library's `path` or `cargo` names, read in full.
-pub fn read_build(
-    configured: ConfiguredLibrary,
-    target: Option<&str>,
-    reader: &InputReader,
-) -> Result<Input> {
+/// The files that a library's `path` names, or that cargo makes of its package now.
+pub fn built_paths(configured: ConfiguredLibrary, target: Option<&str>) -> Result<Vec<PathBuf>> {
     let ConfiguredLibrary { project, entry, .. } = configured;
-    let paths = match &entry.cargo {
+    Ok(match &entry.cargo {
         Some(package) => {
             let build = cargo::CargoBuild {
                 package,
@@ -28,9 +24,18 @@ pub fn read_build(
             vec![cargo::build_cdylib(files::folder_of(&project.path), build)?]
         }
         None => glob::expand(&project.locate(entry.path.as_deref().unwrap_or_default(), target))?,
-    };
+    })
+}
+
+/// Reads them in full.
+pub fn read_build(
+    configured: ConfiguredLibrary,
+    paths: &[PathBuf],
+    reader: &InputReader,
+) -> Result<Input> {
+    let ConfiguredLibrary { project, entry, .. } = configured;
     let mut build = Input::default();
-    for path in &paths {
+    for path in paths {
         let path = without_current_folder(path);
         if !path.exists() {
             let help = format!("build it first, or correct its path in {}", project.path.display());

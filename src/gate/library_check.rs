@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use rustc_hash::FxHashSet;
 
 use super::baseline_file::Baseline;
-use super::build::read_build;
+use super::build::{built_paths, read_build};
 use super::checker::{Checker, Mode, PairResult, Side};
 use super::lint::lint_library;
 use super::project::{ConfiguredLibrary, Selection};
@@ -63,10 +63,12 @@ impl<'a> LibraryCheck<'a> {
         mode: Mode<'a>,
     ) -> Result<Self> {
         let options = configured.options(target.as_deref(), selection)?;
+        // This comes first, since a build script may write the headers.
+        let built = built_paths(configured, target.as_deref())?;
         let reader = InputReader::sharing(&options.read, &configured.project.packages)?;
         if target.is_none() && configured.has_baseline_per_target() {
             // Only the build can tell which baseline is its own.
-            let build = read_build(configured, None, &reader)?;
+            let build = read_build(configured, &built, &reader)?;
             let target = Some(target_of_build(&build)?);
             let path = configured.baseline_path(target.as_deref());
             let baseline = Baseline::read_if_present(&path, &options)?;
@@ -74,7 +76,7 @@ impl<'a> LibraryCheck<'a> {
         }
         let path = configured.baseline_path(target.as_deref());
         let (build, baseline) = rayon::join(
-            || read_build(configured, target.as_deref(), &reader),
+            || read_build(configured, &built, &reader),
             || Baseline::read_if_present(&path, &options),
         );
         Self::new(configured, target, options, reader, (build?, baseline?), mode)
