@@ -136,6 +136,13 @@ fn list_paths(paths: &[PathBuf]) -> String {
 fn describe_baselines(baselines: &NewBaselines) {
     for baseline in &baselines.summaries {
         eprint_labelled("wrote", &describe_baseline(baseline));
+        if baseline.exports == 0 {
+            eprint_labelled(
+                "warning",
+                "it exports nothing, so nothing is guarded; build it with the options, or give it \
+                 the Cargo `features`, that make its interface",
+            );
+        }
         for gap in &baseline.gaps {
             eprint_labelled(wording::gap_label(gap), &wording::gap(gap, NAMES_SHOWN));
         }
@@ -184,7 +191,9 @@ fn describe_baseline(baseline: &BaselineSummary) -> String {
         format!("{}: {}", baseline.path.display(), pluralize(baseline.exports, "export"));
     if baseline.typed_exports > 0 {
         text += &format!(", {} with types", baseline.typed_exports);
-    } else if let Some(reason) = &baseline.untyped_because {
+    } else if let Some(reason) = &baseline.untyped_because
+        && baseline.exports > 0
+    {
         text += &format!("; no types, since it {}", wording::no_types(reason));
     }
     if baseline.definitions > 0 {

@@ -106,3 +106,8 @@ pub fn may_be_version_script(path: &Path) -> bool {
 pub fn is_own_macro(name: &str) -> bool {
     words(name).iter().any(|word| OWN_MACRO_WORDS.contains(&word.as_str()))
 }
+
+/// Whether a Cargo feature is named like one that adds the C interface.
+pub fn is_feature_for_c(feature: &str) -> bool {
+    ["capi", "cabi", "ffi", "cffi", "cbindings"].contains(&words(feature).concat().as_str())
+}

@@ -25,8 +25,16 @@ pub struct CargoBuild<'a> {
     pub profile: Option<&'a str>,
 }
 
-/// The name and the folder of each package at or below `folder` that builds a `cdylib`.
-pub fn cdylib_packages(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
+/// A package that builds a `cdylib`.
+#[derive(Clone)]
+pub struct CdylibPackage {
+    pub name: String,
+    pub folder: PathBuf,
+    pub features: Vec<String>,
+}
+
+/// Those at or below `folder`.
+pub fn cdylib_packages(folder: &Path) -> Result<Vec<CdylibPackage>> {
     let metadata =
         MetadataCommand::new().current_dir(folder).no_deps().exec().map_err(|error| {
             Error::tool(format!(
@@ -38,7 +46,8 @@ pub fn cdylib_packages(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
     for package in metadata.packages {
         let home = package.manifest_path.as_std_path().with_file_name("");
         if package.targets.iter().any(|target| target.is_cdylib()) && home.starts_with(folder) {
-            packages.push((package.name.to_string(), home));
+            let features = package.features.into_keys().collect();
+            packages.push(CdylibPackage { name: package.name.to_string(), folder: home, features });
         }
     }
     Ok(packages)

@@ -97,6 +97,9 @@ impl<'a> Entries<'a> {
         };
         let name = self.start_entry(package);
         self.add_key("cargo", package);
+        if let Some(feature) = &found.feature {
+            self.text += &format!("    features: [{}]\n", scalar(feature));
+        }
         self.end_with_baseline(&name, &slices, reading)
     }
 

@@ -5,27 +5,26 @@ use std::path::Path;
 use super::request::InitRequest;
 use super::summary::BaselineSummary;
 use crate::config::{CompilerFlags, Settings};
+use crate::error::Result;
 use crate::input::files;
-use crate::input::survey::{FoundApi, HeaderSource, Survey};
+use crate::input::survey::{self, FoundApi, HeaderSource, Survey};
 
 /// What the config says above the first line with each key.
 const COMMENTS: [(&str, &str); 6] = [
-    ("api:", "The public headers. symgate compiles them, and guards their types and constants."),
+    ("api:", "The public headers, whose types and constants are guarded. List new ones here too."),
     ("api-exclude:", "Headers among those that are not public."),
-    ("cflags:", "The flags that a user of the library compiles its headers with."),
+    ("cflags:", "The flags that users compile the headers with. Change them with the build's."),
     ("cargo:", "symgate builds this package's cdylib itself."),
     ("baseline:", "The ABI as it was last accepted. `symgate accept` rewrites it."),
     ("version-script:", "`check` also fails if the library and this script disagree."),
 ];
 
-/// Forgets what the user has settled on the command line, and spells the flags as the config does.
-pub fn settle(survey: &mut Survey, request: &InitRequest, given: &Settings) {
-    survey.wants_headers =
+/// Looks for what the user has not settled, and spells the flags as the config does.
+pub fn survey(request: &InitRequest, given: &Settings) -> Result<Survey> {
+    let wants_headers =
         given.api.is_empty() && given.headers.is_empty() && given.symbols_only != Some(true);
+    let mut survey = survey::survey(request.build_folder.as_deref(), wants_headers)?;
     for library in &mut survey.libraries {
-        if !survey.wants_headers {
-            library.api = None;
-        }
         let Some(api) = &mut library.api else { continue };
         if given.cflags.is_some() {
             api.flags = None;
@@ -36,6 +35,7 @@ pub fn settle(survey: &mut Survey, request: &InitRequest, given: &Settings) {
             }
         }
     }
+    Ok(survey)
 }
 
 /// For the libraries whose headers together declare no export: one of them may make every function

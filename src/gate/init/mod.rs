@@ -48,10 +48,8 @@ pub fn plan(request: &InitRequest) -> Result<InitPlan> {
         let existing =
             if has_config && !request.force { Some(Project::open(&request.config)?) } else { None };
         if request.inputs.is_empty() {
-            let mut survey = survey::survey(request.build_folder.as_deref())?;
             let inherited = existing.as_ref().map(Project::shared_settings).unwrap_or_default();
-            found::settle(&mut survey, request, &inherited.with(request.settings.clone()));
-            plan.survey = Some(survey);
+            plan.survey = Some(found::survey(request, &inherited.with(request.settings.clone()))?);
         }
         plan_gate(request, existing.as_ref(), &mut plan)?;
         if let (Some(survey), Some(baselines)) = (&mut plan.survey, &plan.baselines)

@@ -32,8 +32,7 @@ pub struct Build {
     pub system: BuildSystem,
     /// As the user would type it; `None` if the build has no folder of its own that is known.
     pub folder: Option<PathBuf>,
-    /// The packages with a `cdylib`, each with its folder.
-    pub(super) packages: Vec<(String, PathBuf)>,
+    pub(super) packages: Vec<cargo::CdylibPackage>,
 }
 
 impl Build {
@@ -44,6 +43,17 @@ impl Build {
             && let Some(folder) = choose(&configured, tree)?
         {
             tree.set_build_folder(&tree.shown(folder))?;
+        }
+        // A build for several configurations has a folder for each, such as `build/Release`.
+        if let Some(part) = tree.build_folder().map(Path::to_owned)
+            && let Some(whole) = configured.iter().find(|it| part.starts_with(it))
+            && system_in(&part).is_none()
+        {
+            tree.files.retain(|file| {
+                let is_beside = file.starts_with(whole) && !file.starts_with(&part);
+                !(is_beside && is_named_like_library(&file.to_string_lossy()))
+            });
+            tree.set_build_folder(&tree.shown(whole))?;
         }
         let chosen = tree.build_folder().map(Path::to_owned);
         for other in &configured {
@@ -80,32 +90,47 @@ impl Build {
     pub fn commands(&self) -> Vec<Vec<String>> {
         let default = if self.system == BuildSystem::Autotools { "." } else { "build" };
         let path = self.folder.clone().unwrap_or(default.into());
-        let folder = &*path.to_string_lossy();
         match self.system {
-            BuildSystem::CMake => {
-                let cache = files::read_text(&path.join("CMakeCache.txt")).unwrap_or_default();
-                let mut options = Vec::new();
-                for name in ["BUILD_SHARED_LIBS", "CMAKE_BUILD_TYPE"] {
-                    options.extend(
-                        cmake::cache_value(&cache, name).map(|it| format!("-D{name}={it}")),
-                    );
-                }
-                vec![
-                    words(&["cmake", "-B", folder], options),
-                    words(&["cmake", "--build", folder], []),
-                ]
-            }
-            BuildSystem::Meson => {
-                let given = files::read_text(&path.join("meson-private/cmd_line.txt"));
-                let options = meson::setup_options(&given.unwrap_or_default());
-                let compile = words(&["meson", "compile", "-C", folder], []);
-                vec![words(&["meson", "setup", folder], options), compile]
-            }
+            BuildSystem::CMake => cmake_commands(&path),
+            BuildSystem::Meson => meson_commands(&path),
             BuildSystem::Autotools => autotools_commands(&path),
             BuildSystem::Cargo => Vec::new(),
             BuildSystem::Plain => vec![words(&["make"], [])],
         }
     }
+}
+
+fn cmake_commands(folder: &Path) -> Vec<Vec<String>> {
+    let cache = files::read_text(&folder.join("CMakeCache.txt")).unwrap_or_default();
+    let mut options = Vec::new();
+    if let Some(source) = cmake::cache_value(&cache, "CMAKE_HOME_DIRECTORY").and_then(subfolder) {
+        options.extend(["-S".to_owned(), source]);
+    }
+    for name in ["BUILD_SHARED_LIBS", "CMAKE_BUILD_TYPE"] {
+        options.extend(cmake::cache_value(&cache, name).map(|it| format!("-D{name}={it}")));
+    }
+    let folder = &*folder.to_string_lossy();
+    vec![words(&["cmake", "-B", folder], options), words(&["cmake", "--build", folder], [])]
+}
+
+fn meson_commands(folder: &Path) -> Vec<Vec<String>> {
+    let info = files::read_text(&folder.join("meson-info/meson-info.json")).unwrap_or_default();
+    let given = files::read_text(&folder.join("meson-private/cmd_line.txt")).unwrap_or_default();
+    let mut arguments = Vec::from_iter(meson::source_folder(&info).as_deref().and_then(subfolder));
+    arguments.extend(meson::setup_options(&given));
+    let folder = &*folder.to_string_lossy();
+    vec![
+        words(&["meson", "setup", folder], arguments),
+        words(&["meson", "compile", "-C", folder], []),
+    ]
+}
+
+/// The way to a folder below the current one.
+fn subfolder(path: &str) -> Option<String> {
+    let current = Path::new(".").canonicalize().ok()?;
+    let real = Path::new(path).canonicalize().ok()?;
+    let below = real.strip_prefix(current).ok()?.to_string_lossy().into_owned();
+    if below.is_empty() { None } else { Some(below) }
 }
 
 fn autotools_commands(folder: &Path) -> Vec<Vec<String>> {

@@ -8,7 +8,7 @@ use super::headers::{PublicHeaders, read_header};
 use super::installs::{Installs, parse};
 use super::tree::SourceTree;
 use crate::error::Result;
-use crate::heuristics::project_layout::is_own_macro;
+use crate::heuristics::project_layout::{is_bundled, is_own_macro};
 use crate::read::build::{self, cmake};
 
 /// After C17 and C++17, which `api` compiles with by default.
@@ -126,8 +126,11 @@ fn included_folders(
             if !include.is_quoted || !file.is_file() {
                 // Of the project's own files, a user has only the public headers. The build may
                 // have links to those, laid out as they are installed.
-                let mut searched =
-                    folders.iter().filter(|it| has_public_name || !tree.is_in_project(it));
+                let mut searched = folders.iter().filter(|it| {
+                    let is_of_dependency =
+                        !tree.is_in_project(it) || is_bundled(tree.inner_path(&it.join(written)));
+                    has_public_name || is_of_dependency
+                });
                 let Some(folder) = searched.find(|it| it.join(written).is_file()) else { continue };
                 used.insert(folder);
                 file = folder.join(written);

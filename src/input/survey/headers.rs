@@ -199,7 +199,9 @@ fn copied_by_makefiles(library: &BuiltLibrary, tree: &SourceTree) -> Result<BTre
     let mut copied = BTreeSet::new();
     for folder in library.file.ancestors() {
         let Some(path) = tree.find(&folder.join("Makefile")) else { continue };
-        for word in parse(&path, tree, words_of_install_commands)? {
+        for word in
+            parse(&path, tree, |text| words_of_install_commands(&with_includes(text, folder)))?
+        {
             if is_header(Path::new(&word)) {
                 let paths = glob::expand(&folder.join(word)).unwrap_or_default();
                 copied.extend(paths.iter().filter_map(|path| tree.find(path)));
@@ -207,6 +209,19 @@ fn copied_by_makefiles(library: &BuiltLibrary, tree: &SourceTree) -> Result<BTre
         }
     }
     Ok(copied)
+}
+
+/// A makefile may keep its folders in a `config.mk`.
+fn with_includes(makefile: &str, folder: &Path) -> String {
+    let lines =
+        makefile.lines().filter_map(|line| line.trim_start_matches('-').strip_prefix("include "));
+    let mut text = String::new();
+    for name in BTreeSet::from_iter(lines.flat_map(str::split_whitespace)) {
+        if let Some(bytes) = files::read_regular(&folder.join(name)) {
+            text.extend([&String::from_utf8_lossy(&bytes), "\n"]);
+        }
+    }
+    text + makefile
 }
 
 fn words_of_install_commands(text: &str) -> Result<Vec<String>> {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::build::{Build, BuildSystem};
 use super::tree::SourceTree;
 use crate::error::Result;
-use crate::input::files;
+use crate::input::{files, glob};
 use crate::read::build::{self, Install, automake, cmake, meson};
 
 #[derive(Default)]
@@ -28,7 +28,11 @@ impl Installs {
             BuildSystem::Cargo | BuildSystem::Plain => return Ok(installs),
         }
         for file in tree.below(folder) {
-            if file.ends_with("flags.make") || *file == folder.join("build.ninja") {
+            // A build for several configurations has a Ninja file for each.
+            let is_ninja_file = file.extension().is_some_and(|extension| extension == "ninja")
+                && (file.parent() == Some(folder)
+                    || file.parent() == Some(&folder.join("CMakeFiles")));
+            if is_ninja_file || file.ends_with("flags.make") {
                 let flags = parse(file, tree, |text| Ok(build::compiler_flags(text)))?;
                 installs.flags.push((folder.to_owned(), flags));
             }
@@ -56,8 +60,12 @@ impl Installs {
 
     fn add_meson(&mut self, folder: &Path, tree: &SourceTree) -> Result<()> {
         let path = folder.join("meson-info/intro-installed.json");
+        let plan = path.with_file_name("intro-install_plan.json");
+        let excluded = BTreeSet::from_iter(parse(&plan, tree, |text| Ok(meson::exclusions(text)))?);
         for Install { source, destination } in parse(&path, tree, meson::installs)? {
-            self.add(&source, &destination, tree, &|_, _| true);
+            self.add(&source, &destination, tree, &|file, _| {
+                !file.ancestors().any(|path| excluded.contains(path))
+            });
         }
         Ok(())
     }
@@ -74,9 +82,15 @@ impl Installs {
             let makefile = parse(&path, tree, automake::read)?;
             pending.extend(makefile.subfolders.iter().map(|name| folder.join(name)));
             for Install { source, destination } in makefile.installs {
-                let (built, written) = (folder.join(&source), folder.join(&makefile.source_folder));
-                let source = if built.exists() { built } else { written.join(source) };
-                self.files.push(Install { source, destination });
+                let written = folder.join(&makefile.source_folder).join(&source);
+                let mut sources = glob::expand(&folder.join(&source)).unwrap_or_default();
+                sources.retain(|built| built.exists());
+                if sources.is_empty() {
+                    sources = glob::expand(&written).unwrap_or_default();
+                }
+                for source in sources {
+                    self.files.push(Install { source, destination: destination.clone() });
+                }
             }
             self.flags.push((folder, makefile.flags));
         }

@@ -8,11 +8,11 @@ use super::installs::Installs;
 use super::tree::SourceTree;
 use crate::error::{Error, Result};
 use crate::heuristics::install_folders::private_part;
-use crate::heuristics::project_layout::{is_auxiliary, is_bundled};
+use crate::heuristics::project_layout::{is_auxiliary, is_bundled, is_feature_for_c};
 use crate::input::cargo::{self, CargoBuild};
-use crate::input::{files, glob};
+use crate::input::{InputReader, files, glob};
 use crate::names::{file_name, has_library_version, is_named_like_library, library_stem};
-use crate::read::{self, Role};
+use crate::read::{self, Detail, Role};
 use crate::text::{join, list_truncated, shell_words};
 
 const NAMES_SHOWN: usize = 5;
@@ -27,6 +27,8 @@ pub struct BuiltLibraries {
 pub struct BuiltLibrary {
     pub file: PathBuf,
     pub cargo: Option<String>,
+    /// That of its package without which it exports nothing.
+    pub feature: Option<String>,
     /// Where its headers are looked for: the folder of its package, or else of the project.
     pub home: PathBuf,
 }
@@ -42,7 +44,7 @@ pub fn find(build: &Build, installs: &Installs, tree: &SourceTree) -> Result<Bui
     if build.system == BuildSystem::Cargo {
         return build_packages(build, tree);
     }
-    let mut all = candidates(tree)?;
+    let mut all = candidates(installs, tree)?;
     let mut built = BuiltLibraries::default();
     let installed = installed_libraries(installs, &all, tree, &mut built.not_built);
     let mut chosen: Vec<Candidate> = all
@@ -64,36 +66,59 @@ pub fn find(build: &Build, installs: &Installs, tree: &SourceTree) -> Result<Bui
     }
     refuse_copies(&chosen, tree)?;
     for Candidate { file, .. } in chosen {
-        built.chosen.push(BuiltLibrary { file, cargo: None, home: tree.root.clone() });
+        built.chosen.push(BuiltLibrary {
+            file,
+            cargo: None,
+            feature: None,
+            home: tree.root.clone(),
+        });
     }
     Ok(built)
 }
 
 fn build_packages(build: &Build, tree: &SourceTree) -> Result<BuiltLibraries> {
     let mut built = BuiltLibraries::default();
-    let has_own = build.packages.iter().any(|(_, home)| !is_auxiliary_package(home, tree));
-    for (package, home) in &build.packages {
-        if has_own && is_auxiliary_package(home, tree) {
-            built.left_out.push(home.clone());
+    let has_own = build.packages.iter().any(|it| !is_auxiliary_package(&it.folder, tree));
+    for package in &build.packages {
+        if has_own && is_auxiliary_package(&package.folder, tree) {
+            built.left_out.push(package.folder.clone());
             continue;
         }
-        let file =
-            cargo::build_cdylib(&tree.root, CargoBuild { package, ..CargoBuild::default() })?;
+        let plain = CargoBuild { package: &package.name, ..CargoBuild::default() };
+        let mut file = cargo::build_cdylib(&tree.root, plain)?;
+        let mut feature = None;
+        if exports_nothing(&file)? {
+            feature = package.features.iter().find(|name| is_feature_for_c(name)).cloned();
+        }
+        if feature.is_some() {
+            file = cargo::build_cdylib(
+                &tree.root,
+                CargoBuild { features: feature.as_slice(), ..plain },
+            )?;
+        }
         // The only library of a workspace often has its header at the top.
-        let home = if build.packages.len() == 1 { &tree.root } else { home };
-        built.chosen.push(BuiltLibrary { file, cargo: Some(package.clone()), home: home.clone() });
+        let home = if build.packages.len() == 1 { &tree.root } else { &package.folder };
+        let cargo = Some(package.name.clone());
+        built.chosen.push(BuiltLibrary { file, cargo, feature, home: home.clone() });
     }
     Ok(built)
+}
+
+fn exports_nothing(library: &Path) -> Result<bool> {
+    let input = InputReader::plain(Detail::Symbols)?.open(library)?;
+    Ok(input.loaded().all(|library| library.abi.interface().next().is_none()))
 }
 
 fn is_auxiliary_package(folder: &Path, tree: &SourceTree) -> bool {
     is_auxiliary(&tree.inner_path(folder).join("Cargo.toml"))
 }
 
-/// The shared libraries in the build's folder, each once however many links lead to it.
-fn candidates(tree: &SourceTree) -> Result<Vec<Candidate>> {
+/// The shared libraries in the build's folder, and those that it installs from elsewhere. Each
+/// comes once, however many links lead to it.
+fn candidates(installs: &Installs, tree: &SourceTree) -> Result<Vec<Candidate>> {
+    let installed = Vec::from_iter(installs.files.iter().filter_map(|it| tree.find(&it.source)));
     let mut real_files = BTreeSet::new();
-    for file in tree.below(tree.build_folder().unwrap_or(&tree.root)) {
+    for file in tree.below(tree.build_folder().unwrap_or(&tree.root)).chain(&installed) {
         if is_named_like_library(&name_of(file)) {
             real_files.extend(file.canonicalize().ok().filter(|real| tree.is_in_project(real)));
         }

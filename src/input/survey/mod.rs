@@ -44,6 +44,8 @@ pub struct FoundLibrary {
     pub lasting_path: PathBuf,
     /// The package that builds it, in a Cargo workspace.
     pub cargo: Option<String>,
+    /// That of the package without which it exports nothing.
+    pub feature: Option<String>,
     /// `None` if the project has no header for it.
     pub api: Option<FoundApi>,
     pub script: FoundScript,
@@ -90,11 +92,15 @@ pub fn find_build(folder: Option<&Path>) -> Result<Build> {
 }
 
 /// The same with its libraries.
-pub fn survey(build_folder: Option<&Path>) -> Result<Survey> {
+pub fn survey(build_folder: Option<&Path>, wants_headers: bool) -> Result<Survey> {
     let mut tree = SourceTree::walk(build_folder)?;
     let build = Build::find(&mut tree)?;
     let installs = Installs::of(&build, &tree)?;
     let built = libraries::find(&build, &installs, &tree)?;
+    if build.system == BuildSystem::Cargo {
+        // A build script may have written the headers.
+        tree = SourceTree::walk(None)?;
+    }
 
     let reader = InputReader::plain(Detail::Symbols)?;
     let mut contents = Vec::new();
@@ -102,13 +108,17 @@ pub fn survey(build_folder: Option<&Path>) -> Result<Survey> {
         let input = reader.open(&tree.shown(&library.file))?;
         contents.push(input.loaded().next().cloned().unwrap_or_default());
     }
-    let headers = PublicHeaders::of_each(&built.chosen, &contents, &installs, &tree)?;
+    let mut headers = Vec::new();
+    if wants_headers {
+        headers = PublicHeaders::of_each(&built.chosen, &contents, &installs, &tree)?;
+    }
+    let mut headers = headers.into_iter();
     let scripts = scripts::candidates(&tree);
 
     let mut libraries = Vec::new();
-    for ((library, contents), headers) in built.chosen.into_iter().zip(&contents).zip(headers) {
+    for (library, contents) in built.chosen.into_iter().zip(&contents) {
         let mut api = None;
-        if let Some(headers) = headers {
+        if let Some(headers) = headers.next().flatten() {
             let (paths, excluded) = api_paths::cover(&headers.paths(), &tree);
             api = Some(FoundApi {
                 source: headers.source,
@@ -122,10 +132,11 @@ pub fn survey(build_folder: Option<&Path>) -> Result<Survey> {
             file: tree.shown(&library.file),
             lasting_path: tree.shown(&libraries::lasting_path(&library.file)),
             cargo: library.cargo,
+            feature: library.feature,
             api,
             script: scripts::of(contents, &scripts),
         });
     }
     let left_out = tree.all_shown(&built.left_out);
-    Ok(Survey { build, libraries, left_out, not_built: built.not_built, wants_headers: true })
+    Ok(Survey { build, libraries, left_out, not_built: built.not_built, wants_headers })
 }

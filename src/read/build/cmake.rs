@@ -1,5 +1,6 @@
 //! What CMake writes into a build folder: install scripts, exported targets and its cache.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -10,6 +11,11 @@ use crate::error::{Error, Result};
 /// A command at the start of a line, and its arguments. Quotes may hold brackets.
 static COMMAND: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"(?m)^[ \t]*(\w+)\(((?:"(?:[^"\\]|\\.)*"|[^"()])*)\)"#).expect("a valid pattern")
+});
+
+/// `$<$<BOOL:ON>:ITEM>`
+static IF_TRUE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i)^\$<\$<BOOL:(?:1|on|yes|true|y)>:(.*)>$").expect("a valid pattern")
 });
 
 /// A `cmake_install.cmake`.
@@ -98,26 +104,36 @@ fn rule(arguments: &[String]) -> Result<InstallRule> {
 /// The `-D` flags that the shared libraries of an `install(EXPORT)` file give to their users.
 /// `None` if it describes no shared library.
 pub fn exported_definitions(text: &str) -> Option<Vec<String>> {
-    let mut flags = None;
-    let mut is_shared = false;
+    let mut pending = Vec::new();
+    let mut properties = BTreeMap::new();
     for (name, arguments) in commands(text) {
-        if name == "add_library" {
-            is_shared = arguments.iter().any(|argument| argument == "SHARED");
-        }
-        if !is_shared {
-            continue;
-        }
-        let flags: &mut Vec<String> = flags.get_or_insert_default();
-        let Some(pair) = arguments.windows(2).find(|it| it[0] == "INTERFACE_COMPILE_DEFINITIONS")
-        else {
-            continue;
-        };
-        // A generator expression depends on the user's build.
-        for definition in pair[1].split(';').filter(|it| !it.contains(['<', '>'])) {
-            flags.push(format!("-D{definition}"));
+        let Some(target) = arguments.first().cloned() else { continue };
+        if name == "add_library" && arguments.iter().any(|argument| argument == "SHARED") {
+            pending.push(target);
+        } else if name == "set_target_properties" {
+            properties.insert(target, arguments);
         }
     }
-    flags
+    if pending.is_empty() {
+        return None;
+    }
+    let mut flags = Vec::new();
+    while let Some(target) = pending.pop() {
+        let Some(own) = properties.remove(&target) else { continue };
+        let definitions = list_in(&own, "INTERFACE_COMPILE_DEFINITIONS");
+        flags.extend(definitions.map(|definition| format!("-D{definition}")));
+        pending.extend(list_in(&own, "INTERFACE_LINK_LIBRARIES").map(str::to_owned));
+    }
+    Some(flags)
+}
+
+/// Of generator expressions it takes only a true constant, since others depend on the user's build.
+fn list_in<'a>(properties: &'a [String], name: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+    let pair = properties.windows(2).find(|pair| pair[0] == name);
+    let items = pair.into_iter().flat_map(|pair| pair[1].split(';'));
+    let items =
+        items.map(|item| IF_TRUE.captures(item).map_or(item, |found| found.extract::<1>().1[0]));
+    items.filter(|item| !item.contains(['<', '>']))
 }
 
 /// The value of an entry of `CMakeCache.txt`, where it is written `NAME:TYPE=VALUE`.
@@ -153,5 +169,15 @@ mod tests {
                       INTERFACE_COMPILE_DEFINITIONS \"A=1;\\$<\\$<CONFIG:Debug>:B>\"\n)\n";
         assert_eq!(exported_definitions(&target.replace("KIND", "SHARED")).unwrap(), ["-DA=1"]);
         assert_eq!(exported_definitions(&target.replace("KIND", "STATIC")), None);
+    }
+
+    #[test]
+    fn a_linked_target_and_a_true_constant_give_definitions() {
+        let text = r#"add_library(options INTERFACE IMPORTED)
+set_target_properties(options PROPERTIES
+  INTERFACE_COMPILE_DEFINITIONS "\$<\$<BOOL:ON>:A>;\$<\$<BOOL:OFF>:B>")
+add_library(t SHARED IMPORTED)
+set_target_properties(t PROPERTIES INTERFACE_LINK_LIBRARIES "m;options;t")"#;
+        assert_eq!(exported_definitions(text).unwrap(), ["-DA"]);
     }
 }

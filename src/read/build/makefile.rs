@@ -1,5 +1,6 @@
 //! The variables and recipes of a makefile. make is not run, since it may rebuild the makefile
-//! first. So functions expand to nothing, and both branches of a conditional count.
+//! first. So both branches of a conditional count, `wildcard` leaves its patterns to the caller, and
+//! any function but those that rename files expands to nothing.
 
 use std::cell::Cell;
 use std::collections::BTreeMap;
@@ -59,11 +60,7 @@ impl Makefile {
 
     /// `open` are the variables that are being expanded, which a circle leads back to.
     fn expand_into(&self, text: &str, open: &mut Vec<String>, out: &mut String) -> Result<()> {
-        self.bytes_expanded.set(self.bytes_expanded.get() + text.len() as u64);
-        if self.bytes_expanded.get() > limits::MAKE_EXPANSION_BYTES {
-            let what = "the expansion of its variables";
-            return Err(limits::exceeded_bytes(what, limits::MAKE_EXPANSION_BYTES));
-        }
+        self.spend(text.len())?;
         if open.len() > limits::MACRO_DEPTH {
             return Err(limits::exceeded("the nesting of its variables", limits::MACRO_DEPTH));
         }
@@ -78,10 +75,69 @@ impl Makefile {
                 open.push(name.to_owned());
                 self.expand_into(value, open, out)?;
                 open.pop();
+            } else if name.contains([' ', ':']) {
+                open.push(String::new());
+                out.push_str(&self.call(name, open)?);
+                open.pop();
             }
         }
         out.push_str(rest);
         Ok(())
+    }
+
+    /// `reference` is a function with its arguments, or a substitution such as `FILES:.c=.h`.
+    fn call(&self, reference: &str, open: &mut Vec<String>) -> Result<String> {
+        let (function, arguments) = match reference.split_once(' ') {
+            Some((function, arguments)) if !function.contains(':') => {
+                (function, arguments.to_owned())
+            }
+            _ => ("patsubst", substitution_as_arguments(reference).unwrap_or_default()),
+        };
+        if !["wildcard", "sort", "strip", "addprefix", "addsuffix", "patsubst"].contains(&function)
+        {
+            return Ok(String::new());
+        }
+        let mut expanded = String::new();
+        self.expand_into(&arguments, open, &mut expanded)?;
+        let (from, to, words) =
+            match (function, &Vec::from_iter(expanded.split(',').map(str::trim))[..]) {
+                ("addprefix", [prefix, words]) => ("%", format!("{prefix}%"), *words),
+                ("addsuffix", [suffix, words]) => ("%", format!("%{suffix}"), *words),
+                ("patsubst", [from, to, words]) => (*from, (*to).to_owned(), *words),
+                (_, [words]) => ("%", "%".to_owned(), *words),
+                _ => return Ok(String::new()),
+            };
+        let mut renamed = Vec::new();
+        for word in words.split_whitespace() {
+            self.spend(word.len() + to.len())?;
+            renamed.push(substituted(word, from, &to));
+        }
+        Ok(renamed.join(" "))
+    }
+
+    fn spend(&self, bytes: usize) -> Result<()> {
+        self.bytes_expanded.set(self.bytes_expanded.get() + bytes as u64);
+        if self.bytes_expanded.get() > limits::MAKE_EXPANSION_BYTES {
+            let what = "the expansion of its variables";
+            return Err(limits::exceeded_bytes(what, limits::MAKE_EXPANSION_BYTES));
+        }
+        Ok(())
+    }
+}
+
+/// Those of `patsubst`, for `FILES:.c=.h`.
+fn substitution_as_arguments(reference: &str) -> Option<String> {
+    let (variable, substitution) = reference.split_once(':')?;
+    let (from, to) = substitution.split_once('=')?;
+    let stem = if from.contains('%') { "" } else { "%" };
+    Some(format!("{stem}{from},{stem}{to},$({variable})"))
+}
+
+fn substituted(word: &str, from: &str, to: &str) -> String {
+    let (start, end) = from.split_once('%').unwrap_or((from, ""));
+    match word.strip_prefix(start).and_then(|rest| rest.strip_suffix(end)) {
+        Some(stem) if from.contains('%') || stem.is_empty() => to.replacen('%', stem, 1),
+        _ => word.to_owned(),
     }
 }
 
@@ -117,6 +173,14 @@ mod tests {
             "A = a.h \\\r\n\t$(B) # c.h\r\nB := b.h\nB ?= no.h\nA += ${B} $(shell ls $(B))\n";
         assert_eq!(words(text, "A"), "a.h b.h b.h");
         assert_eq!(words("A = a.h\nA := $(A) b.h\nall: A = no\n\tA=no\n", "A"), "a.h b.h");
+    }
+
+    #[test]
+    fn functions_rename_files() {
+        let text = "M = a.c b.S\nA = $(M:.c=.h) $(addprefix x/, $(addsuffix .h,c d))\n\
+                    B = $(sort $(wildcard inc/*.h)) $(patsubst %.c,inc/%.h,$(M)) $(M:%.S=%)\n";
+        assert_eq!(words(text, "A"), "a.h b.S x/c.h x/d.h");
+        assert_eq!(words(text, "B"), "inc/*.h inc/a.h b.S a.c b");
     }
 
     #[test]

@@ -16,7 +16,7 @@ cat > src/Makefile.am << 'END'
 lib_LTLIBRARIES = libt.la
 libt_la_SOURCES = t.c
 libt_la_LDFLAGS = -version-info 1 -Wl,--version-script=$(srcdir)/t.map
-public = t.h
+public = $(srcdir)/t*.h
 include_HEADERS = $(public)
 if MORE
 include_HEADERS += util.h

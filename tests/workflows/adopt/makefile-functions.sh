@@ -1,0 +1,13 @@
+# The install rule names its headers through functions, and its folder in another file.
+sources
+echo '#define T_ERROR 5' > src/codes.h
+echo 'DESTINATION = /usr/include' > config.mk
+cat > Makefile << 'END'
+include config.mk
+MODULES = t.c codes.c
+install:
+	cp $(addprefix src/,$(MODULES:.c=.h)) $(DESTINATION)
+END
+library . src/t.c
+exits 0 symgate init
+says 'src/codes.h, src/t.h, which the makefile'
