@@ -66,7 +66,7 @@ impl<'a> VersionTags<'a> {
         let mut found = Vec::new();
         for revision in latest.into_iter().chain([highest]) {
             if let Some(mut baseline) = self.baseline_at(&revision, &mut known_text)
-                && !is_superseded(&baseline, current)
+                && !self.is_superseded(&revision, &baseline, current)
             {
                 baseline.input.loaded_mut().for_each(tags::ship_all);
                 found.push(Tagged { tag: revision.name, baseline });
@@ -77,14 +77,34 @@ impl<'a> VersionTags<'a> {
 
     fn latest_after(&self, start: &Revision) -> Option<Revision> {
         let mut latest = None;
-        loop {
+        // Bounded, since older versions of git list a tag of a tag as coming after itself.
+        for _ in 0..self.tags.len() {
             let later = self.repository.version_tags_after(latest.as_ref().unwrap_or(start));
             let later = later.unwrap_or_default();
             match self.unrecorded(&later).next().and_then(|tag| self.repository.tagged(tag)) {
                 Some(revision) => latest = Some(revision),
-                None => return latest,
+                None => break,
             }
         }
+        latest
+    }
+
+    /// The first release after a tag was compared with it, and the second has dropped the reasons.
+    fn is_superseded(&self, tag: &Revision, tagged: &Baseline, current: &Baseline) -> bool {
+        let (Some(tagged), Some(current)) =
+            (tagged.input.loaded().next(), current.input.loaded().next())
+        else {
+            return false;
+        };
+        let releases = current.history.releases.iter();
+        if releases.filter(|release| !tagged.history.has_release(&release.name)).count() < 2 {
+            return false;
+        }
+        // They may have been merged in from a maintenance branch.
+        let of_last =
+            self.tags.iter().find(|(number, _)| Some(number) == self.last_recorded.as_ref());
+        let last = of_last.and_then(|(_, name)| self.repository.tagged(name));
+        last.is_none_or(|last| last.descends_from(tag))
     }
 
     fn highest_unrecorded(&self) -> Option<Revision> {
@@ -173,17 +193,6 @@ impl<'a> VersionTags<'a> {
             None
         })
     }
-}
-
-/// The first release after a tag was compared with it, and the second has dropped the reasons.
-fn is_superseded(tagged: &Baseline, current: &Baseline) -> bool {
-    let (Some(tagged), Some(current)) =
-        (tagged.input.loaded().next(), current.input.loaded().next())
-    else {
-        return false;
-    };
-    let releases = current.history.releases.iter();
-    releases.filter(|release| !tagged.history.has_release(&release.name)).count() > 1
 }
 
 /// For each library of `input`, the same one in `other`.
