@@ -2,7 +2,7 @@
 //!
 //! Assumes: the tags with one prefix are a series. The library's is the one with its name or with
 //! no name, or else the longest. Another belongs to it if it came wholly before or after, as when
-//! a project changes how it spells its tags, or if both tag one release.
+//! a project changes how it spells its tags, or if one only repeats releases of the other.
 //!
 //! Can be wrong: a project may use two spellings side by side. `history` names what it left out.
 //!
@@ -11,6 +11,9 @@
 use std::collections::BTreeMap;
 
 use crate::names::{RELEASE_WORDS, ReleaseNumber, words};
+
+/// Ends the name of a series of dates or counts, which have no order with numbers.
+const COUNTED: &str = "#";
 
 type Tag = (ReleaseNumber, String);
 
@@ -26,25 +29,34 @@ pub fn foreign_tags<'a>(
     for tag in tags {
         let prefix = ReleaseNumber::split_tag(&tag.1).map_or("", |(prefix, _)| prefix);
         let mut name = series_name(prefix);
-        // Dates and counts such as `r42` have no order with numbers.
-        if !tag.0.to_string().contains('.') && !tag.1[prefix.len()..].starts_with(['v', 'V']) {
-            name.push('#');
+        if name == own_name {
+            name.clear();
         }
-        all.entry(if name == own_name { String::new() } else { name }).or_default().push(tag);
+        if is_date_or_count(&tag.0) {
+            name.push_str(COUNTED);
+        }
+        all.entry(name).or_default().push(tag);
     }
-    let Some(own) = all.get("").or(all.values().max_by_key(|series| series.len())) else {
+    let longest = all.values().max_by_key(|series| series.len());
+    let Some(own) = all.get("").or(all.get(COUNTED)).or(longest) else {
         return Vec::new();
     };
     let mut foreign = Vec::new();
     for other in all.values().filter(|&other| other != own) {
         if !follows(own, other, descends)
             && !follows(other, own, descends)
-            && !share_a_release(own, other, descends)
+            && !only_repeats(own, other, descends)
+            && !only_repeats(other, own, descends)
         {
             foreign.extend(other.iter().map(|(_, tag)| tag.as_str()));
         }
     }
     foreign
+}
+
+/// As `2024-01-05` and `r42`, but not the `2` between `1.1` and `2.1`.
+fn is_date_or_count(number: &ReleaseNumber) -> bool {
+    !number.to_string().contains('.') && number.first_parts()[0] >= 20
 }
 
 fn series_name(prefix: &str) -> String {
@@ -58,9 +70,9 @@ fn follows(later: &[&Tag], earlier: &[&Tag], descends: &dyn Fn(&str, &str) -> bo
     first.0 > last.0 && !descends(&last.1, &first.1)
 }
 
-/// Whether one commit has a tag of each, with one number.
-fn share_a_release(own: &[&Tag], other: &[&Tag], descends: &dyn Fn(&str, &str) -> bool) -> bool {
-    own.iter().any(|(number, tag)| {
+/// Whether the commit of each tag has one of `other` too, with the same number.
+fn only_repeats(series: &[&Tag], other: &[&Tag], descends: &dyn Fn(&str, &str) -> bool) -> bool {
+    series.iter().all(|(number, tag)| {
         let same = other.binary_search_by(|(candidate, _)| candidate.cmp(number));
         same.is_ok_and(|at| descends(tag, &other[at].1) && descends(&other[at].1, tag))
     })

@@ -88,7 +88,9 @@ impl ReleaseNumber {
         let parts = Vec::from_iter(split_after_digits(&dotted).0.split('.'));
         let is_version = if rest.contains('.') {
             // Not `before-qt5.15`.
-            is_marked || !prefix.contains(['-', '_', '/'])
+            let is_marked_last =
+                words.last().is_none_or(|word| RELEASE_WORDS.contains(&word.as_str()));
+            is_marked_last || parts.len() > 2 || !prefix.contains(['-', '_', '/'])
         } else if is_date(&parts) {
             // Dates name snapshots as often as releases.
             return if is_marked { Some((prefix, Self::read(rest)?)) } else { None };
@@ -137,8 +139,12 @@ fn is_end_of_number(prefix: &str) -> bool {
 /// As `20240105`, `2024-01-05`, `05-01-2024` and `24-01-05`.
 fn is_date(parts: &[&str]) -> bool {
     match parts {
-        [whole] => whole.len() == 8 && whole.starts_with("20"),
-        [first, month, last, ..] => month.len() == 2 && first.len() >= 2 && last.len() >= 2,
+        [whole] => whole.len() >= 8 && whole.starts_with("20"),
+        [first, month, last, ..] => {
+            let has_year =
+                [first, last].iter().any(|part| part.len() == 4 && part.starts_with("20"));
+            has_year || (month.len() == 2 && first.len() == 2 && last.len() == 2)
+        }
         _ => false,
     }
 }
@@ -258,6 +264,10 @@ mod tests {
             ("backup-05-01-2024", None),
             ("nightly-24-01-05", None),
             ("before-qt5.15", None),
+            ("nightly-2024-1-15", None),
+            ("tide-v.1.1", Some("1.1")),
+            ("my-tide1.1.0", Some("1.1.0")),
+            ("202401051200", Some("202401051200")),
             ("1234", None),
             ("ticket-12-2", None),
             ("build-1234", None),

@@ -15,8 +15,11 @@ says 'the tags docs-0.5, python-v9.0 do not look like releases of libt'
 says '0.9 to 1.1: f'
 says 'no release broke'
 
-# A series that tags one of the library's releases too is its own.
+# One release in common does not make a series the library's. Repeating all of them does.
+git tag python-v1.0 v1.0
 git tag tide-1.0 v1.0
 git tag tide-1.0.5 v1.0
+git tag tide-1.1 v1.1
 exits 0 symgate history
-says 1.0.5
+says 'python-v9.0 do not look like releases'
+grep '^1.0.5 ' report
