@@ -85,11 +85,13 @@ fn reopen_breaks(accepted: &mut [Accepted], later: &History) {
     // Of a backport they know already, though its reason may be worded otherwise.
     let known: FxHashSet<[&str; 2]> =
         later.accepted.iter().map(|entry| [&*entry.subject, &*entry.change]).collect();
-    let removed: FxHashSet<&str> = later.removed.iter().map(|export| &*export.name).collect();
+    let removed: FxHashSet<(&str, Option<&str>)> =
+        later.removed.iter().map(|export| (&*export.name, export.node.as_deref())).collect();
     for entry in accepted.iter_mut().filter(|entry| entry.reason.is_some()) {
+        let node = entry.subject.rsplit_once('@').map(|(_, node)| node);
         if entry.release.as_ref().is_some_and(|release| !later.has_release(release))
             && !known.contains(&[&*entry.subject, &*entry.change])
-            && !removed.contains(without_version(&entry.subject))
+            && !removed.contains(&(without_version(&entry.subject), node))
         {
             entry.release = None;
         }
