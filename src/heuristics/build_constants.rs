@@ -40,21 +40,31 @@ fn is_release_number(words: &[String], value: &ConstantValue) -> bool {
         return false;
     }
     let is_date = has_any(tail, "release build") && has_any(tail, "date time");
-    let is_code = has_any(name, WORDS_OF_CODES) || name.iter().any(|word| word.ends_with("opt"));
-    (has_any(tail, VERSION_WORDS) || is_date) && name.len() <= 3 && !is_code
+    (has_any(tail, VERSION_WORDS) || is_date) && name.len() <= 3 && !is_code(name)
 }
 
 /// As `TIDE_GIT_SHA` and `TIDE_BUILD_ID`, which differ from one commit to the next.
 fn is_build_stamp(words: &[String], value: &ConstantValue) -> bool {
     let [name @ .., second_last, last] = words else { return false };
-    let is_of_build = second_last == "build" && is_one_of(last, "id number timestamp");
-    let is_hash = matches!(value, ConstantValue::Text(text)
-        if text.len() >= 7 && text.bytes().all(|byte| byte.is_ascii_hexdigit()));
-    (is_of_build
+    let is_of_build = second_last == "build"
+        && is_one_of(last, "id number timestamp")
         && name.len() == 1
-        && matches!(value, ConstantValue::Text(_) | ConstantValue::Integer(100..)))
-        || (is_hash && is_one_of(last, "sha commit rev githash"))
-        || (is_hash && is_one_of(second_last, "git commit"))
+        && !is_code(name);
+    match value {
+        ConstantValue::Text(text) if is_of_build => text.contains(|c: char| c.is_ascii_digit()),
+        ConstantValue::Text(text) => {
+            let is_hash = text.len() >= 7 && text.bytes().all(|byte| byte.is_ascii_hexdigit());
+            is_hash
+                && (is_one_of(last, "sha commit rev githash")
+                    || is_one_of(second_last, "git commit"))
+        }
+        ConstantValue::Integer(number) => is_of_build && *number >= 100,
+        ConstantValue::Float(_) => false,
+    }
+}
+
+fn is_code(name: &[String]) -> bool {
+    has_any(name, WORDS_OF_CODES) || name.iter().any(|word| word.ends_with("opt"))
 }
 
 fn may_describe_version(word: &str) -> bool {
@@ -98,6 +108,8 @@ mod tests {
         assert!(is_stamp("TIDE_GIT_HASH", ConstantValue::Text("0a1b2c3".into())));
         assert!(is_stamp("TIDE_BUILD_ID", ConstantValue::Integer(4711)));
         assert!(!is_stamp("TIDE_ALGORITHM_SHA", ConstantValue::Text("sha-256".into())));
+        assert!(!is_stamp("PROP_BUILD_ID", ConstantValue::Integer(0x101)));
+        assert!(!is_stamp("TIDE_BUILD_NUMBER", ConstantValue::Text("build.number".into())));
         assert!(!is_stamp("NT_GNU_BUILD_ID", ConstantValue::Integer(3)));
     }
 
