@@ -38,6 +38,10 @@ fn read(output: &Output, _: &Context) -> Result<Vec<Library>> {
     let mut is_in_exports = false;
     for line in output.lines.iter().filter(|line| !line.is_prose) {
         let mut text = line.text.split(';').next().unwrap_or_default();
+        // Some builds preprocess the file.
+        if text.trim_start().starts_with(['/', '*']) {
+            text = text.split_once("*/").map_or("", |(_comment, rest)| rest);
+        }
         let Some((first_word, rest)) = split_field(text) else { continue };
         if is_in_exports || first_word == "LIBRARY" {
             let name = if first_word == "LIBRARY" { rest } else { first_word };
@@ -56,9 +60,8 @@ fn read(output: &Output, _: &Context) -> Result<Vec<Library>> {
             abi.naming = Naming::Soname;
         }
 
-        // Some builds preprocess the file.
-        let is_for_preprocessor = text.trim_start().starts_with(['#', '/', '*']);
-        if !is_in_exports || is_for_preprocessor || text.trim().is_empty() {
+        let is_directive = text.trim_start().starts_with('#');
+        if !is_in_exports || is_directive || text.trim().is_empty() {
             continue;
         }
         match parse_export(text) {

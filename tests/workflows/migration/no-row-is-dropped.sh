@@ -14,6 +14,7 @@ old 1 debian "$header\n#include \"common\" # for all\n f@Base 1"
 old 2 debian "$header\n gone@Base 1 since last year\n f@Base 1"
 old 2 def 'EXPORTS\n f\n gone and more'
 old 1 def 'EXPORTS\n f\n @gone@8\n /* the end */'
+old 1 def 'EXPORTS\n f\n /* 1.2 */ gone'
 old 1 names 'f\n__imp_?gone@@YAXXZ'
 old 2 mapfile 'V1 { global: f; gone = NODIRECT; };'
 version="\$mapfile_version 2"
