@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::tree::SourceTree;
 use crate::error::{Error, Result};
-use crate::heuristics::project_layout::is_bundled;
+use crate::heuristics::project_layout::{is_auxiliary, is_bundled};
 use crate::input::{cargo, files, glob};
 use crate::names::is_named_like_library;
 use crate::read::build::{automake, cmake, meson};
@@ -48,6 +48,7 @@ impl Build {
         if let Some(part) = tree.build_folder().map(Path::to_owned)
             && let Some(whole) = configured.iter().find(|it| part.starts_with(it))
             && system_in(&part).is_none()
+            && !is_auxiliary(&part.strip_prefix(whole).unwrap_or(&part).join("any"))
         {
             tree.files.retain(|file| {
                 let is_beside = file.starts_with(whole) && !file.starts_with(&part);

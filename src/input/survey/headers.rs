@@ -205,6 +205,11 @@ fn copied_by_makefiles(library: &BuiltLibrary, tree: &SourceTree) -> Result<BTre
             if is_header(Path::new(&word)) {
                 let paths = glob::expand(&folder.join(word)).unwrap_or_default();
                 copied.extend(paths.iter().filter_map(|path| tree.find(path)));
+            } else if Path::new(&word).is_relative()
+                && let Ok(whole) = folder.join(word.trim_end_matches('*')).canonicalize()
+                && !folder.starts_with(&whole)
+            {
+                copied.extend(tree.below(&whole).filter(|file| is_header(file)).cloned());
             }
         }
     }

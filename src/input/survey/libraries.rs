@@ -113,15 +113,14 @@ fn is_auxiliary_package(folder: &Path, tree: &SourceTree) -> bool {
     is_auxiliary(&tree.inner_path(folder).join("Cargo.toml"))
 }
 
-/// The shared libraries in the build's folder, and those that it installs from elsewhere. Each
+/// The shared libraries in the build's folder, or else those that it installs from elsewhere. Each
 /// comes once, however many links lead to it.
 fn candidates(installs: &Installs, tree: &SourceTree) -> Result<Vec<Candidate>> {
-    let installed = Vec::from_iter(installs.files.iter().filter_map(|it| tree.find(&it.source)));
-    let mut real_files = BTreeSet::new();
-    for file in tree.below(tree.build_folder().unwrap_or(&tree.root)).chain(&installed) {
-        if is_named_like_library(&name_of(file)) {
-            real_files.extend(file.canonicalize().ok().filter(|real| tree.is_in_project(real)));
-        }
+    let in_build = tree.below(tree.build_folder().unwrap_or(&tree.root));
+    let mut real_files = real_libraries(in_build.cloned(), tree);
+    if real_files.iter().all(|file| is_auxiliary(tree.inner_path(file))) {
+        let installed = installs.files.iter().filter_map(|install| tree.find(&install.source));
+        real_files.extend(real_libraries(installed, tree));
     }
     let mut candidates = Vec::new();
     for file in real_files {
@@ -138,6 +137,14 @@ fn candidates(installs: &Installs, tree: &SourceTree) -> Result<Vec<Candidate>> 
         }
     }
     Ok(candidates)
+}
+
+fn real_libraries(files: impl Iterator<Item = PathBuf>, tree: &SourceTree) -> BTreeSet<PathBuf> {
+    let named = files.filter(|file| is_named_like_library(&name_of(file)));
+    named
+        .filter_map(|file| file.canonicalize().ok())
+        .filter(|real| tree.is_in_project(real))
+        .collect()
 }
 
 /// The project's own, without plugins.

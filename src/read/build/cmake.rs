@@ -105,13 +105,13 @@ fn rule(arguments: &[String]) -> Result<InstallRule> {
 /// `None` if it describes no shared library.
 pub fn exported_definitions(text: &str) -> Option<Vec<String>> {
     let mut pending = Vec::new();
-    let mut properties = BTreeMap::new();
+    let mut properties: BTreeMap<String, Vec<String>> = BTreeMap::new();
     for (name, arguments) in commands(text) {
         let Some(target) = arguments.first().cloned() else { continue };
         if name == "add_library" && arguments.iter().any(|argument| argument == "SHARED") {
             pending.push(target);
         } else if name == "set_target_properties" {
-            properties.insert(target, arguments);
+            properties.entry(target).or_default().extend(arguments);
         }
     }
     if pending.is_empty() {
@@ -129,7 +129,7 @@ pub fn exported_definitions(text: &str) -> Option<Vec<String>> {
 
 /// Of generator expressions it takes only a true constant, since others depend on the user's build.
 fn list_in<'a>(properties: &'a [String], name: &str) -> impl Iterator<Item = &'a str> + use<'a> {
-    let pair = properties.windows(2).find(|pair| pair[0] == name);
+    let pair = properties.windows(2).rfind(|pair| pair[0] == name);
     let items = pair.into_iter().flat_map(|pair| pair[1].split(';'));
     let items =
         items.map(|item| IF_TRUE.captures(item).map_or(item, |found| found.extract::<1>().1[0]));
@@ -177,7 +177,8 @@ mod tests {
 set_target_properties(options PROPERTIES
   INTERFACE_COMPILE_DEFINITIONS "\$<\$<BOOL:ON>:A>;\$<\$<BOOL:OFF>:B>")
 add_library(t SHARED IMPORTED)
-set_target_properties(t PROPERTIES INTERFACE_LINK_LIBRARIES "m;options;t")"#;
+set_target_properties(t PROPERTIES INTERFACE_LINK_LIBRARIES "m;options;t")
+set_target_properties(t PROPERTIES IMPORTED_LOCATION libt.so)"#;
         assert_eq!(exported_definitions(text).unwrap(), ["-DA"]);
     }
 }

@@ -7,7 +7,10 @@ include config.mk
 MODULES = t.c codes.c
 install:
 	cp $(addprefix src/,$(MODULES:.c=.h)) $(DESTINATION)
+	cp -r more $(DESTINATION)
 END
+mkdir more
+echo '#define T_MORE 6' > more/more.h
 library . src/t.c
 exits 0 symgate init
-says 'src/codes.h, src/t.h, which the makefile'
+says 'more, src/codes.h, src/t.h, which the makefile'
