@@ -171,7 +171,8 @@ impl Place {
 }
 
 /// The libraries of OLD in order, each with its counterpart if it has one, and then the rest of
-/// NEW. One of NEW may serve for several whose names are links to it, and one of OLD for its copies.
+/// NEW. One of NEW may serve for several whose names are links to it, and one of OLD for its
+/// copies.
 pub fn pair(old: &[&Identity], new: &[&Identity]) -> Vec<Pairing> {
     if old.len() == 1 && new.len() == 1 {
         return vec![Pairing::Both { old: 0, new: 0 }];

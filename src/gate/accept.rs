@@ -147,7 +147,8 @@ fn warn_of_undeclared_additions(check: &LibraryCheck, results: &[PairResult]) {
     if !names.is_empty() {
         let names = list_truncated(&names, 5);
         check.mode.observer.warning(&format!(
-            "no header under `api` declares {names}, so a change will only warn; add a new public header there"
+            "no header under `api` declares {names}, so a change will only warn; \
+             add a new public header there"
         ));
     }
 }

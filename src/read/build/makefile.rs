@@ -1,6 +1,6 @@
 //! The variables and recipes of a makefile. make is not run, since it may rebuild the makefile
-//! first. So both branches of a conditional count, `wildcard` leaves its patterns to the caller, and
-//! any function but those that rename files expands to nothing.
+//! first. So both branches of a conditional count, `wildcard` leaves its patterns to the caller,
+//! and any function but those that rename files expands to nothing.
 
 use std::cell::Cell;
 use std::collections::BTreeMap;

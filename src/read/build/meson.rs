@@ -70,7 +70,7 @@ mod tests {
 
     #[test]
     fn exclusions_start_from_their_folder() {
-        let plan = r#"{"targets": {}, "install_subdirs": {"/t/inc": {"destination": "{prefix}/include",
+        let plan = r#"{"targets": {}, "install_subdirs": {"/t/inc": {"tag": null,
             "exclude_dirs": ["impl"], "exclude_files": ["own.h"]}, "/t/old": {}}}"#;
         assert_eq!(exclusions(plan), ["/t/inc/impl", "/t/inc/own.h"].map(PathBuf::from));
     }
