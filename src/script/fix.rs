@@ -79,15 +79,14 @@ fn is_misplaced(
 }
 
 fn addition_to(script: &Script, block: &Block, node: &str, entries: &[String]) -> Result<Edit> {
-    let Some(last) =
-        block.entries.iter().rfind(|entry| !entry.pattern.local && !entry.pattern.demangled)
-    else {
+    let Some(last) = block.entries.iter().rfind(|entry| !entry.pattern.local) else {
         return Err(Error::new(format!("the node {node} lists no name to put new ones after"))
             .help("name another with --node"));
     };
     let newline = newline_of(&script.text);
     let mut replacement = format!("{newline}{}", entry_lines(script, entries).join(newline));
-    let end = last.span.end + comment_after(&script.text, last.span.end).len();
+    let end = last.group.as_ref().map_or(last.span.end, |[_, closing]| closing.end);
+    let end = end + comment_after(&script.text, end).len();
     // A comment must not swallow the rest of the line.
     if replacement.contains('#') && !script.text[end..].starts_with(newline) {
         replacement += newline;

@@ -22,6 +22,7 @@ fixes 0 '    t_new /* why */ ; # arm64 introduced=30'
 sed '1,/T_1.1/d' new.map | grep -F 't_new /* why */ ; # arm64 introduced=30'
 fixes 0 '    t_new;' 'T_1.1 {\n    t_other; # x86\n} T_1.0;\n'
 grep 't_other; # x86' new.map
+fixes 0 '    t_new;' 'T_1.1 { extern "C++" { other }; } T_1.0;\n'
 fixes 2 '#ifdef HAVE_NEW\n    t_new;\n#endif'
 says 'stands under an #if'
 fixes 0 '    /* Do not use #ifdef here. */\n    t_new;'
