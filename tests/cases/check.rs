@@ -25,6 +25,10 @@ pub fn check(case: &Case, build: &Build, evidence: Evidence) -> Result<()> {
     let sandbox = Sandbox::empty();
     let direct = format!("symgate diff {old} {new} {old_options} {new_options}");
     check_report(case, &sandbox.run(&direct))?;
+    // Compiling headers is slow, and a baseline stores them alike for every toolchain.
+    if matches!(evidence, Evidence::Api(toolchain) if !toolchain.is_default()) {
+        return Ok(());
+    }
     let dump = format!("symgate dump {old} {dump_options}");
     check_report(case, &sandbox.run(&format!("{dump} | symgate diff - {new} {new_options}")))
 }

@@ -56,6 +56,10 @@ impl Toolchain {
         Ok(Self { compiler: compiler.to_owned(), optimisation: optimisation.to_owned() })
     }
 
+    pub fn is_default(&self) -> bool {
+        self.compiler == "gcc" && self.optimisation == "-O2"
+    }
+
     /// The C or C++ compiler for one library, and for the programs that are built against it.
     pub fn driver(&self, case: &Case, side: Side) -> String {
         let compiler = case.setting(side, "cc").unwrap_or(&self.compiler);
