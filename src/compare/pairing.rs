@@ -101,7 +101,7 @@ impl Identity {
     }
 
     fn may_share_target(&self, other: &Self) -> bool {
-        self.target.is_none() || other.target.is_none() || self.target == other.target
+        Target::may_be_same(self.target.as_ref(), other.target.as_ref())
     }
 }
 

@@ -67,6 +67,11 @@ impl Target {
         &self.name
     }
 
+    /// A side that names no target may be for any.
+    pub fn may_be_same(a: Option<&Self>, b: Option<&Self>) -> bool {
+        a.is_none() || b.is_none() || a == b
+    }
+
     pub fn is_elf(&self) -> bool {
         self.format == ObjectFormat::Elf
     }

@@ -14,7 +14,7 @@ use crate::gate::library_check::LibraryCheck;
 use crate::gate::project::ConfiguredLibrary;
 use crate::gate::targets::{possible_baseline_targets, targets_with_baseline};
 use crate::input::{Input, glob};
-use crate::model::Abi;
+use crate::model::{Abi, Target};
 use crate::names::library_stem;
 
 #[derive(Clone, Copy)]
@@ -154,7 +154,7 @@ fn share_machine(a: &Input, b: &Input) -> bool {
 }
 
 fn may_share_machine(a: &Abi, b: &Abi) -> bool {
-    a.target == b.target || a.target.is_none() || b.target.is_none()
+    Target::may_be_same(a.target.as_ref(), b.target.as_ref())
 }
 
 fn share_library(a: &Input, b: &Input, likeness: Likeness) -> bool {
