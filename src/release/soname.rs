@@ -36,15 +36,19 @@ pub fn set_shipped(baseline: &mut Library, sonames: impl IntoIterator<Item = Str
     baseline.history.shipped_sonames = shipped;
 }
 
+pub fn add_shipped(baseline: &mut Library, soname: Option<String>) {
+    let mut sonames = shipped(baseline);
+    sonames.extend(soname);
+    set_shipped(baseline, sonames);
+}
+
 /// Records that the present soname has shipped.
 pub fn ship(baseline: &mut Library) {
     // What was removed had shipped under another.
     if is_new(baseline) {
         baseline.history.removed.clear();
     }
-    let mut sonames = shipped(baseline);
-    sonames.extend(baseline.abi.soname().map(str::to_owned));
-    set_shipped(baseline, sonames);
+    add_shipped(baseline, baseline.abi.soname().map(str::to_owned));
 }
 
 /// Whether nothing has shipped under the baseline's soname.

@@ -26,9 +26,7 @@ pub fn ship(baseline: &mut Library, build: &Abi, tagged: &Library, name: &str) -
     }
     // Another branch has shipped the soname that this one is about to take.
     if soname::announces_break(baseline, build) && build.soname() == tagged.abi.soname() {
-        let mut sonames = soname::shipped(baseline);
-        sonames.extend(build.soname().map(str::to_owned));
-        soname::set_shipped(baseline, sonames);
+        soname::add_shipped(baseline, build.soname().map(str::to_owned));
         shipped.push(build.label().to_owned());
     }
     let since = Some(Arc::from(name));
