@@ -81,6 +81,10 @@ impl<'a> Providers<'a> {
         }
         Ok(process)
     }
+
+    fn libraries_in_files(&self) -> impl Iterator<Item = &InputLibrary> {
+        self.files.iter().flat_map(|input| &input.libraries)
+    }
 }
 
 /// Loads breadth first, as glibc's `_dl_map_object_deps` does.
@@ -93,7 +97,7 @@ fn load(Program { library: program, file }: Program, loader: &Loader) -> Result<
     let modules = vec![Module { name, library: program }];
     let mut process = Process { modules, absent: Vec::new(), rules };
     // A plugin finds the symbols of the program that loads it, and of all that this needs.
-    for source in providers.files.iter().flat_map(|input| &input.libraries) {
+    for source in providers.libraries_in_files() {
         if let Some(host) = source
             .contents
             .as_ref()
@@ -164,7 +168,7 @@ fn is_within_reach(library: &InputLibrary, search_path: &SearchPath) -> bool {
 impl Loader<'_> {
     fn find(&self, name: &str, search_path: &SearchPath) -> Result<Option<Provided>> {
         // A file that the user named stands for that library wherever it would be found.
-        let files = self.providers.files.iter().flat_map(|input| &input.libraries);
+        let files = self.providers.libraries_in_files();
         let reached = files.filter(|library| is_within_reach(library, search_path));
         if let Some(provided) = self.among(reached, name)? {
             return Ok(Some(provided));
@@ -206,7 +210,7 @@ impl Loader<'_> {
             .flat_map(|input| &input.libraries)
             .find(|library| self.is_other_version(library, &name));
         // A package may have it where the loader does not get to it.
-        let packaged = self.providers.files.iter().flat_map(|input| &input.libraries);
+        let packaged = self.providers.libraries_in_files();
         let out_of_reach = self.among(packaged, &name).ok().flatten().map(|found| found.library);
         let stand_in = out_of_reach.or_else(|| Some(self.search.on_this_machine(&name)?.library));
         Absent {
