@@ -10,7 +10,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::names::{RELEASE_WORDS, ReleaseNumber, words};
+use crate::names::{ReleaseNumber, is_release_word, words};
 
 /// Ends the name of a series of dates or counts, which have no order with numbers.
 const COUNTED: &str = "#";
@@ -61,7 +61,7 @@ fn is_date_or_count(number: &ReleaseNumber) -> bool {
 
 fn series_name(prefix: &str) -> String {
     let mut words = words(prefix);
-    words.retain(|word| !RELEASE_WORDS.contains(&word.as_str()));
+    words.retain(|word| !is_release_word(word));
     words.concat().trim_start_matches("lib").to_owned()
 }
 

@@ -20,7 +20,7 @@ pub use library::{
 };
 pub use pattern_index::PatternIndex;
 pub use regex::{PerlRegex, Regex, RegexBudget, regex_pieces};
-pub use release::{RELEASE_WORDS, ReleaseNumber};
+pub use release::{ReleaseNumber, is_release_word};
 pub use symbol::{escape_final_at, name_from_bytes, without_version, words};
 pub use version::{split_node, version_order};
 pub use wildcard::{

@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 const PRE_RELEASE_WORDS: [&str; 6] = ["alpha", "beta", "rc", "pre", "preview", "dev"];
 
 /// The words before the number in a tag that say no more than that it is a release.
-pub const RELEASE_WORDS: [&str; 8] =
+const RELEASE_WORDS: [&str; 8] =
     ["v", "ver", "version", "r", "rel", "release", "releases", "stable"];
 
 /// `1.2`, `1.3.0.1`, `2.0.0-rc.1`, `5.3.1alpha`, `1.1.1w` or `2024.01.05`. It keeps its spelling,
@@ -67,8 +67,7 @@ impl ReleaseNumber {
         Self::split_tag(tag).map(|(_, number)| number)
     }
 
-    /// The prefix and the number of a tag such as `v1.2`, `tide-1.2`, `tide@1.2` or `TIDE_1_2`, or
-    /// else of one such as `n1.2`, `VER-1-2`, `r42` or `20240105`.
+    /// The prefix and the number of a tag such as `v1.2`, `tide-1.2`, `tide@1.2` or `TIDE_1_2`.
     pub fn split_tag(tag: &str) -> Option<(&str, Self)> {
         let starts = tag.match_indices(['-', '_', '/', '@']).map(|(index, _)| index + 1);
         for start in [0].into_iter().chain(starts) {
@@ -81,15 +80,19 @@ impl ReleaseNumber {
                 return Some((&tag[..start], number));
             }
         }
+        Self::split_at_first_digit(tag)
+    }
+
+    /// For a tag such as `n1.2`, `VER-1-2`, `r42` or `20240105`.
+    fn split_at_first_digit(tag: &str) -> Option<(&str, Self)> {
         let (prefix, rest) = tag.split_at(tag.find(|c: char| c.is_ascii_digit())?);
         let words = words(prefix);
-        let is_marked = words.iter().all(|word| RELEASE_WORDS.contains(&word.as_str()));
+        let is_marked = words.iter().all(|word| is_release_word(word));
         let dotted = with_dots(rest);
         let parts = Vec::from_iter(split_after_digits(&dotted).0.split('.'));
         let is_version = if rest.contains('.') {
             // Not `before-qt5.15`.
-            let is_marked_last =
-                words.last().is_none_or(|word| RELEASE_WORDS.contains(&word.as_str()));
+            let is_marked_last = words.last().is_none_or(|word| is_release_word(word));
             is_marked_last || parts.len() > 2 || !prefix.contains(['-', '_', '/'])
         } else if is_date(&parts) {
             // Dates name snapshots as often as releases.
@@ -129,11 +132,15 @@ impl ReleaseNumber {
     }
 }
 
+pub fn is_release_word(lowercase: &str) -> bool {
+    RELEASE_WORDS.contains(&lowercase)
+}
+
 /// Whether the text ends as `R1_` does, which `R1_2_3` must not be split after.
 fn is_end_of_number(prefix: &str) -> bool {
     let name = prefix.strip_suffix('_').unwrap_or_default();
     let word = name.trim_end_matches(|c: char| c.is_ascii_digit());
-    word != name && RELEASE_WORDS.contains(&word.to_ascii_lowercase().as_str())
+    word != name && is_release_word(&word.to_ascii_lowercase())
 }
 
 /// As `20240105`, `2024-01-05`, `05-01-2024` and `24-01-05`.
