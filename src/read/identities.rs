@@ -42,9 +42,10 @@ impl Identities {
 /// is also read as C++, so only a scope or arguments prove a C++ name. `written` is the compiler's
 /// spelling, without the scopes.
 pub fn is_identified_by_name(name: &str, written: &[u8], file: Option<&str>) -> bool {
+    if !name.contains([':', '<']) || file.is_some_and(is_source_file) {
+        return false;
+    }
     // Names leave out an argument such as `std::less<int>`, which for a library's own template
     // need not be the default.
-    let may_lack_arguments =
-        !is_in_standard_namespace(name) && memmem::find(written, b", std::").is_some();
-    name.contains([':', '<']) && !file.is_some_and(is_source_file) && !may_lack_arguments
+    is_in_standard_namespace(name) || memmem::find(written, b", std::").is_none()
 }
