@@ -67,8 +67,12 @@ impl Suppressions {
         }
         let mut uses = Vec::new();
         let mut active = Vec::new();
+        let sonames = [context.old, context.new].map(|library| library.abi.label());
+        let file_names = context.file_names();
         for section in &self.sections {
-            if context.is_named_by(section) {
+            if sonames.iter().any(|name| section.accepts(Text::Soname, Some(name)))
+                && file_names.iter().any(|name| section.accepts(Text::FileName, Some(name)))
+            {
                 let has_matched = Cell::new(section.kind == SectionKind::SuppressFile);
                 active.push(Active { section, has_matched });
             } else {
@@ -87,12 +91,6 @@ fn use_of(section: &Section, has_matched: bool) -> SettingUse {
 }
 
 impl SuppressionContext<'_> {
-    fn is_named_by(&self, section: &Section) -> bool {
-        let sonames = [self.old, self.new].map(|library| library.abi.label());
-        sonames.iter().any(|name| section.accepts(Text::Soname, Some(name)))
-            && self.file_names().iter().any(|name| section.accepts(Text::FileName, Some(name)))
-    }
-
     /// The file of a baseline or a listing is not the library's, which its soname then stands for.
     fn file_names(&self) -> Vec<&str> {
         let mut names = Vec::new();
