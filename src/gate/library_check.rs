@@ -38,7 +38,7 @@ pub struct LibraryCheck<'a> {
     pub baseline_path: PathBuf,
     /// `None` if there is no such file yet.
     pub baseline: Option<Baseline>,
-    /// What last shipped, if only a tag tells.
+    /// The releases that only tags tell of.
     tagged: Vec<Tagged>,
 }
 
